@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+KERNEL_SOURCES := $(shell find marla -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
+
+.PHONY: build test lint clean compiler
+
+build: .venv/built
+
+test: build
+	$(BIN)/pytest -n 2
+
+lint: build
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(KERNEL_SOURCES))
+	$(BIN)/mypy
+
+clean:
+	rm -rf .venv build dist *.egg-info
+	find marla -name '*.so' -delete
+
+compiler:
+	@command -v $(firstword $(CC)) >/dev/null || { \
+	  echo "MARLA needs a C compiler, and $(firstword $(CC)) was not found. Install gcc or clang, or set CC." >&2; exit 1; }
+
+.venv/installed: pyproject.toml | compiler
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile 'setuptools>=77' 'Cython>=3.1'
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --no-build-isolation --editable '.[dev]'
+	touch $@
+
+.venv/built: .venv/installed setup.py $(KERNEL_SOURCES) | compiler
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@

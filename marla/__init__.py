@@ -1,0 +1,1 @@
+"""MARLA, the chess player that you teach in English."""

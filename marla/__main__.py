@@ -1,0 +1,3 @@
+from marla.cli.main import main
+
+main()

@@ -1,0 +1,5 @@
+"""The error for input that a user can put right."""
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and the place, and the command line shows it as it is."""

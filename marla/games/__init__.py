@@ -1,0 +1,1 @@
+"""Games and positions in: PGN, EPD, FEN, opening books and tablebases."""

@@ -1,0 +1,1 @@
+"""English to meaning."""

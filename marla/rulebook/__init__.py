@@ -1,0 +1,1 @@
+"""The Rulebook, and its two files on disk."""

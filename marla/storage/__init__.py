@@ -1,0 +1,1 @@
+"""Text in any encoding, atomic writes, locks and the user's folders."""

@@ -1,0 +1,61 @@
+"""Builds the Cython kernel, and puts the top-level data folders inside the package."""
+
+import os
+import shlex
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
+
+DATA_FOLDERS = ["grammars", "maxims", "training"]
+DIRECTIVES = {
+    "language_level": 3,
+    "boundscheck": False,
+    "wraparound": False,
+    "cdivision": True,
+    "initializedcheck": False,
+    "auto_pickle": False,
+}
+COMPILER_FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-plt"]
+
+
+class BuildKernel(build_ext):
+    def run(self) -> None:
+        compiler = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC") or "")
+        if compiler and not shutil.which(compiler[0]):
+            sys.exit(f"MARLA needs a C compiler, and {compiler[0]} was not found. Install gcc or clang, or set CC.")
+        super().run()
+
+
+def extensions() -> list[Extension]:
+    headers = [path.as_posix() for path in Path("marla").rglob("*.h")]
+    return [
+        Extension(
+            ".".join(source.with_suffix("").parts),
+            [source.as_posix()],
+            include_dirs=["marla/kernel"],
+            depends=headers,
+            extra_compile_args=COMPILER_FLAGS,
+        )
+        for source in sorted(Path("marla").rglob("*.pyx"))
+    ]
+
+
+setup(
+    packages=find_packages(include=["marla", "marla.*"]) + [f"marla.{folder}" for folder in DATA_FOLDERS],
+    package_dir={"marla": "marla"} | {f"marla.{folder}": folder for folder in DATA_FOLDERS},
+    package_data={
+        "": ["py.typed", "*.pyi", "*.html", "*.css", "*.js"],
+        "marla.grammars": ["*.lark"],
+        "marla.maxims": ["**/*.maxims", "**/*.weights", "*.bin", "*.json"],
+        "marla.training": ["sample.pgn.zst"],
+    },
+    include_package_data=False,
+    ext_modules=cythonize(extensions(), build_dir="build/cython", compiler_directives=DIRECTIVES),
+    cmdclass={"build_ext": BuildKernel},
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,1 @@
+"""The sample games, and the recipe for every shipped weight."""
