@@ -1,1 +1,1 @@
-"""Text in any encoding, atomic writes, locks and the user's folders."""
+"""Files on disk: reading text as people save it, and writing it so that nothing is lost."""
