@@ -58,7 +58,7 @@ def print_board(
 
 
 def _plain_square(square: chess.Square, man: chess.Piece | None, mark: tuple[int, int]) -> str:
-    left, right = {_UNMARKED: "  ", _LIT: "[]", _WARNED: "()"}[mark]
+    left, right = {_UNMARKED: (" ", " "), _LIT: ("[", "]"), _WARNED: ("(", ")")}[mark]
     return f"{left}{man.symbol() if man else '.'}{right}"
 
 
