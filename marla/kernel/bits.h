@@ -1,0 +1,52 @@
+/* The processor's bit instructions. The newer ones are chosen at run time, so one build runs on any machine. */
+#ifndef MARLA_BITS_H
+#define MARLA_BITS_H
+
+#include <stdint.h>
+
+#define EVERY_SQUARE UINT64_C(0xFFFFFFFFFFFFFFFF)
+#define FILE_A UINT64_C(0x0101010101010101)
+#define FILE_H UINT64_C(0x8080808080808080)
+#define RANK_1 UINT64_C(0x00000000000000FF)
+#define RANK_8 UINT64_C(0xFF00000000000000)
+#define LIGHT_SQUARES UINT64_C(0x55AA55AA55AA55AA)
+
+static inline int marla_lowest(uint64_t bits) { return __builtin_ctzll(bits); }
+static inline int marla_highest(uint64_t bits) { return 63 ^ __builtin_clzll(bits); }
+static inline uint64_t marla_mirror(uint64_t bits) { return __builtin_bswap64(bits); }
+static inline void marla_prefetch(const void *address) { __builtin_prefetch(address); }
+
+#if defined(__x86_64__)
+
+/* Assembly, because the intrinsics would let the compiler use these instructions everywhere. It is volatile so
+   that it is never moved above the test that guards it. */
+static inline int marla_count(uint64_t bits) {
+    if (__builtin_expect(!__builtin_cpu_supports("popcnt"), 0)) return __builtin_popcountll(bits);
+    __asm__ volatile("popcntq %0, %0" : "+r"(bits) : : "cc");
+    return (int)bits;
+}
+
+static inline uint64_t marla_extract(uint64_t bits, uint64_t mask) {
+    __asm__ volatile("pextq %1, %0, %0" : "+r"(bits) : "rm"(mask));
+    return bits;
+}
+
+static inline uint64_t marla_deposit(uint64_t bits, uint64_t mask) {
+    __asm__ volatile("pdepq %1, %0, %0" : "+r"(bits) : "rm"(mask));
+    return bits;
+}
+
+/* Before Zen 3, AMD has BMI2 only in microcode, which is slower than doing without. */
+static inline int marla_has_fast_bmi2(void) {
+    return __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
+}
+
+#else
+
+static inline int marla_count(uint64_t bits) { return __builtin_popcountll(bits); }
+static inline uint64_t marla_extract(uint64_t bits, uint64_t mask) { __builtin_trap(); }
+static inline uint64_t marla_deposit(uint64_t bits, uint64_t mask) { __builtin_trap(); }
+static inline int marla_has_fast_bmi2(void) { return 0; }
+
+#endif
+#endif

@@ -1,0 +1,1 @@
+"""The board is for other Cython modules; Python reaches it through `marla.kernel.record`."""

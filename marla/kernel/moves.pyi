@@ -1,0 +1,1 @@
+"""Move generation is for other Cython modules; Python reaches it through `marla.kernel.record`."""
