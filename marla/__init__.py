@@ -1,1 +1,20 @@
 """MARLA, the chess player that you teach in English."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from marla.games.pgn import read_games
+
+__all__ = ["read_games"]
+
+# Each name is imported on first use, so that a command loads only what it needs.
+_HOMES = {
+    "read_games": "marla.games.pgn",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)

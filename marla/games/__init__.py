@@ -1,1 +1,1 @@
-"""Games and positions in: PGN, EPD, FEN, opening books and tablebases."""
+"""Games and positions in: PGN, EPD and FEN; opening books; tablebases."""

@@ -9,7 +9,7 @@ import chess
 
 from marla.errors import InputError
 from marla.games.fen import set_counters, split_fen
-from marla.games.notation import parse_move
+from marla.games.notation import matching_moves, parse_move
 from marla.storage.text import MEGABYTE, display_name, read_text
 
 MAX_SUITE_BYTES = 32 * MEGABYTE
@@ -63,4 +63,8 @@ def parse_epd(text: str, line: int = 1) -> SuitePosition:
 def _moves(board: chess.Board, operations: dict[str, str], opcode: str) -> tuple[chess.Move, ...]:
     # Suites in circulation repeat the opcode, part moves with commas, and set a check sign off by a space.
     words = operations.get(opcode, "").replace(",", " ").split()
-    return tuple(parse_move(board, word) for word in words if word not in (opcode, "e.p.") and word.strip("+#!?"))
+    words = [word for word in words if word not in (opcode, "e.p.") and word.strip("+#!?")]
+    if opcode == "am":
+        # Where "Ne5" is to be avoided, it is so for either knight.
+        return tuple(move for word in words for move in matching_moves(board, word) or [parse_move(board, word)])
+    return tuple(parse_move(board, word) for word in words)

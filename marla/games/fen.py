@@ -48,6 +48,8 @@ def split_fen(text: str) -> tuple[chess.Board, str]:
     if rest and not (fields["en_passant"] and re.match(r";|[A-Za-z]\w*(\s|;|$)", rest)):
         raise InputError(f"The FEN has {excerpt(rest.split()[0])} in place of its {_next_field(fields)}.")
     for letter in fields["castling"] or "":
+        if letter.lower() in "bcdefg":
+            raise InputError("MARLA plays standard chess, and these castling rights are Chess960's.")
         board.castling_rights |= _CASTLING_ROOKS.get(letter, chess.BB_EMPTY)
     if fields["en_passant"] not in (None, "-"):
         board.ep_square = chess.parse_square(fields["en_passant"])
@@ -75,7 +77,7 @@ def drop_unusable_rights(board: chess.Board) -> None:
 
 def check_board(board: chess.Board) -> None:
     """Raises InputError, which is a ValueError, if the men cannot stand like this in a game of chess."""
-    if board.uci_variant != "chess" or board.has_chess960_castling_rights():
+    if board.uci_variant != "chess" or (board.chess960 and board.has_chess960_castling_rights()):
         variant = "Chess960" if board.uci_variant == "chess" else board.uci_variant
         raise InputError(f"MARLA plays standard chess, and this position is {variant}.")
     cause = _wrong_men(board, chess.WHITE) or _wrong_men(board, chess.BLACK) or _wrong_check(board)

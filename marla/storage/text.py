@@ -1,7 +1,6 @@
 """Text as Notepad, Word and web pages leave it."""
 
 import codecs
-import re
 import sys
 from pathlib import Path
 
@@ -26,7 +25,7 @@ _DOCUMENTS = {
 }
 # Python's codec refuses the five bytes that Windows-1252 leaves unassigned. Windows reads them as Latin-1.
 _WINDOWS_1252 = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
-_LINE_END = re.compile("\r{1,2}\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x0b", "\x0c", "\x85", "\u2028", "\u2029")
 _PLAIN_FORMS = {
     "‘’‚‛′´": "'",
     "“”„‟″«»": '"',
@@ -67,14 +66,21 @@ def _decode_line(line: bytes) -> str:
 
 
 def unify_line_ends(text: str) -> str:
-    return _LINE_END.sub("\n", text)
+    for line_end in _LINE_ENDS:
+        if line_end[0] in text:
+            text = text.replace(line_end, "\n")
+    return text
+
+
+def document_kind(head: bytes) -> str | None:
+    """Names the word processor's format that a file was saved in by mistake."""
+    return next((kind for signature, kind in _DOCUMENTS.items() if head.startswith(signature)), None)
 
 
 def decode(data: bytes, name: str = "the text") -> str:
     """Turns a file's bytes into text with `\\n` line ends and no byte order mark. Its typography is kept."""
-    for signature, kind in _DOCUMENTS.items():
-        if data.startswith(signature):
-            raise InputError(f"{name} is {kind}. Save it as plain text.")
+    if kind := document_kind(data):
+        raise InputError(f"{name} is {kind}. Save it as plain text.")
     encoding = wide_encoding(data)
     try:
         text = data.decode(encoding) if encoding else decode_narrow(data)

@@ -1,0 +1,1 @@
+"""The cursor is for `scanner`, which is Cython too."""

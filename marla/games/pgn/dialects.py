@@ -1,0 +1,59 @@
+"""Piece letters other than English capitals. A game is taken only if every dialect that fits gives the same moves."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import chess
+
+from marla.games.replay import Replay
+
+ENGLISH = "KQRBN"
+# King, queen, rook, bishop and knight.
+_PIECE_LETTERS = {
+    "German": "KDTLS",  # and Scandinavian and Croatian
+    "Dutch": "KDTLP",
+    "French": "RDTFC",
+    "Spanish": "RDTAC",  # and Italian and Catalan
+    "Portuguese": "RDTBC",
+    "Romanian": "RDTNC",
+    "Polish": "KHWGS",
+    "Czech": "KDVSJ",
+    "Hungarian": "KVBFH",
+    "Finnish": "KDTLR",
+    "Icelandic": "KDHBR",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    dialect: str
+    words: list[str]
+    any_case: bool
+    replay: Replay
+
+
+def read_as(dialect: str, start: chess.Board | None, words: list[str], *, any_case: bool = False) -> Reading:
+    return Reading(dialect, words, any_case, Replay(start, words, any_case))
+
+
+def other_readings(start: chess.Board | None, words: list[str], expected: set[str]) -> Iterator[Reading]:
+    """Tries each dialect that has all the game's letters. `expected` are those of the file's earlier games."""
+    capitals = {letter for word in words for letter in word if letter.isupper()} - {"O"}
+    for language, letters in _PIECE_LETTERS.items():
+        # An English game's illegal rook move must not pass as a French king's.
+        if capitals <= set(letters) and (language in expected or not capitals <= set(ENGLISH)):
+            table = str.maketrans(letters, ENGLISH)
+            yield read_as(language, start, [word.translate(table) for word in words])
+    if "P" in capitals and capitals <= {*ENGLISH, "P"}:
+        yield read_as("English with P for pawns", start, [word.removeprefix("P") for word in words])
+    if any(word.startswith("Np") for word in words):
+        # The scanner has turned Cyrillic letters into English ones, a letter at a time.
+        yield read_as("Russian", start, [word.replace("Np", "K") for word in words])
+    if _ignores_case(words, capitals):
+        yield read_as("English in one letter case", start, words, any_case=True)
+
+
+def _ignores_case(words: list[str], capitals: set[str]) -> bool:
+    if not any(word[0] in ENGLISH for word in words):
+        return capitals <= set(ENGLISH + "ABCDEFGHX")
+    return any(word[0] in "kqrn" for word in words) or not any(letter.islower() for word in words for letter in word)

@@ -1,0 +1,169 @@
+"""Reading games from files, folders, archives and standard input, in constant memory."""
+
+import codecs
+import logging
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+from marla.errors import InputError
+from marla.games.pgn.game import BadGameError, Game, Skip
+from marla.games.pgn.reading import GameMaker
+from marla.games.pgn.scanner import Scanner
+from marla.games.unpack import DamagedFileError, Stream, Unpacker, is_game_file
+from marla.storage.text import (
+    MEGABYTE,
+    STANDARD_INPUT,
+    decode_narrow,
+    display_name,
+    document_kind,
+    unify_line_ends,
+    wide_encoding,
+)
+
+MAX_GAME_CHARACTERS = 4 * MEGABYTE
+MAX_CHARACTERS_WITHOUT_A_GAME = 16 * MEGABYTE
+
+_PIECE_BYTES = MEGABYTE // 4
+
+
+def read_games(path: Path | str, on_skip: Callable[[Skip], object] | None = None) -> Iterator[Game]:
+    """Lazily reads a PGN file, packed or not, a folder of them, or standard input (`-`).
+
+    A game that cannot be read for certain is dropped whole and passed to `on_skip`, or else logged as a warning.
+    """
+    report = on_skip or logging.getLogger("marla").warning
+    for file in game_files([path]):
+        for found in read_file(file):
+            if isinstance(found, Skip):
+                report(found)
+            else:
+                yield found
+
+
+def game_files(paths: Iterable[Path | str]) -> list[Path | str]:
+    """Puts each folder's PGN files and archives in its place, in order of name."""
+    files: list[Path | str] = []
+    for path in paths:
+        if path != STANDARD_INPUT and os.path.isdir(path):
+            files += _folder_files(path)
+        elif path == STANDARD_INPUT or os.path.exists(path):
+            files.append(path)
+        else:
+            raise InputError(f"There is no file or folder {path}.")
+    return files
+
+
+def _folder_files(folder: Path | str) -> list[Path]:
+    def refuse(error: OSError) -> None:
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}.")
+
+    files = []
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        files += [Path(parent, name) for name in names if is_game_file(name)]
+    if not files:
+        raise InputError(f"There is no .pgn file in the folder {folder}.")
+    return sorted(files)
+
+
+def read_file(path: Path | str, on_progress: Callable[[int], object] | None = None) -> Iterator[Game | Skip]:
+    """`on_progress` is told the size of each block that is read from the file."""
+    name = display_name(path)
+    try:
+        opened = nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb")  # noqa: SIM115
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror}.") from error
+    with opened as file:
+        try:
+            for member, stream in Unpacker(file, on_progress).members(name):
+                yield from read_pieces(member, _decoded(stream))
+        except DamagedFileError as damage:
+            yield Skip(name, 1, damage.cause, str(damage))
+
+
+def read_pieces(name: str, pieces: Iterable[str]) -> Iterator[Game | Skip]:
+    """Reads text whose line ends are `\\n`. Where it is parted into pieces makes no difference."""
+    scanner, maker = Scanner(), GameMaker(name)
+    found_any = False
+    since_last_game = 0
+    try:
+        for piece in pieces:
+            scanner.feed(piece, is_last_piece=False)
+            since_last_game += len(piece)
+            for found in _games_so_far(scanner, maker):
+                found_any, since_last_game = True, 0
+                yield found
+            if since_last_game > MAX_CHARACTERS_WITHOUT_A_GAME:
+                limit = MAX_CHARACTERS_WITHOUT_A_GAME // MEGABYTE
+                yield Skip(name, scanner.line, "not a PGN file", f"{limit} MB hold no game, so the rest is not read")
+                return
+            if scanner.pending > MAX_GAME_CHARACTERS:
+                found_any = True
+                yield Skip(name, scanner.line, "too long", f"a game may have {MAX_GAME_CHARACTERS // MEGABYTE} MB")
+                scanner.abandon_game()
+    except DamagedFileError as damage:
+        yield from _games_before_damage(scanner, maker, damage)
+        return
+    scanner.feed("", is_last_piece=True)
+    for found in _games_so_far(scanner, maker):
+        found_any = True
+        yield found
+    if scanner.saw_prose and not found_any:
+        yield Skip(name, 1, "not a PGN file", "it has no tags and no moves")
+
+
+def _games_so_far(scanner: Scanner, maker: GameMaker, *, is_cut: bool = False) -> Iterator[Game | Skip]:
+    while (written := scanner.next_game()) and not (is_cut and written.ends_file):
+        try:
+            yield maker.make(written)
+        except BadGameError as fault:
+            line = written.line + written.text.count("\n", 0, fault.offset)
+            yield Skip(maker.file, line, fault.cause, fault.detail)
+
+
+def _games_before_damage(scanner: Scanner, maker: GameMaker, damage: DamagedFileError) -> Iterator[Game | Skip]:
+    scanner.feed("", is_last_piece=True)
+    yield from _games_so_far(scanner, maker, is_cut=True)
+    yield Skip(maker.file, scanner.line, damage.cause, str(damage))
+
+
+def _decoded(stream: Stream) -> Iterator[str]:
+    head = stream.peek(512)
+    encoding = wide_encoding(head)
+    kind = document_kind(head) or ("a binary file" if not encoding and _is_binary(head) else None)
+    if kind:
+        raise DamagedFileError("not a PGN file", f"this is {kind}")
+    blocks = iter(lambda: stream.read(_PIECE_BYTES), b"")
+    pieces = codecs.iterdecode(blocks, encoding, "replace") if encoding else map(decode_narrow, _whole_lines(blocks))
+    returns = ""
+    for piece in pieces:
+        # A piece may end between a carriage return and its line feed.
+        text = returns + piece
+        returns = text[len(text.rstrip("\r")) :][-2:]
+        yield unify_line_ends(text.removesuffix(returns))
+    yield unify_line_ends(returns)
+
+
+def _is_binary(head: bytes) -> bool:
+    return sum(byte < 9 or 13 < byte < 26 for byte in head) > 8 and b'"]' not in head
+
+
+def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
+    """Each line has its own encoding, so blocks are parted at a line's end, or at worst at a space."""
+    rest = b""
+    try:
+        for block in blocks:
+            end = block.rfind(b"\n") + 1 or block.rfind(b"\r") + 1
+            if not end and len(block) < _PIECE_BYTES:
+                rest += block
+                continue
+            end = end or block.rfind(b" ") + 1 or len(block)
+            yield rest + block[:end]
+            rest = block[end:]
+    except DamagedFileError:
+        yield rest
+        raise
+    yield rest
