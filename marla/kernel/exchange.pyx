@@ -1,6 +1,6 @@
 """Static exchanges: both sides capture on one square, and either may stop."""
 
-from marla.kernel.bitboards cimport KING, NO_KIND, PAWN, QUEEN, RANK_1, RANK_8, Bitboard, bit
+from marla.kernel.bitboards cimport KING, NO_KIND, PAWN, QUEEN, RANK_1, RANK_8, WHITE, Bitboard, bit, lowest_square, mirror
 from marla.kernel.board cimport (
     attackers_to,
     captured_kind,
@@ -32,6 +32,11 @@ cdef inline Exchange exchange_after(const Position *position, Move move) noexcep
     return begin_exchange(position, destination_of(move), position.turn ^ 1, occupied)
 
 
+cdef inline Bitboard rearmost(Bitboard men, int side) noexcept nogil:
+    """Chooses among equals as their own side sees them, so that a position and its mirror image agree."""
+    return bit(lowest_square(men) if side == WHITE else lowest_square(mirror(men)) ^ 56)
+
+
 cdef inline int capture_with_cheapest(const Position *position, Exchange *exchange) noexcept nogil:
     """Takes the next capturer off its square and returns its kind, or NO_KIND when the exchange is over."""
     cdef Bitboard men = exchange.attackers & position.by_side[exchange.side]
@@ -40,8 +45,7 @@ cdef inline int capture_with_cheapest(const Position *position, Exchange *exchan
         return NO_KIND
     while not men & position.by_kind[kind]:
         kind += 1
-    men &= position.by_kind[kind]
-    exchange.occupied ^= men & ~(men - 1)
+    exchange.occupied ^= rearmost(men & position.by_kind[kind], exchange.side)
     exchange.attackers |= sliders_to(position, exchange.square, exchange.occupied)
     exchange.attackers &= exchange.occupied
     exchange.side ^= 1

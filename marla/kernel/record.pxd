@@ -21,3 +21,4 @@ cdef class Record:
 cdef int load_position(board, Position *position) except -1  # without its history; refuses an impossible board
 cdef object to_chess_move(Move move)
 cdef int from_chess_move(const Position *position, move) except -1  # refuses an illegal move
+cdef void *resized(void *block, size_t size) except NULL  # realloc, which raises MemoryError

@@ -37,7 +37,7 @@ def best_gain(board, square, color):
     attackers = board.attackers(color, square)
     if not attackers:
         return 0
-    origin = min(attackers, key=board.piece_type_at)
+    origin = min(attackers, key=lambda square: (board.piece_type_at(square), square if color else square ^ 56))
     after = board.copy(stack=False)
     man = after.remove_piece_at(origin)
     gain = STRENGTH[board.piece_type_at(square)]
