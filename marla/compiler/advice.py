@@ -1,0 +1,125 @@
+"""Maxims to rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from marla.compiler.context import Context, TooCostly
+from marla.compiler.forms import Form, Unsettled, bit, conjunction, conjuncts
+from marla.compiler.graph import Node
+from marla.compiler.logic import Logic
+from marla.compiler.rewriting import learned_from
+from marla.compiler.schedule import Schedule
+from marla.compiler.slots import slot_count
+from marla.kernel.tables import Tables
+from marla.language import meaning as m
+
+
+@dataclass
+class _Piece:
+    """One piece of a maxim's advice, rewritten."""
+
+    number: int
+    crux: list[m.Variable]
+    strategy: m.Select
+    cases: list[m.Cases]
+
+
+def compile_advice(productions: Sequence[m.Production], *, traced: bool = False, plain: bool = False) -> Tables:
+    """Tables for the maxims. Traced ones visit every instance, so that each signature has its whole crux."""
+    compiler = _AdviceCompiler(Logic(plain), traced)
+    for index, production in enumerate(productions):
+        try:
+            compiler.add(index, production)
+        except TooCostly as error:
+            error.index = index
+            raise
+    schedule = Schedule(compiler.tables)
+    for stage in compiler.stages:
+        schedule.add_stage(stage)
+    return schedule.finish()
+
+
+class _AdviceCompiler:
+    def __init__(self, logic: Logic, traced: bool) -> None:
+        self.logic = logic
+        self.graph = logic.graph
+        self.traced = traced
+        self.tables = Tables()
+        self.stages: list[list[Node]] = [[] for _ in range(2 * len(m.Grade))]
+
+    def add(self, index: int, production: m.Production) -> None:
+        rewriter, crux = self.logic.rewriter, list(production.crux)
+        known = learned_from(production.condition, {})
+        grade = min(advice.grade for advice in production.advice)
+        unsettled = [Unsettled(crux[0], grade)] if crux and grade > m.Grade.RULE else []
+        condition = conjunction([*conjuncts(rewriter.test(production.condition, {})), *unsettled])
+        self.tables.productions.append([production.keeps_at_it, production.settles])
+        for advice in production.advice:
+            cases = [replace(part, measure=rewriter.measure(part.measure, known)) for part in advice.cases]
+            piece = _Piece(len(self.tables.advice), crux, rewriter.select(advice.strategy, known), cases)
+            self.tables.advice.append([index, advice.grade, advice.warns, slot_count(advice.cases)])
+            context = replace(self.logic.start(), speaker=(index, advice.grade))
+            listens = self.logic.shapes.of(condition).listens or self.logic.shapes.of(piece.strategy).listens
+            stage = self.stages[2 * advice.grade + listens]
+            stage += self._instances(piece, self._visited(production, piece), condition, context, ())
+            if production.keeps_at_it:
+                stage += self._lines_of_play(index, piece, conjunction([*unsettled]), context)
+
+    def _visited(self, production: m.Production, piece: _Piece) -> list[m.Variable]:
+        """The crux variables whose items must be taken one at a time. The others need only exist."""
+        if self.traced or self.logic.plain or production.keeps_at_it:
+            return piece.crux
+        needed = bit(piece.crux[0]) if production.settles and piece.crux else 0
+        for part in piece.cases:
+            needed |= self.logic.shapes.of(part.measure).free
+        return [variable for variable in piece.crux if needed & bit(variable)]
+
+    def _instances(
+        self, piece: _Piece, visited: list[m.Variable], condition: Form, context: Context, loops: tuple[Node, ...]
+    ) -> list[Node]:
+        logic = self.logic
+        unbound = [variable for variable in piece.crux if variable.number not in context.bound]
+        if not visited:
+            return self._advise(piece, unbound, m.TRUE if loops and not unbound else condition, context, loops)
+        first = visited[0]
+        items = logic.next_items([first, *(other for other in unbound if other != first)], condition, context)
+        if self.graph.is_empty(items):
+            return []
+        item, inside = logic.each(first, items, context, -1)
+        effects = self._instances(piece, visited[1:], condition, inside.guarded(items), (*loops, item))
+        return [self.graph.loop(item, effect) for effect in effects]
+
+    def _lines_of_play(self, production: int, piece: _Piece, condition: Form, context: Context) -> list[Node]:
+        graph = self.graph
+        lines = graph.row("LINES", production, version=production)
+        line = graph.item(0, lines)
+        inside = context.looping(1, 0).guarded(lines)
+        for position, variable in enumerate(piece.crux):
+            inside = inside.binding(variable, graph.row("LINE_ITEM", line, position, version=production))
+            inside[variable].single = True
+        return [graph.loop(line, effect) for effect in self._advise(piece, [], condition, inside, (line,))]
+
+    def _advise(
+        self, piece: _Piece, unbound: list[m.Variable], condition: Form, context: Context, loops: tuple[Node, ...]
+    ) -> list[Node]:
+        logic, graph, move = self.logic, self.graph, piece.strategy.variable
+        test = logic.exists(unbound, conjunction([*conjuncts(condition), *conjuncts(piece.strategy.test)]))
+        moves = logic.selected(m.Select(move, test), context)
+        if graph.is_empty(moves):
+            return []
+        effects = [graph.row("ADVISE", moves, piece.number, self._crux(piece, context), after=loops)]
+        if any(logic.shapes.uses(part.measure, move) for part in piece.cases):
+            item, inside = logic.each(move, moves, replace(context, guards=()), -1)
+            choice = graph.row("CHOOSE_CASE", item, piece.number, logic.case(piece.cases, inside), after=loops)
+            effects.append(graph.loop(item, choice))
+        elif piece.cases:
+            effects.append(graph.row("CHOOSE_CASE", moves, piece.number, logic.case(piece.cases, context), after=loops))
+        return effects
+
+    def _crux(self, piece: _Piece, context: Context) -> Node:
+        operands: list[Node | int] = []
+        for variable in piece.crux:
+            if variable.number not in context.bound:
+                break
+            operands += [context[variable], self.logic.squares_of(variable, context), variable.domain == m.MEN]
+        return self.graph.row("CRUX", *operands)

@@ -1,0 +1,134 @@
+"""Valuations to rows. Each is compiled for both colors, which then share what they can."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from marla.compiler.context import Context, TooCostly
+from marla.compiler.forms import Form, bit, conjunction, conjuncts
+from marla.compiler.graph import Node
+from marla.compiler.logic import Logic
+from marla.compiler.occupants import ANY_MAN, OF_COLOR
+from marla.compiler.rewriting import learned_from
+from marla.compiler.schedule import Schedule
+from marla.compiler.slots import slot_count
+from marla.kernel.tables import Tables
+from marla.language import meaning as m
+from marla.language.meaning import Relation
+
+_TALLY_BY_PLACE = {m.Trait.SQUARE: "TALLY_SQUARES", m.Trait.RANK: "TALLY_RANKS", m.Trait.FILE: "TALLY_FILES"}
+
+
+def compile_valuations(sentences: Sequence[m.Valuation | m.Drawishness], *, plain: bool = False) -> Tables:
+    compiler = _ValuationCompiler(Logic(plain))
+    for index, sentence in enumerate(sentences):
+        try:
+            if isinstance(sentence, m.Valuation):
+                compiler.add_valuation(sentence)
+            else:
+                compiler.add_drawishness(sentence)
+        except TooCostly as error:
+            error.index = index
+            raise
+    schedule = Schedule(compiler.tables)
+    schedule.add_pawn_stage(compiler.tallies, [*compiler.scalings[0], *compiler.scalings[1]])
+    schedule.add_stage(compiler.tallies)
+    for scalings in compiler.scalings:
+        schedule.add_stage(scalings, always_runs=False)
+    return schedule.finish()
+
+
+class _ValuationCompiler:
+    def __init__(self, logic: Logic) -> None:
+        self.logic = logic
+        self.graph = logic.graph
+        self.tables = Tables()
+        self.tallies: list[Node] = []
+        self.scalings: tuple[list[Node], list[Node]] = [], []
+        self.slot = 0
+
+    def add_drawishness(self, sentence: m.Drawishness) -> None:
+        condition = self.logic.rewriter.test(sentence.condition, {})
+        for color in (0, 1):
+            holds = self.logic.truth(condition, self.logic.start(color))
+            self.scalings[color].append(self.graph.row("SCALE", holds, self.tables.factors, color=color))
+        self.tables.factors += 1
+
+    def add_valuation(self, valuation: m.Valuation) -> None:
+        rewriter = self.logic.rewriter
+        whole = m.And((valuation.condition, valuation.items.test if valuation.items else m.TRUE))
+        known = learned_from(whole, {})
+        cases = [replace(part, measure=rewriter.measure(part.measure, known)) for part in valuation.cases]
+        test = rewriter.test(whole, {})
+        variable = valuation.items.variable if valuation.items else None
+        for color in (0, 1):
+            self.tallies += self._tally(variable, list(valuation.crux), test, cases, self.logic.start(color))
+        self.tables.valuations.append([valuation.liability, slot_count(cases)])
+        self.slot += slot_count(cases)
+
+    def _tally(
+        self, variable: m.Variable | None, crux: list[m.Variable], test: Form, cases: list[m.Cases], context: Context
+    ) -> list[Node]:
+        logic, graph, color = self.logic, self.graph, context.you
+        if variable is None:
+            items = graph.both(logic.truth(logic.exists(crux, test), context), graph.number(1))
+        else:
+            items = logic.next_items([variable, *crux], test, context)
+        if graph.is_empty(items):
+            return []
+        if not cases:
+            return [graph.row("TALLY", items, self.slot, color=color)]
+        measured = 0
+        for part in cases:
+            measured |= logic.shapes.of(part.measure).free
+        if variable is None or not measured & (bit(variable) | sum(map(bit, crux))):
+            case = self._highest_case(crux, measured, test, cases, context.guarded(items))
+            return [graph.row("TALLY_CASE", items, self.slot, case, slot_count(cases), color=color)]
+        simple = measured == bit(variable) and len(cases) == 1 and not logic.plain
+        if simple and (fused := self._fused_tally(variable, items, cases[0], context)):
+            return [fused]
+        item, inside = logic.each(variable, items, context, -1)
+        case = self._highest_case(crux, measured, test, cases, inside.guarded(items))
+        return [graph.loop(item, graph.row("TALLY_CASE", item, self.slot, case, slot_count(cases), color=color))]
+
+    def _highest_case(
+        self, crux: list[m.Variable], measured: int, test: Form, cases: list[m.Cases], context: Context
+    ) -> Node:
+        first = next((variable for variable in crux if measured & bit(variable)), None)
+        if first is None:
+            return self.logic.case(cases, context)
+        rest = [variable for variable in crux if variable != first]
+        item, inside = self.logic.each(first, self.logic.next_items([first, *rest], test, context), context, -1)
+        return self.graph.greatest(item, self._highest_case(rest, measured, test, cases, inside))
+
+    def _fused_tally(self, variable: m.Variable, items: Node, cases: m.Cases, context: Context) -> Node | None:
+        """One row in place of a loop, for the commonest measures."""
+        logic, graph, color = self.logic, self.graph, context.you
+        if isinstance(variable.domain, m.Regions):
+            return None
+        match cases.measure:
+            case m.TraitOf(trait) as measure if trait in _TALLY_BY_PLACE:
+                viewer = logic.viewer(measure, items, context)
+                if viewer is not None:
+                    return graph.row(_TALLY_BY_PLACE[trait], items, self.slot, viewer, cases.count, color=color)
+            case m.Distance(_, goals) if not logic.shapes.uses(goals, variable):
+                squares = logic.squares(goals.variable, logic.selected(goals, context.guarded(items)), context)
+                return graph.row("TALLY_DISTANCES", items, self.slot, squares, cases.count, color=color)
+            case m.Size(select) if targets := self._attacked_among(variable, items, select, context):
+                return graph.row("TALLY_COVERS", items, self.slot, targets, cases.count, frame=graph.root, color=color)
+        return None
+
+    def _attacked_among(self, man: m.Variable, men: Node, select: m.Select, context: Context) -> Node | None:
+        """If the select is "the Y that the man attacks", and Y is the same for all the men, Y's squares."""
+        logic, target = self.logic, select.variable
+        links, own = logic.shapes.split(select.test, man)
+        match conjuncts(conjunction(links)):
+            case [m.Related(Relation.ATTACKS | Relation.DEFENDS as relation, pair)] if pair == (man, target):
+                targets = logic.selected(m.Select(target, conjunction(own)), context)
+                if target.domain == m.SQUARES:
+                    return targets
+                if target.domain == m.MEN:
+                    for color in (0, 1):
+                        if not men.occupants_in(context.frame) & ANY_MAN & ~OF_COLOR[color]:
+                            side = OF_COLOR[color ^ (relation is Relation.ATTACKS)]
+                            return self.graph.both(targets, self.graph.men(context.frame, side))
+        return None

@@ -1,0 +1,6 @@
+from marla.kernel.machine import Workspace
+from marla.kernel.record import Record
+
+class Evaluator(Workspace):
+    def centipawns(self, record: Record) -> int: ...
+    def terms(self, record: Record) -> tuple[int, float, dict[int, int], list[int]]: ...

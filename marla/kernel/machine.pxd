@@ -1,0 +1,61 @@
+"""The table machine. Each thread has its own for each program."""
+
+from libc.stdint cimport int32_t, int64_t, uint64_t
+
+from marla.kernel.board cimport Key, Position
+from marla.kernel.frame cimport Frame, open_frame
+from marla.kernel.move_sets cimport MoveSet, clear_moves
+from marla.kernel.program cimport MOST_FRAMES, Block, Code, Layout, Program
+from marla.kernel.signatures cimport Signatures
+
+cdef enum:
+    KEPT_CHILDREN = 96
+
+cdef struct Machine:
+    const Layout *layout
+    const Code *code
+    uint64_t *registers
+    uint64_t *banks[2]  # the registers, by the color that is "you"
+    Frame *frames[MOST_FRAMES]  # the root, and then the one in use at each depth of loop
+    Frame *own_frames
+    Frame *children  # the positions after the root's moves, which all maxims share
+    MoveSet children_found
+    # `work` counts the rows run in loops, and only grows. Once a call has done `allowance` of it, its loops stop
+    # short and `exhausted` is set, so that no sentence can make a search miss its clock.
+    uint64_t work, allowance, work_limit
+    bint exhausted
+    Signatures signatures
+    int64_t middlegame, endgame  # for White
+    double scale
+    int32_t *counts  # NULL unless tracing valuations: the slots, and then the factors that apply
+    uint64_t *pawn_cache
+
+
+cdef class Workspace:
+    cdef Machine machine
+    cdef readonly Program program
+    cdef list memory
+
+    cdef void *allocate(self, size_t size) except NULL
+    cdef int require_sort(self, int stage_count) except -1
+    cdef int check_finished(self) except -1
+
+
+cdef void run_block(Machine *machine, const Block *block) noexcept nogil
+
+
+cdef inline void begin(Machine *machine, const Position *position, int you, const Key *keys,
+                       int key_count) noexcept nogil:
+    machine.code = &machine.layout.code[you]
+    machine.registers = machine.banks[you]
+    machine.work_limit = machine.work + machine.allowance
+    machine.exhausted = False
+    clear_moves(&machine.children_found)
+    open_frame(machine.frames[0], position, NULL)
+    machine.frames[0].keys, machine.frames[0].key_count = keys, key_count
+
+
+cdef inline void run_stage(Machine *machine, int stage) noexcept nogil:
+    cdef int unit, unit_count = machine.layout.unit_count
+    for unit in range(unit_count):
+        run_block(machine, &machine.code.blocks[machine.layout.stages[stage * unit_count + unit]])

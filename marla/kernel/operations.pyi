@@ -1,0 +1,5 @@
+OPERATIONS: dict[str, tuple[int, str]]
+ASPECTS: dict[str, int]
+FLAGS: dict[str, int]
+FACTS: dict[str, int]
+TRAITS: dict[str, int]

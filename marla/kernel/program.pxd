@@ -1,0 +1,69 @@
+"""Tables, linked and checked, with their weights. A Program never changes, so threads share it."""
+
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+
+from marla.kernel.geometry cimport Regions
+
+cdef enum:
+    MOST_FRAMES = 26
+    MOST_CRUX_VARIABLES = 6
+    GRADE_COUNT = 3
+    UNITS_PER_CENTIPAWN = 64
+
+cdef enum:  # a program's sort is told by how many stages it has
+    QUERY_STAGES = 1
+    VALUATION_STAGES = 4
+    ADVICE_STAGES = 6
+
+cdef struct Row:  # for an operation that writes no register, `target` is just its first operand
+    int32_t target, a, b, c
+
+cdef struct Batch:
+    const Row *rows
+    int32_t count
+    uint8_t operation, frame, color
+
+cdef struct Block:
+    const Batch *first
+    const Batch *end
+    int row_count
+
+cdef struct Code:  # as one color runs it
+    Block *blocks
+    Regions *regions
+    uint64_t *first_values
+
+cdef struct Crux:
+    int count
+    int items[MOST_CRUX_VARIABLES]  # registers
+    int squares[MOST_CRUX_VARIABLES]
+    int men  # bit n: variable n is a man
+
+cdef struct Counsel:  # a piece of advice
+    int production, grade, first_slot, slot_count
+    int case_table  # for one with several slots
+    bint warns, keeps_at_it, settles
+
+cdef struct Worth:  # in units, and negative for a liability
+    int32_t middlegame, endgame
+
+cdef struct Layout:
+    Code code[2]  # by the color that is "you"
+    int register_count, unit_count, stage_count, production_count, counsel_count, case_table_count
+    int slot_count, factor_count
+    int *stages  # the block of each stage of each unit
+    Crux *cruxes
+    Counsel *counsels
+    bint listens, has_lines_of_play
+    float *weights  # of advice, and negative for a warning
+    Worth *worths
+    float *factors
+    int first_pawn_result, pawn_result_count
+    int answer, answer_color
+
+
+cdef class Program:
+    cdef Layout layout
+    cdef list memory
+
+    cdef void *allocate(self, size_t size) except NULL

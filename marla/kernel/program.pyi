@@ -1,0 +1,18 @@
+from collections.abc import Iterable
+
+from marla.kernel.tables import Tables
+
+class Program:
+    def __init__(
+        self,
+        tables: Iterable[Tables],
+        weights: Iterable[float] | None = None,
+        endgame_weights: Iterable[float] | None = None,
+        factors: Iterable[float] | None = None,
+    ) -> None: ...
+    @property
+    def slot_count(self) -> int: ...
+    @property
+    def factor_count(self) -> int: ...
+    @property
+    def has_lines_of_play(self) -> bool: ...

@@ -1,0 +1,9 @@
+import chess
+
+from marla.kernel.machine import Workspace
+from marla.kernel.record import Record
+
+class Question(Workspace):
+    def squares(self, record: Record) -> int: ...
+    def holds(self, record: Record) -> bool: ...
+    def moves(self, record: Record) -> set[chess.Move]: ...

@@ -1,0 +1,79 @@
+"""What the productions have said in one position: the moves that each piece of advice signs, and with what crux."""
+
+from libc.stdint cimport uint16_t, uint64_t
+
+from marla.kernel.bitboards cimport Bitboard
+from marla.kernel.geometry cimport Regions
+from marla.kernel.move_sets cimport MoveSet
+from marla.kernel.moves cimport MAX_MOVES
+from marla.kernel.program cimport GRADE_COUNT, MOST_CRUX_VARIABLES, Crux, Layout
+
+cdef enum:
+    MOST_LINES = 64
+    MOST_SETTLED_PLACES = 256
+
+cdef struct Line:  # a line of play
+    int production
+    int men  # bit n: item n is a man, and follows it
+    uint64_t items[MOST_CRUX_VARIABLES]
+
+cdef struct Lines:
+    int count
+    Line lines[MOST_LINES]
+
+cdef struct Offers:  # the lines of play that moves would start or continue
+    int count
+    Line lines[MOST_LINES]
+    MoveSet moves[MOST_LINES]
+
+cdef struct Instance:  # one firing, kept only while tracing
+    int counsel, crux_count
+    MoveSet moves
+    Bitboard crux[MOST_CRUX_VARIABLES]
+
+cdef struct CaseTable:
+    MoveSet chosen
+    uint16_t cases[MAX_MOVES]
+
+cdef struct Signatures:
+    const Layout *layout
+    MoveSet *moves  # by piece of advice
+    CaseTable *case_tables
+    int *fired  # the pieces of advice that sign a move
+    int fired_count
+    bint changed
+    # By whether it is a warning: the moves that one production has spoken of, that two have, and each one's own.
+    MoveSet said_once[2]
+    MoveSet said_twice[2]
+    MoveSet *said_by
+    Bitboard settled_men[GRADE_COUNT]
+    int settled_place_count
+    Bitboard settled_places[MOST_SETTLED_PLACES]
+    int settled_place_grades[MOST_SETTLED_PLACES]
+    const Lines *lines
+    Offers *offers
+    bint tracing
+    Instance *instances
+    int instance_count, instance_room
+    bint overflowed  # the trace had no more room
+
+
+cdef void forget_signatures(Signatures *signatures) noexcept nogil
+cdef void sign(Signatures *signatures, int counsel, const MoveSet *moves, const Crux *crux,
+               const uint64_t *registers) noexcept nogil
+cdef void choose_case(Signatures *signatures, int counsel, const MoveSet *moves, uint64_t case) noexcept nogil
+cdef MoveSet said_by_others(const Signatures *signatures, int production, bint warns) noexcept nogil
+cdef Bitboard settled(const Signatures *signatures, int grade, bint men) noexcept nogil
+cdef uint64_t settled_regions(const Signatures *signatures, int grade, const Regions *regions) noexcept nogil
+cdef uint64_t lines_of(const Signatures *signatures, int production) noexcept nogil
+cdef uint64_t line_item(const Signatures *signatures, uint64_t line, int place) noexcept nogil
+
+
+cdef inline int slot_of(const Signatures *signatures, int counsel, int move_index) noexcept nogil:
+    """The weight slot by which a piece of advice signs one of its moves."""
+    if signatures.layout.counsels[counsel].slot_count == 1:
+        return signatures.layout.counsels[counsel].first_slot
+    return (
+        signatures.layout.counsels[counsel].first_slot
+        + signatures.case_tables[signatures.layout.counsels[counsel].case_table].cases[move_index]
+    )
