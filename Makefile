@@ -15,6 +15,13 @@ lint: build
 	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(KERNEL_SOURCES))
 	$(BIN)/mypy
 
+# FUZZ takes the options of `python -m tests.fuzz`, such as FUZZ="--seconds 60 pgn".
+.PHONY: fuzz
+fuzz: build
+	MARLA_SANITIZE=1 $(BIN)/python setup.py --quiet build --build-base build/sanitized --build-lib build/sanitized/lib
+	LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+	  PYTHONMALLOC=malloc PYTHONPATH=build/sanitized/lib:. $(BIN)/python -P -m tests.fuzz $(FUZZ)
+
 clean:
 	rm -rf .venv build dist *.egg-info
 	find marla -name '*.so' -delete

@@ -21,6 +21,9 @@ DIRECTIVES = {
     "auto_pickle": False,
 }
 COMPILER_FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-plt"]
+# `make fuzz` builds a second kernel with these, beside the first.
+SANITIZER_FLAGS = ["-O1", "-g1", "-fno-wrapv", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+EXTRA_FLAGS = SANITIZER_FLAGS if os.environ.get("MARLA_SANITIZE") else []
 
 
 class BuildKernel(build_ext):
@@ -39,7 +42,8 @@ def extensions() -> list[Extension]:
             [source.as_posix()],
             include_dirs=["marla/kernel"],
             depends=headers,
-            extra_compile_args=COMPILER_FLAGS,
+            extra_compile_args=COMPILER_FLAGS + EXTRA_FLAGS,
+            extra_link_args=EXTRA_FLAGS,
         )
         for source in sorted(Path("marla").rglob("*.pyx"))
     ]

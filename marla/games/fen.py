@@ -80,29 +80,26 @@ def check_board(board: chess.Board) -> None:
     if board.uci_variant != "chess" or (board.chess960 and board.has_chess960_castling_rights()):
         variant = "Chess960" if board.uci_variant == "chess" else board.uci_variant
         raise InputError(f"MARLA plays standard chess, and this position is {variant}.")
-    cause = _wrong_men(board, chess.WHITE) or _wrong_men(board, chess.BLACK) or _wrong_check(board)
+    cause = _wrong_men(board, chess.WHITE) or _wrong_men(board, chess.BLACK) or _wrong_position(board)
     if cause:
         raise InputError(f"Illegal position: {cause}.")
 
 
 def _wrong_men(board: chess.Board, color: chess.Color) -> str | None:
     side = _side(color)
-    pawns, knights, bishops, rooks, queens, kings = (
-        board.pieces_mask(kind, color).bit_count() for kind in chess.PIECE_TYPES
-    )
+    pawns, kings = len(board.pieces(chess.PAWN, color)), len(board.pieces(chess.KING, color))
     if kings != 1:
         return f"{side} has no king" if kings == 0 else f"{side} has too many kings ({kings})"
     if stranded := board.pieces_mask(chess.PAWN, color) & chess.BB_BACKRANKS:
         return f"{side} has a pawn on a back rank, on {chess.square_name(chess.lsb(stranded))}"
     if pawns > 8:
         return f"{side} has too many pawns ({pawns})"
-    promoted = max(queens - 1, 0) + sum(max(count - 2, 0) for count in (knights, bishops, rooks))
-    if pawns + promoted > 8:
-        return f"{side} has too many pieces, more than promotions could give"
     return None
 
 
-def _wrong_check(board: chess.Board) -> str | None:
+def _wrong_position(board: chess.Board) -> str | None:
+    if board.status() & chess.STATUS_TOO_MUCH_MATERIAL:
+        return "a side has too many pieces, more than promotions could give"
     if board.was_into_check():
         return f"{_side(not board.turn)}, the side not to move, is in check"
     if board.checkers_mask().bit_count() > 2:

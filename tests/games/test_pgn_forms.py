@@ -96,6 +96,8 @@ def test_one_letter_case_is_read_unless_a_b_is_in_doubt(case):
         '{Intro} 1. e4 {see\n[Event "B"]\nfor more} e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O',
         "> 1. e4 e5 2. Nf3 Nc6\n> 3. Bc4 Bc5 4. O-O",
         "1. e4 e5 2. Nf3 Nc6 8. Bc4 Bc5 4. O-O",
+        "1. E4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O",
+        "1. e4 e5 2. ¤f3 ¤c6 3. ¥c4 ¥c5 4. O-O",
         "1. e4+ e5 2. Nxf3 Nbc6 3. Bf1-c4 Bc5 4. e1-g1",
     ],
 )
@@ -141,6 +143,11 @@ def test_a_bad_game_is_dropped_whole_and_the_next_is_read(movetext, cause):
 def test_an_unclosed_comment_does_not_join_games_that_have_no_blank_line_between():
     text = '[White "A"]\n1. d4 {open 1-0\n[White "B"]\n1. e4 {fine} e5 1-0\n'
     assert summary(text) == ["unclosed comment", "e2e4 e7e5"]
+
+
+@pytest.mark.parametrize("text", ["1. e9 e5 2. Nf3 Nc6 1-0", "{open\n\n1. d4 d5 2. c4 1-0"])
+def test_a_bad_game_with_no_tags_is_not_passed_over_as_prose(text):
+    assert [type(item) for item in read(f"{GAME}{text}\n\n{GAME}")] == [Game, Skip, Game]
 
 
 def test_earlier_games_settle_the_language():

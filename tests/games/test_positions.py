@@ -52,6 +52,7 @@ def test_rights_that_cannot_be_used_are_dropped(text, fen):
         ("P3k3/8/8/8/8/8/8/4K3 w - -", "pawn on a back rank, on a8"),
         ("4k3/8/8/8/8/P7/PPPPPPPP/4K3 w - -", "too many pawns"),
         ("4k3/8/8/8/8/8/PPPPPPPP/QQ2K3 w - -", "too many pieces"),
+        ("4k3/8/8/8/8/8/PPPPPPPP/B1B1K3 w - -", "too many pieces"),
         ("4k3/8/8/8/8/8/8/K3R3 w - -", "Black, the side not to move, is in check"),
         ("4k4/8/8/8/8/8/8/4K3 w - -", "Rank 8 .* 9 squares"),
         ("4k3/8/8/9/8/8/8/4K3 w - -", "Rank 5 .* 9 squares"),

@@ -3,14 +3,13 @@ import gzip
 import io
 import lzma
 import random
-import tarfile
-import zipfile
 
 import pytest
 import zstandard
 
 from marla import read_games
 from marla.errors import InputError
+from tests.fuzz.files import tarred, zipped
 
 GAME = b'[Event "%d"]\n\n1. e4 e5 2. Nf3 1-0\n\n'
 
@@ -20,24 +19,13 @@ def games(count):
     return b"".join(GAME % chance.getrandbits(200) for _ in range(count))
 
 
-def zipped(data, names=("games.pgn",)):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in names:
-            archive.writestr(name, data)
-    return packed.getvalue()
-
-
-def tarred(data):
-    packed, entry = io.BytesIO(), tarfile.TarInfo("club/games.pgn")
-    entry.size = len(data)
-    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
-        archive.addfile(entry, io.BytesIO(data))
-    return packed.getvalue()
-
-
 STREAMS = [gzip.compress, lambda data: bz2.compress(data, 1), lzma.compress, zstandard.compress]
-PACKERS = [*STREAMS, zipped, tarred, lambda data: gzip.compress(zipped(gzip.compress(data)))]
+PACKERS = [
+    *STREAMS,
+    zipped,
+    lambda data: gzip.compress(tarred(data)),
+    lambda data: gzip.compress(zipped(gzip.compress(data))),
+]
 
 
 @pytest.fixture

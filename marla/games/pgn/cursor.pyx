@@ -7,6 +7,7 @@ from marla.storage.text import tidy
 cdef enum:
     LONGEST_WORD = 40
     LONGEST_NUMBER = 5
+    LONGEST_GAP = 256  # that a look ahead crosses, so that no text takes quadratic time
 
 cdef dict MEANINGS = {
     "½": HALF,
@@ -14,8 +15,8 @@ cdef dict MEANINGS = {
     **dict.fromkeys("♙♟\ufe0e\ufe0f", INVISIBLE),
     **dict.fromkeys("±∓⩲⩱∞⯹□■→↑⇆⇄⇔∆Δ⨀⊙○⊕⌓†‡‼⁇⁉⁈≤≥≈²³¹µ÷©ƒ™", ord("!")),
     **dict(zip("♔♕♖♗♘♚♛♜♝♞×", b"KQRBNKQRBNx")),
-    # ChessBase's figurine font
-    **dict(zip("\ue024\ue025\ue026\ue027\ue028", b"KQRBN")),
+    # Figurines as they come out of ChessBase's fonts
+    **dict(zip("¢£¦¥¤\ue024\ue025\ue026\ue027\ue028", b"KQRBNKQRBN")),
     # Russian and Ukrainian piece letters, the king being "Кр", and the letters that look Latin
     **dict(zip("ФЛТСКрОасех", b"QRRBNpOacex")),
 }
@@ -79,7 +80,8 @@ cdef class Cursor:
         return index
 
     cdef Py_ssize_t after_blanks(self, Py_ssize_t index) noexcept:
-        while peek(self, index) in b" \n," or peek(self, index) == INVISIBLE:
+        cdef Py_ssize_t limit = index + LONGEST_GAP
+        while index < limit and (peek(self, index) in b" \n," or peek(self, index) == INVISIBLE):
             index += 1
         return index
 
@@ -93,7 +95,8 @@ cdef class Cursor:
         if peek(self, index) == c"0" or self.result_end(index):
             return index
         index = self.after_digits(index)
-        while peek(self, index) in b". \n" or peek(self, index) == ELLIPSIS:
+        cdef Py_ssize_t limit = index + LONGEST_GAP
+        while index < limit and (peek(self, index) in b". \n" or peek(self, index) == ELLIPSIS):
             index += 1
         return index
 

@@ -50,10 +50,13 @@ def other_readings(start: chess.Board | None, words: list[str], expected: set[st
         # The scanner has turned Cyrillic letters into English ones, a letter at a time.
         yield read_as("Russian", start, [word.replace("Np", "K") for word in words])
     if _ignores_case(words, capitals):
-        yield read_as("English in one letter case", start, words, any_case=True)
+        yield read_as("English in any letter case", start, words, any_case=True)
 
 
 def _ignores_case(words: list[str], capitals: set[str]) -> bool:
     if not any(word[0] in ENGLISH for word in words):
         return capitals <= set(ENGLISH + "ABCDEFGHX")
-    return any(word[0] in "kqrn" for word in words) or not any(letter.islower() for word in words for letter in word)
+    # Word and phones put a capital after a move number's full stop: "1. E4 e5".
+    return any(
+        word[0] in "kqrn" or (word[0] in "ABCDEFGH" and word[1:2].isdigit() and word.isupper()) for word in words
+    )

@@ -12,7 +12,8 @@ cdef enum:
     OPENING_MOVES = 3
 
 cdef object ESCAPE = re.compile(r'\\(["\\])')
-cdef object DAMAGED_TAG = re.compile(r"""\[\s*([\w-]+)\s*(?:"(.*)"|'(.*)'\s*\]|([^"]*)\])\s*""")
+cdef object DAMAGED_TAG = re.compile(r"""\[\s*+([\w-]++)\s*+(?:"([^"]*+)"|'([^"]*)'\s*+\]|([^"\]]*+)\])\s*+""")
+cdef object DAMAGED_OPENING = re.compile(rb"(?=.*[A-Ha-h][1-8])1\. *\S+ +\S+ +2\.")
 cdef frozenset REMARKS = frozenset(
     "e.p ep ch check mate checkmate stalemate white black resigns resigned draw drawn agreed tn rr".split()
 )
@@ -123,7 +124,9 @@ cdef class Scanner(Cursor):
                 break
             if peek(self, self.at) == c"{":
                 comments = self.at if comments < 0 else comments
-                self.at = abs(self.comment_end(self.at))
+                if self.comment_end(self.at) < 0:
+                    break  # to be reported, since it may have swallowed a game
+                self.at = self.comment_end(self.at)
                 continue
             comments = -1
             self.skip_prose()
@@ -164,8 +167,10 @@ cdef class Scanner(Cursor):
             index = self.after_blanks(self.word_end(index))
         if moves == OPENING_MOVES or not numbered or self.number_at(first) != 1:
             return moves == OPENING_MOVES
-        line = self.outline[first:min(self.line_end(first), first + LONGEST_OPENING_LINE)]
-        return re.match(rb"1\.\s*\S*[A-Ha-h][1-8]\S*\s+\S+\s+2\.", line) is not None
+        index = first
+        while index < first + LONGEST_OPENING_LINE and peek(self, index) not in b"\n\0":
+            index += 1
+        return DAMAGED_OPENING.match(self.outline, first, index) is not None
 
     # Tags
 
@@ -237,7 +242,7 @@ cdef class Scanner(Cursor):
     cdef int read_damaged_tag(self) except -1:
         cdef Py_ssize_t end = self.line_end(self.at)
         parts = DAMAGED_TAG.fullmatch(self.text, self.at, end) if end - self.at < LONGEST_LOOSE_TAG else None
-        if parts and '"' not in parts[parts.lastindex]:
+        if parts:
             self.set_tag(parts[1], parts[parts.lastindex].strip())
         elif end == self.size:
             self.reject("truncated", "the file ends inside a tag", self.at)
