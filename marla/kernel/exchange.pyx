@@ -1,6 +1,18 @@
 """Static exchanges: both sides capture on one square, and either may stop."""
 
-from marla.kernel.bitboards cimport KING, NO_KIND, PAWN, QUEEN, RANK_1, RANK_8, WHITE, Bitboard, bit, lowest_square, mirror
+from marla.kernel.bitboards cimport (
+    KING,
+    NO_KIND,
+    PAWN,
+    QUEEN,
+    RANK_1,
+    RANK_8,
+    WHITE,
+    Bitboard,
+    bit,
+    lowest_square,
+    mirror,
+)
 from marla.kernel.board cimport (
     attackers_to,
     captured_kind,

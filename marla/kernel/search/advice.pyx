@@ -1,0 +1,170 @@
+"""Turns the maxims' weights into opinions of a node's moves, caches them, and follows lines of play down the tree."""
+
+from libc.math cimport INFINITY, expf, logf, lrintf
+from libc.stdint cimport INT8_MAX, uint64_t
+from libc.string cimport memset
+
+from marla.kernel.board cimport Key, Move, Position, play
+from marla.kernel.evaluation cimport evaluate
+from marla.kernel.exchange cimport STRENGTH, exchange_value
+from marla.kernel.move_sets cimport has_move
+from marla.kernel.moves cimport MAX_MOVES, has_legal_move, legal_moves
+from marla.kernel.productions cimport advise, carry_lines, lines_after
+from marla.kernel.program cimport MOST_CRUX_VARIABLES
+from marla.kernel.search.scores cimport CENTIPAWNS, MATE
+from marla.kernel.search.state cimport (
+    ADVICE_CACHE_SLOTS,
+    ALWAYS_ADVISED,
+    BEYOND_WIDTH,
+    CACHED_MOVES,
+    FAVOR_UNIT,
+    MOVE_SLOTS,
+    STARTS_LINE,
+    CachedAdvice,
+    Opinion,
+    has_standing,
+    move_slot,
+)
+from marla.kernel.signatures cimport Lines
+
+cdef float LEAST_FAVOR = -4  # a move that is less likely still is treated no worse
+
+
+cdef void consult(Worker *worker, Node *node) noexcept nogil:
+    if node.is_advised:
+        return
+    cdef Move moves[MAX_MOVES]
+    cdef Key key = advice_key(worker, &node.position, lines_at(worker, node))
+    cdef CachedAdvice *cached = &worker.advice_cache[key % ADVICE_CACHE_SLOTS]
+    if cached.key == key:
+        adopt(worker, node, moves, cached.opinions, legal_moves(&node.position, moves))
+        return
+    cdef const Guidance *guidance = guidance_at(worker, node)
+    cdef int index
+    if guidance.count <= CACHED_MOVES:
+        cached.key = key
+        for index in range(guidance.count):
+            cached.opinions[index] = node.opinions[move_slot(guidance.moves[index])]
+
+
+cdef const Guidance *guidance_at(Worker *worker, Node *node) noexcept nogil:
+    cdef Guidance *guidance = &worker.guidance[node.ply]
+    cdef Opinion opinions[MAX_MOVES]
+    cdef int key_count = worker.root_index + node.ply + 1
+    if not node.has_guidance:
+        advise(worker.maxims, &node.position, worker.keys, key_count, lines_at(worker, node), guidance)
+        node.has_guidance = True
+        worker.next_poll = 0
+        form_opinions(worker, &node.position, guidance, opinions)
+        adopt(worker, node, guidance.moves, opinions, guidance.count)
+    return guidance
+
+
+cdef const Lines *lines_at(Worker *worker, Node *node) noexcept nogil:
+    """The mover's lines of play: those that it followed at its last turn, with their men where they now stand."""
+    cdef Lines *lines = &worker.lines_of_play[node.ply]
+    cdef Node *last_turn = node - 2
+    lines.count = 0
+    if not worker.maxims.layout.has_lines_of_play:
+        return lines
+    if node.ply < 2:
+        lines[0] = worker.game_lines[node.position.turn]
+    elif last_turn.move:
+        consult(worker, last_turn)
+        if has_standing(last_turn, last_turn.move, STARTS_LINE):
+            lines_after(guidance_at(worker, last_turn), last_turn.move, lines)
+    if (node - 1).move:
+        carry_lines(lines, (node - 1).move, lines)
+    return lines
+
+
+cdef inline Key mixed(Key key, uint64_t more) noexcept nogil:
+    key = (key ^ more) * 0x9E3779B97F4A7C15ULL
+    return key ^ key >> 32
+
+
+cdef Key advice_key(const Worker *worker, const Position *position, const Lines *lines) noexcept nogil:
+    """Maxims can ask about the last moves and the lines of play, so the position's own key is not enough."""
+    cdef Key key = mixed(mixed(position.key, position.moved), position.last_moved[0] | position.last_moved[1])
+    cdef int index, place
+    key = mixed(mixed(key, 8 * <uint64_t>position.fullmove_number + position.captured), worker.advice_epoch)
+    for index in range(lines.count):
+        key = mixed(key, lines.lines[index].production + 1)
+        for place in range(MOST_CRUX_VARIABLES):
+            key = mixed(key, lines.lines[index].items[place])
+    return key
+
+
+cdef void adopt(Worker *worker, Node *node, const Move *moves, const Opinion *opinions, int count) noexcept nogil:
+    cdef Opinion *by_slot = worker.opinions[node.ply]
+    cdef int index
+    memset(by_slot, 0, MOVE_SLOTS * sizeof(Opinion))
+    for index in range(count):
+        by_slot[move_slot(moves[index])] = opinions[index]
+    node.opinions, node.is_advised = by_slot, True
+
+
+cdef void form_opinions(
+    Worker *worker, const Position *position, const Guidance *guidance, Opinion *opinions
+) noexcept nogil:
+    cdef float even = even_weight(guidance), favor
+    cdef int index, offer
+    for index in range(guidance.count):
+        favor = max(LEAST_FAVOR, guidance.weights[index] - even)
+        opinions[index].favor = min(lrintf(FAVOR_UNIT * favor), <long>INT8_MAX)
+        opinions[index].standing = ALWAYS_ADVISED if has_move(&guidance.insisted, index) else 0
+        for offer in range(guidance.offers.count):
+            opinions[index].standing |= STARTS_LINE if has_move(&guidance.offers.moves[offer], index) else 0
+    if worker.is_selective:
+        mark_beyond_width(worker, position, guidance, opinions)
+
+
+cdef float even_weight(const Guidance *guidance) noexcept nogil:
+    """The weight of a move whose probability is an even share."""
+    cdef float best = -INFINITY, total = 0
+    cdef int index
+    for index in range(guidance.count):
+        best = max(best, guidance.weights[index])
+    for index in range(guidance.count):
+        total += expf(guidance.weights[index] - best)
+    return best + logf(total / guidance.count) if guidance.count else 0
+
+
+cdef void mark_beyond_width(
+    Worker *worker, const Position *position, const Guidance *guidance, Opinion *opinions
+) noexcept nogil:
+    cdef int ranks[MAX_MOVES]
+    cdef int index
+    rank_moves(worker, position, guidance, ranks)
+    for index in range(guidance.count):
+        if ranks[index] and not opinions[index].standing & ALWAYS_ADVISED:
+            if ranks[index] >= worker.width or guidance.weights[index] < worker.cutoff_weight:
+                opinions[index].standing |= BEYOND_WIDTH
+
+
+cdef void rank_moves(Worker *worker, const Position *position, const Guidance *guidance, int *ranks) noexcept nogil:
+    """By weight. Where equal weights compete for the last places, a glance at each move decides."""
+    cdef int glances[MAX_MOVES]
+    cdef int index, other, equals
+    for index in range(guidance.count):
+        ranks[index] = equals = 0
+        for other in range(guidance.count):
+            ranks[index] += guidance.weights[other] > guidance.weights[index]
+            equals += guidance.weights[other] == guidance.weights[index]
+        glances[index] = 0
+        if ranks[index] < worker.width < ranks[index] + equals:
+            glances[index] = glance(worker, position, guidance.moves[index])
+    for index in range(guidance.count):
+        for other in range(guidance.count):
+            if guidance.weights[other] == guidance.weights[index]:
+                ranks[index] += glances[other] > glances[index] or (glances[other] == glances[index] and other < index)
+
+
+cdef int glance(Worker *worker, const Position *position, Move move) noexcept nogil:
+    """The evaluation after a move, less what the rest of its exchange gives back."""
+    cdef Position after
+    play(position, move, &after)
+    if after.checkers and not has_legal_move(&after):
+        return MATE
+    cdef int given_back = max(0, STRENGTH[after.captured] - exchange_value(position, move))
+    return -evaluate(worker.valuations, &after) - CENTIPAWNS * given_back

@@ -1,0 +1,99 @@
+"""Moving along the line that is being searched, and what the rules and the valuations say of a node on it."""
+
+from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
+
+from marla.kernel.bitboards cimport KING, PAWN, prefetch
+from marla.kernel.board cimport NO_MOVE, Move, Position, is_dead, pass_turn, play
+from marla.kernel.evaluation cimport evaluate
+from marla.kernel.moves cimport has_legal_move
+from marla.kernel.search.advice cimport inherit_advice
+from marla.kernel.search.history cimport arrival_of, correction, is_quiet
+from marla.kernel.search.scores cimport LARGEST_EVALUATION, NO_SCORE, clamp
+from marla.kernel.search.state cimport ARRIVALS, Node, Worker
+from marla.kernel.search.table cimport Memory, bucket_of
+
+cdef enum:
+    FIFTY_MOVES = 100  # in plies
+    FADING_FROM = 20  # on the halfmove clock, from where an advantage fades as the draw comes near
+    FADING_PLIES = 200
+    DEAR_WORK = 2000  # rows of the table machine, after which the clock needs a look
+
+
+cdef inline void arrive(Worker *worker, Node *node) noexcept nogil:
+    prefetch(bucket_of(worker.table, node.position.key))
+    worker.nodes += 1
+    worker.keys[worker.root_index + node.ply] = node.position.key
+    node.double_extensions = (node - 1).double_extensions
+    node.is_traced = False
+    inherit_advice(node)
+
+
+cdef inline Node *descend(Worker *worker, Node *node, Move move) noexcept nogil:
+    play(&node.position, move, &node[1].position)
+    node.move = move
+    node.move_is_quiet = is_quiet(&node.position, move)
+    node.continuation = worker.histories.continuation[arrival_of(&node.position, move)]
+    node[1].plies_since_pass = node.plies_since_pass + 1
+    arrive(worker, node + 1)
+    return node + 1
+
+
+cdef inline Node *descend_by_passing(Worker *worker, Node *node) noexcept nogil:
+    pass_turn(&node.position, &node[1].position)
+    node.move = NO_MOVE
+    node.move_is_quiet = False
+    node.continuation = worker.histories.continuation[<int>ARRIVALS]
+    node[1].plies_since_pass = 0
+    arrive(worker, node + 1)
+    return node + 1
+
+
+cdef inline void adopt_line(Node *node, Move move) noexcept nogil:
+    node.line[0] = move
+    memcpy(node.line + 1, node[1].line, node[1].line_length * sizeof(Move))
+    node.line_length = node[1].line_length + 1
+
+
+cdef inline bint has_pieces(const Position *position) noexcept nogil:
+    return position.by_side[position.turn] & ~(position.by_kind[PAWN] | position.by_kind[KING]) != 0
+
+
+cdef inline bint is_repetition(const Worker *worker, const Node *node) noexcept nogil:
+    """One return counts: a side that can do no better than come back once can do no better than come back twice."""
+    cdef int back, here = worker.root_index + node.ply
+    for back in range(4, min(node.position.halfmove_clock, node.plies_since_pass) + 1, 2):
+        if worker.keys[here - back] == node.position.key:
+            return True
+    return False
+
+
+cdef inline bint is_drawn(const Worker *worker, const Node *node) noexcept nogil:
+    cdef const Position *position = &node.position
+    if position.halfmove_clock >= FIFTY_MOVES:
+        return not position.checkers or has_legal_move(position)
+    if is_dead(position) or is_repetition(worker, node):
+        return True
+    # Pruning would hide a stalemate, so it is looked for at once where that is cheap.
+    return not (position.checkers or has_pieces(position) or has_legal_move(position))
+
+
+cdef inline int evaluate_afresh(Worker *worker, const Position *position) noexcept nogil:
+    cdef uint64_t work_before = worker.valuations.work
+    cdef int centipawns = evaluate(worker.valuations, position)
+    if worker.valuations.work - work_before > DEAR_WORK:
+        worker.next_poll = 0
+    return centipawns
+
+
+cdef inline int appraise(Worker *worker, Node *node, const Memory *memory) noexcept nogil:
+    """Sets the node's evaluation, and returns the valuations' own sum for the hash table to keep."""
+    if node.position.checkers:
+        node.evaluation = NO_SCORE
+        return NO_SCORE
+    cdef int raw = memory.evaluation, waited = max(0, node.position.halfmove_clock - FADING_FROM)
+    if raw == NO_SCORE:
+        raw = evaluate_afresh(worker, &node.position)
+    cdef int faded = raw * (FADING_PLIES - waited) // FADING_PLIES
+    node.evaluation = clamp(faded + correction(worker, &node.position), LARGEST_EVALUATION)
+    return raw

@@ -1,0 +1,3 @@
+from collections.abc import Mapping
+
+MARGINS: Mapping[str, int]

@@ -1,0 +1,133 @@
+"""The order of moves: the hash move, captures that lose nothing, the killer, quiet moves, losing captures."""
+
+from marla.kernel.bitboards cimport QUEEN
+from marla.kernel.board cimport NO_MOVE, Position, captured_kind, promotion_of
+from marla.kernel.exchange cimport STRENGTH, exchange_at_least
+from marla.kernel.moves cimport gives_check, is_legal, legal_moves, noisy_moves, quiet_moves
+from marla.kernel.search.advice cimport consult
+from marla.kernel.search.history cimport HISTORY_LIMIT, is_quiet, noisy_history, quiet_history
+from marla.kernel.search.state cimport ALWAYS_ADVISED, BEYOND_WIDTH, FAVOR_UNIT, favor_of, has_standing
+
+
+cdef void start_picking(Picker *picker, const Node *node, Move hash_move, Scope scope) noexcept nogil:
+    if scope == GOOD_NOISY_MOVES and is_quiet(&node.position, hash_move):
+        hash_move = NO_MOVE
+    picker.stage = HASH_MOVE
+    picker.scope = scope
+    picker.wants_advice = False
+    picker.hash_move = hash_move
+    picker.killer = NO_MOVE
+    picker.bad_noisy_count = 0
+
+
+cdef void start_picking_by_advice(Picker *picker, const Node *node, Move hash_move) noexcept nogil:
+    """The node must have been advised. Moves beyond the width come last."""
+    cdef int index
+    cdef Move move
+    picker.stage, picker.next, picker.end = BY_ADVICE, 0, legal_moves(&node.position, picker.moves)
+    for index in range(picker.end):
+        move = picker.moves[index]
+        picker.scores[index] = favor_of(node, move)
+        if not has_standing(node, move, BEYOND_WIDTH):
+            picker.scores[index] += HISTORY_LIMIT * (1 + (move == hash_move))
+
+
+cdef inline Move take_best(Picker *picker) noexcept nogil:
+    cdef int index, best = picker.next, best_score = picker.scores[best]
+    for index in range(picker.next + 1, picker.end):
+        if picker.scores[index] > best_score:
+            best, best_score = index, picker.scores[index]
+    cdef Move move = picker.moves[best]
+    picker.moves[best], picker.scores[best] = picker.moves[picker.next], picker.scores[picker.next]
+    picker.next += 1
+    return move
+
+
+cdef inline void list_noisy_moves(Picker *picker, Worker *worker, const Position *position) noexcept nogil:
+    cdef int index, gain
+    cdef Move move
+    picker.next, picker.end = 0, noisy_moves(position, picker.moves)
+    for index in range(picker.end):
+        move = picker.moves[index]
+        gain = STRENGTH[captured_kind(position, move)] + STRENGTH[promotion_of(move)]
+        picker.scores[index] = gain * (HISTORY_LIMIT // 2) + noisy_history(worker, position, move)[0]
+
+
+cdef inline Move next_good_noisy_move(Picker *picker, const Position *position) noexcept nogil:
+    cdef Move move
+    while picker.next < picker.end:
+        move = take_best(picker)
+        if move == picker.hash_move:
+            continue
+        if promotion_of(move) in (0, QUEEN) and exchange_at_least(position, move, 0):
+            return move
+        picker.moves[picker.bad_noisy_count] = move
+        picker.bad_noisy_count += 1
+    return NO_MOVE
+
+
+cdef inline bint is_usable_killer(const Picker *picker, const Node *node) noexcept nogil:
+    cdef Move move = node.killer
+    return move and move != picker.hash_move and is_quiet(&node.position, move) and is_legal(&node.position, move)
+
+
+cdef inline void list_quiet_moves(Picker *picker, Worker *worker, Node *node) noexcept nogil:
+    if picker.wants_advice:
+        consult(worker, node)
+    cdef int index, order = worker.margins.advice_order if node.is_advised else worker.margins.inherited_order
+    cdef Move move
+    picker.next = picker.bad_noisy_count
+    picker.end = picker.next + quiet_moves(&node.position, picker.moves + picker.next)
+    for index in range(picker.next, picker.end):
+        move = picker.moves[index]
+        picker.scores[index] = quiet_history(worker, node, move) + order * favor_of(node, move) // FAVOR_UNIT
+
+
+cdef inline Move next_quiet_move(Picker *picker, const Node *node) noexcept nogil:
+    cdef Move move
+    while picker.next < picker.end:
+        if picker.scope == ALL_MOVES:
+            move = take_best(picker)
+        else:
+            move = picker.moves[picker.next]
+            picker.next += 1
+            if not (has_standing(node, move, ALWAYS_ADVISED) or gives_check(&node.position, move)):
+                continue
+        if move != picker.hash_move and move != picker.killer:
+            return move
+    return NO_MOVE
+
+
+cdef Move pick_move(Picker *picker, Worker *worker, Node *node) noexcept nogil:
+    cdef Move move
+    if picker.stage == BY_ADVICE:
+        return take_best(picker) if picker.next < picker.end else NO_MOVE
+    if picker.stage == HASH_MOVE:
+        picker.stage = GENERATE_NOISY
+        if picker.hash_move and is_legal(&node.position, picker.hash_move):
+            return picker.hash_move
+    if picker.stage == GENERATE_NOISY:
+        list_noisy_moves(picker, worker, &node.position)
+        picker.stage = GOOD_NOISY
+    if picker.stage == GOOD_NOISY:
+        move = next_good_noisy_move(picker, &node.position)
+        if move:
+            return move
+        picker.stage = FINISHED if picker.scope == GOOD_NOISY_MOVES else KILLER
+    if picker.stage == KILLER:
+        picker.stage = GENERATE_QUIET
+        if is_usable_killer(picker, node):
+            picker.killer = node.killer
+            return picker.killer
+    if picker.stage == GENERATE_QUIET:
+        list_quiet_moves(picker, worker, node)
+        picker.stage = QUIET
+    if picker.stage == QUIET:
+        move = next_quiet_move(picker, node)
+        if move:
+            return move
+        picker.stage, picker.next = BAD_NOISY, 0
+    if picker.stage == BAD_NOISY and picker.next < picker.bad_noisy_count:
+        picker.next += 1
+        return picker.moves[picker.next - 1]
+    return NO_MOVE

@@ -1,0 +1,128 @@
+"""Which moves are not worth searching, and how much less deeply the others are searched."""
+
+from marla.kernel.board cimport Move
+from marla.kernel.exchange cimport exchange_at_least
+from marla.kernel.search.history cimport is_quiet
+from marla.kernel.search.line cimport has_pieces
+from marla.kernel.search.scores cimport CENTIPAWNS, SLOWEST_MATE, is_mate
+from marla.kernel.search.state cimport (
+    ALWAYS_ADVISED,
+    BEYOND_WIDTH,
+    FAVOR_UNIT,
+    Candidate,
+    Node,
+    Visit,
+    Worker,
+    favor_of,
+    has_standing,
+)
+
+cdef enum:
+    ONE_PLY = 100  # of reduction
+
+
+cdef inline bint stands_above_beta(const Worker *worker, const Visit *visit) noexcept nogil:
+    """Reverse futility: near the leaves, the opponent will not make up so much."""
+    cdef int margin = worker.margins.standing_margin * (2 * visit.depth - visit.is_improving) // 2
+    return (
+        visit.depth <= worker.margins.standing_depth
+        and visit.estimate - margin >= visit.beta
+        and not is_mate(visit.estimate)
+    )
+
+
+cdef inline bint looks_hopeless(const Worker *worker, const Visit *visit) noexcept nogil:
+    return (
+        visit.depth <= worker.margins.razor_depth
+        and visit.estimate + worker.margins.razor_margin * visit.depth < visit.alpha
+    )
+
+
+cdef inline bint may_pass(const Worker *worker, const Node *node, const Visit *visit) noexcept nogil:
+    return (
+        visit.depth >= worker.margins.pass_depth
+        and visit.estimate >= visit.beta
+        and (node - 1).move != 0
+        and node.ply >= worker.no_pass_before
+        and has_pieces(&node.position)
+    )
+
+
+cdef inline int depth_after_passing(const Worker *worker, const Visit *visit) noexcept nogil:
+    cdef int surplus = min((visit.estimate - visit.beta) // worker.margins.pass_surplus, 3)
+    return visit.depth - worker.margins.pass_reduction - visit.depth // worker.margins.pass_depth_divisor - surplus
+
+
+cdef inline int usual_reduction(const Worker *worker, const Visit *visit) noexcept nogil:
+    return worker.reductions[min(visit.depth, 63)][min(visit.move_number, 63)]
+
+
+cdef inline int merit(const Worker *worker, const Node *node, const Candidate *candidate) noexcept nogil:
+    """How much reduction a move's history and its advice undo."""
+    cdef int rate = worker.margins.advice_reduction if node.is_advised else worker.margins.inherited_reduction
+    cdef int advised = rate * favor_of(node, candidate.move) // FAVOR_UNIT if candidate.is_quiet else 0
+    return candidate.history * ONE_PLY // worker.margins.history_per_ply + advised
+
+
+cdef inline int reduction_of(
+    const Worker *worker, const Node *node, const Visit *visit, const Candidate *candidate
+) noexcept nogil:
+    """In whole plies."""
+    if has_standing(node, candidate.move, ALWAYS_ADVISED):
+        return 0
+    cdef bint hash_move_is_noisy = visit.memory.move and not is_quiet(&node.position, visit.memory.move)
+    return (
+        usual_reduction(worker, visit)
+        + worker.margins.noisy_reduction * (not candidate.is_quiet)
+        + worker.margins.principal_reduction * visit.memory.was_principal
+        + worker.margins.cut_reduction * visit.expects_cut
+        + worker.margins.worsening_reduction * (not visit.is_improving)
+        + worker.margins.check_reduction * candidate.gives_check
+        + worker.margins.hash_capture_reduction * hash_move_is_noisy
+        - merit(worker, node, candidate)
+    ) // ONE_PLY
+
+
+cdef inline bint has_an_escape(const Visit *visit) noexcept nogil:
+    """Nothing is pruned until one move is known to avoid mate, so that every mate announced is real."""
+    return visit.best_score > -SLOWEST_MATE
+
+
+cdef inline bint is_beyond_width(const Node *node, const Visit *visit, Move move) noexcept nogil:
+    return has_standing(node, move, BEYOND_WIDTH) and has_an_escape(visit)
+
+
+cdef inline bint is_late(const Worker *worker, const Visit *visit) noexcept nogil:
+    return visit.move_number >= (worker.margins.late_move_base + visit.depth * visit.depth) >> (not visit.is_improving)
+
+
+cdef inline bint is_futile(const Worker *worker, const Node *node, const Visit *visit, int depth) noexcept nogil:
+    cdef int hope = worker.margins.futility_base + worker.margins.futility_margin * depth
+    return depth <= worker.margins.futility_depth and node.evaluation + hope <= visit.alpha
+
+
+cdef inline bint has_bad_history(const Worker *worker, const Visit *visit, const Candidate *candidate) noexcept nogil:
+    return (
+        visit.depth <= worker.margins.history_pruning_depth
+        and candidate.history < -worker.margins.history_pruning_margin * visit.depth
+    )
+
+
+cdef inline bint loses_more_than(const Node *node, const Candidate *candidate, int centipawns) noexcept nogil:
+    return not exchange_at_least(&node.position, candidate.move, -(centipawns // CENTIPAWNS))
+
+
+cdef inline bint is_pruned(
+    const Worker *worker, const Node *node, const Visit *visit, const Candidate *candidate
+) noexcept nogil:
+    if has_standing(node, candidate.move, ALWAYS_ADVISED) or not has_an_escape(visit) or not has_pieces(&node.position):
+        return False
+    if candidate.gives_check or not candidate.is_quiet:
+        return loses_more_than(node, candidate, worker.margins.noisy_exchange_margin * visit.depth)
+    cdef int reduction = (usual_reduction(worker, visit) - merit(worker, node, candidate)) // ONE_PLY
+    cdef int depth = max(0, visit.depth - 1 - reduction)
+    return (
+        is_futile(worker, node, visit, depth)
+        or has_bad_history(worker, visit, candidate)
+        or loses_more_than(node, candidate, worker.margins.quiet_exchange_margin * depth * depth)
+    )

@@ -1,0 +1,213 @@
+"""One thread of the search, as Python drives it: set a position, set its moves, deepen, and read the results."""
+
+import threading
+
+from cpython.mem cimport PyMem_Free
+from libc.math cimport INFINITY, log
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
+
+from marla.kernel.board cimport NO_MOVE, Key
+from marla.kernel.evaluation cimport Evaluator
+from marla.kernel.moves cimport MAX_MOVES
+from marla.kernel.productions cimport Adviser, Guidance
+from marla.kernel.record cimport Record, from_chess_move, resized, to_chess_move
+from marla.kernel.search.advice cimport guidance_at
+from marla.kernel.search.control cimport Control, read_clock
+from marla.kernel.search.line cimport appraise
+from marla.kernel.search.margins cimport margins_with
+from marla.kernel.search.root cimport root_of, search_iteration
+from marla.kernel.search.scores cimport DRAW, MATE, MAX_PLY, NO_SCORE, is_mate
+from marla.kernel.search.state cimport ARRIVALS, BEYOND_WIDTH, LOOK_BACK, Branch, Node, RootMove, Worker, has_standing
+from marla.kernel.search.table cimport HashTable, Memory
+
+cdef enum:
+    DEEPEST_ITERATION = 100
+    TRACE_CAPACITY = 200_000
+
+cdef enum:  # in rows of the table machine, of which a hundred million or so run in a second
+    WORK_PER_SECOND_LEFT = 5_000_000
+    LEAST_WORK = 200_000
+    MOST_WORK = 20_000_000
+
+MAX_DEPTH = DEEPEST_ITERATION
+
+
+def moves_to_mate(int score):
+    if not is_mate(score):
+        return None
+    return (MATE - score + 1) // 2 if score > 0 else -((MATE + score) // 2)
+
+
+cdef class Searcher:
+    cdef Worker *worker
+    cdef HashTable table
+    cdef Evaluator evaluator
+    cdef Adviser adviser
+    cdef Control control
+    cdef public object interruption
+
+    def __cinit__(self, HashTable table not None, valuations, maxims, margins):
+        self.worker = <Worker *>calloc(1, sizeof(Worker))
+        if not self.worker:
+            raise MemoryError
+        self.table = table
+        self.worker.table = &table.table
+        self.evaluator = Evaluator(valuations)
+        self.worker.valuations = &self.evaluator.machine
+        if maxims is not None:
+            self.adviser = Adviser(maxims)
+            self.worker.maxims, self.worker.game_lines = &self.adviser.machine, self.adviser.lines
+        self.worker.owner = <void *>self
+        self.worker.margins = margins_with(margins)
+        self.fill_reductions()
+        self.number_nodes()
+
+    def __dealloc__(self):
+        if self.worker:
+            PyMem_Free(self.worker.keys)
+            PyMem_Free(self.worker.trace.branches)
+            free(self.worker)
+
+    cdef void fill_reductions(self) noexcept:
+        cdef int depth, number, base = self.worker.margins.reduction_base, growth = self.worker.margins.reduction_growth
+        for depth in range(1, 64):
+            for number in range(1, 64):
+                self.worker.reductions[depth][number] = base + <int>(growth * log(depth) * log(number))
+
+    cdef void number_nodes(self) noexcept:
+        cdef Node *root = root_of(self.worker)
+        cdef int ply
+        for ply in range(-LOOK_BACK, MAX_PLY + 2):
+            root[ply].ply = ply
+            root[ply].evaluation = NO_SCORE
+            root[ply].continuation = self.worker.histories.continuation[<int>ARRIVALS]
+
+    def forget(self):
+        """Forgets what earlier searches taught it."""
+        cdef int ply
+        memset(&self.worker.histories, 0, sizeof(self.worker.histories))
+        self.worker.advice_epoch += 1
+        for ply in range(MAX_PLY):
+            root_of(self.worker)[ply].killer = NO_MOVE
+
+    def set_position(self, Record record not None, Control control not None, int width, cutoff):
+        """Returns each legal move with its weight, the best-advised first."""
+        cdef Worker *worker = self.worker
+        self.control = control
+        worker.bounds = &control.bounds
+        worker.nodes, worker.next_poll, worker.poll_interval, worker.deepest_ply = 0, 0, 1, 0
+        worker.root_move_count = worker.trace.plies = worker.trace.length = 0
+        self.set_width(width or MAX_MOVES, -INFINITY if cutoff is None else cutoff)
+        self.ration_work(control.bounds.deadline - read_clock(&control.bounds))
+        self.set_root(record)
+        if self.adviser is None:
+            return dict.fromkeys(record.legal_moves(), 0.0)
+        self.adviser.catch_up(record)
+        return self.advised_moves()
+
+    cdef void set_width(self, int width, float cutoff) noexcept:
+        self.worker.advice_epoch += width != self.worker.width or cutoff != self.worker.cutoff_weight
+        self.worker.width, self.worker.cutoff_weight = width, cutoff
+        self.worker.is_selective = self.adviser is not None and (width < MAX_MOVES or cutoff > -INFINITY)
+
+    cdef void ration_work(self, double seconds_left) noexcept:
+        """No one call of the table machine may use up the time, or keep a `stop` waiting."""
+        cdef double work = min(max(seconds_left * WORK_PER_SECOND_LEFT, <double>LEAST_WORK), <double>MOST_WORK)
+        self.worker.valuations.allowance = <uint64_t>work
+        if self.adviser is not None:
+            self.worker.maxims.allowance = <uint64_t>work
+
+    cdef int set_root(self, Record record) except -1:
+        cdef Node *root = root_of(self.worker)
+        cdef Memory nothing = Memory(NO_MOVE, NO_SCORE, NO_SCORE, -1, 0, False)
+        self.worker.keys = <Key *>resized(self.worker.keys, (record.plies + MAX_PLY + 2) * sizeof(Key))
+        memcpy(self.worker.keys, record.keys, (record.plies + 1) * sizeof(Key))
+        self.worker.root_index = root.plies_since_pass = record.plies
+        root.position = record.current()[0]
+        root.is_advised, root.has_guidance, root.opinions = False, False, NULL
+        appraise(self.worker, root, &nothing)
+        return 0
+
+    cdef dict advised_moves(self):
+        cdef Node *root = root_of(self.worker)
+        cdef const Guidance *guidance = guidance_at(self.worker, root)
+        cdef int index
+        ranked = sorted([
+            (has_standing(root, guidance.moves[index], BEYOND_WIDTH), -guidance.weights[index], index)
+            for index in range(guidance.count)
+        ])
+        return {to_chess_move(guidance.moves[index]): guidance.weights[index] for _, _, index in ranked}
+
+    def set_root_moves(self, bonuses):
+        """Takes the moves to choose among, in order, each with the centipawns that are added to its score."""
+        cdef Node *root = root_of(self.worker)
+        cdef RootMove *root_move
+        self.worker.root_move_count = 0
+        for move, bonus in bonuses.items():
+            root_move = &self.worker.root_moves[self.worker.root_move_count]
+            root_move.move = root_move.line[0] = from_chess_move(&root.position, move)
+            root_move.bonus, root_move.depth, root_move.nodes, root_move.line_length = bonus, 0, 0, 1
+            root_move.score = DRAW if root.position.checkers else root.evaluation
+            self.worker.root_move_count += 1
+
+    def trace_to(self, int plies):
+        """Keeps the first plies of each iteration's tree, for `trace`."""
+        self.worker.trace.branches = <Branch *>resized(self.worker.trace.branches, TRACE_CAPACITY * sizeof(Branch))
+        self.worker.trace.plies, self.worker.trace.capacity = plies, TRACE_CAPACITY
+
+    def deepen(self, int depth, int lines):
+        if not self.worker.root_move_count:
+            raise ValueError("there are no root moves to search")
+        self.worker.signals_due = 0 if threading.current_thread() is threading.main_thread() else INFINITY
+        with nogil:
+            search_iteration(self.worker, min(max(depth, 1), DEEPEST_ITERATION), lines)
+        interruption, self.interruption = self.interruption, None
+        if interruption:
+            raise interruption
+
+    def deepen_until_stopped(self):
+        cdef int depth = 1
+        self.worker.signals_due = INFINITY
+        with nogil:
+            while self.worker.root_move_count and depth <= DEEPEST_ITERATION and not self.worker.bounds.stopped:
+                search_iteration(self.worker, depth, 1)
+                depth += 1
+
+    def variations(self, int count):
+        """The line, score and depth of the best moves. The first is there even if nothing was searched."""
+        cdef const RootMove *root_move
+        cdef int index, ply
+        found = []
+        for index in range(min(count, self.worker.root_move_count)):
+            root_move = &self.worker.root_moves[index]
+            if root_move.depth or not found:
+                line = [to_chess_move(root_move.line[ply]) for ply in range(root_move.line_length)]
+                found.append((line, root_move.score, root_move.depth))
+        return found
+
+    def trace(self):
+        """The ply, move, score, bound and nodes of each traced move, after those of its replies."""
+        cdef Branch branch
+        return [
+            (branch.ply, to_chess_move(branch.move), branch.score, branch.bound, branch.nodes)
+            for branch in self.worker.trace.branches[:self.worker.trace.length]
+        ]
+
+    @property
+    def nodes(self):
+        return self.worker.nodes
+
+    @property
+    def deepest_ply(self):
+        return self.worker.deepest_ply
+
+    @property
+    def root_move_count(self):
+        return self.worker.root_move_count
+
+    @property
+    def effort_on_best(self):
+        """The share of all nodes that lie under the best move."""
+        return self.worker.root_moves[0].nodes / <double>max(1, self.worker.nodes)

@@ -1,0 +1,175 @@
+"""The player: a rulebook, its settings, and the search that puts them to work."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import math
+import threading
+from typing import TYPE_CHECKING, Any
+
+import chess
+
+from marla.errors import InputError
+from marla.kernel.record import Record
+from marla.kernel.search.searcher import Searcher
+from marla.kernel.search.table import HashTable
+from marla.player.choice import Choice, GameOverError
+from marla.player.levels import LEVELS
+from marla.player.library import Library
+from marla.player.limits import Clock, Limits
+from marla.player.prediction import Prediction, Predictor
+from marla.player.settings import Settings
+from marla.player.thought import Progress, Thought
+from marla.player.timekeeper import Timekeeper
+
+if TYPE_CHECKING:
+    from marla.rulebook.book import Rulebook
+
+DEFAULT_SECONDS = 1.0
+
+
+class Player:
+    """Chooses moves by a rulebook's advice and valuations. The keywords are the fields of `Settings`.
+
+    A player runs one search at a time; several players may search at once.
+    """
+
+    def __init__(self, rulebook: Rulebook, **settings: Any) -> None:
+        self._lock = threading.RLock()
+        self._timekeeper: Timekeeper | None = None
+        self._predictor: Predictor | None = None
+        self._rulebook = rulebook
+        self._settings = Settings(**settings)
+        self._library = Library().changed_to(self._settings)
+        self._table = HashTable(self._settings.hash_megabytes)
+        self._searchers = _searchers(rulebook, self._settings, self._table)
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return self._rulebook
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings
+
+    @property
+    def permille_of_hash_used(self) -> int:
+        return self._table.permille_full()
+
+    def configure(self, rulebook: Rulebook | None = None, **changes: Any) -> None:
+        """Changes the rulebook or some settings. If any is refused, all stay as they were."""
+        with self._lock:
+            settings = dataclasses.replace(self._settings, **changes)
+            library = self._library.changed_to(settings)
+            if rulebook is not None or changes.keys() & {"hash_megabytes", "threads", "advice", "margins"}:
+                rulebook = self._rulebook if rulebook is None else rulebook
+                table = HashTable(settings.hash_megabytes)
+                self._searchers = _searchers(rulebook, settings, table)
+                self._rulebook, self._table, self._predictor = rulebook, table, None
+            self._settings, self._library = settings, library
+
+    def new_game(self) -> None:
+        """Forgets all that earlier searches found."""
+        with self._lock:
+            self._table.clear()
+            for searcher in self._searchers:
+                searcher.forget()
+
+    def choose(
+        self,
+        board: chess.Board,
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        seconds: float | None = None,
+        clock: Clock | None = None,
+        moves: tuple[chess.Move, ...] = (),
+    ) -> Choice:
+        """The best move, after a second's search unless a limit is given.
+
+        Each call starts afresh, so on one thread a limit of depth or nodes always gives the same answer.
+        """
+        limits = Limits(depth=depth, nodes=nodes, seconds=seconds, clock=clock, moves=tuple(moves))
+        if not limits.is_bounded:
+            limits = dataclasses.replace(limits, seconds=DEFAULT_SECONDS)
+        with self._lock:
+            self.new_game()
+            return self.think(board, limits)
+
+    def think(
+        self,
+        board: chess.Board,
+        limits: Limits | Timekeeper,
+        *,
+        on_progress: Progress | None = None,
+        tree_plies: int = 0,
+        interruptible: bool = False,
+    ) -> Choice:
+        """Like `choose`, but builds on earlier searches, as in a game.
+
+        `on_progress` is told of each iteration. If `interruptible`, Ctrl-C means "move now".
+        """
+        timekeeper = limits if isinstance(limits, Timekeeper) else Timekeeper(limits)
+        with self._lock:
+            self._timekeeper = timekeeper
+            thought = self._prepare(board, timekeeper)
+            if tree_plies:
+                self._searchers[0].trace_to(tree_plies)
+            depth = _least(timekeeper.limits.depth, LEVELS[self._settings.level].depth)
+            with contextlib.suppress(KeyboardInterrupt) if interruptible else contextlib.nullcontext():
+                thought.run(depth, on_progress)
+            return thought.choice()
+
+    def stop(self) -> None:
+        """Makes the search in progress answer now. Any thread may call it."""
+        if self._timekeeper:
+            self._timekeeper.stop()
+
+    def predict(self, board: chess.Board, *, nodes: int | None = None) -> list[Prediction]:
+        """Every legal move, the one that a master would likeliest play first: advice mixed with a short search."""
+        with self._lock:
+            self._predictor = self._predictor or Predictor(self._rulebook)
+            return self._predictor.predict(board, nodes)
+
+    def _prepare(self, board: chess.Board, timekeeper: Timekeeper) -> Thought:
+        settings, level, record = self._settings, LEVELS[self._settings.level], Record(board)
+        timekeeper.begin(settings.overhead_milliseconds / 1000)
+        if nodes := _least(timekeeper.limits.nodes, level.nodes):
+            timekeeper.control.stop_after(math.ceil(nodes / settings.threads))
+        width = _least(settings.width, level.width) or 0
+        for searcher in self._searchers:
+            weights = searcher.set_position(record, timekeeper.control, width, settings.cutoff)
+        if not weights:
+            raise GameOverError(board.is_check())
+        moves = _allowed(list(weights), timekeeper.limits.moves)
+        shortlist = self._library.shortlist(board, moves, analyzing=timekeeper.is_infinite)
+        trusted = trust_bonuses(weights, max(settings.trust, level.trust))
+        bonuses = {move: trusted[move] + shortlist.bonuses.get(move, 0) for move in shortlist.moves}
+        for searcher in self._searchers:
+            searcher.set_root_moves(bonuses)
+        self._table.grow_older()
+        return Thought(self._searchers, timekeeper, settings.lines, shortlist)
+
+
+def _allowed(legal: list[chess.Move], asked: tuple[chess.Move, ...]) -> list[chess.Move]:
+    if illegal := [move for move in asked if move not in legal]:
+        raise InputError(f"{illegal[0].uci()} is not a legal move here")
+    return [move for move in legal if move in asked] if asked else legal
+
+
+def trust_bonuses(weights: dict[chess.Move, float], trust: int) -> dict[chess.Move, int]:
+    """All of `trust` for the best-advised move, none for the worst, and between them by probability."""
+    best = max(weights.values())
+    least = math.exp(min(weights.values()) - best)
+    scale = trust / (1 - least) if least < 1 else 0
+    return {move: round(scale * (math.exp(weight - best) - least)) for move, weight in weights.items()}
+
+
+def _searchers(rulebook: Rulebook, settings: Settings, table: HashTable) -> list[Searcher]:
+    maxims = rulebook.advice_program if settings.advice else None
+    return [Searcher(table, rulebook.valuation_program, maxims, settings.margins) for _ in range(settings.threads)]
+
+
+def _least(*limits: int | None) -> int | None:
+    return min(filter(None, limits), default=None)

@@ -1,0 +1,91 @@
+"""One search: iterative deepening on this thread, while any others fill the shared hash table (Lazy SMP)."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from marla.kernel.search.searcher import MAX_DEPTH, Searcher
+from marla.player.choice import Branch, Choice, Variation
+from marla.player.library import Shortlist
+from marla.player.scores import tree_of, variation
+from marla.player.timekeeper import Timekeeper, difficulty
+
+Progress = Callable[[Choice], object]
+
+MATE_CONFIRMATION = 8
+"""Plies searched beyond a mate's length, in case reductions hide a shorter one."""
+
+
+class Thought:
+    """Runs searchers whose position and root moves have been set."""
+
+    def __init__(self, searchers: list[Searcher], timekeeper: Timekeeper, lines: int, shortlist: Shortlist) -> None:
+        self._searchers = searchers
+        self._leader = searchers[0]
+        self._timekeeper = timekeeper
+        self._lines = lines
+        self._shortlist = shortlist
+        self._iterations: list[Choice] = []
+        self._tree: list[Branch] = []
+
+    def run(self, depth: int | None, on_progress: Progress | None) -> None:
+        with self._helpers():
+            for iteration in range(1, min(depth or MAX_DEPTH, MAX_DEPTH) + 1):
+                self._leader.deepen(iteration, self._lines)
+                if self._timekeeper.control.stopped:
+                    break
+                self._tree = tree_of(self._leader.trace())
+                self._iterations.append(choice := self.choice())
+                if on_progress:
+                    on_progress(choice)
+                if self._is_settled(choice, depth) or not self._timekeeper.allows_more(self._difficulty()):
+                    break
+
+    def choice(self) -> Choice:
+        variations = [self._corrected(variation(*found)) for found in self._leader.variations(self._lines)]
+        return Choice(
+            **vars(variations[0]),
+            variations=variations,
+            nodes=sum(searcher.nodes for searcher in self._searchers),
+            seconds=self._timekeeper.control.elapsed(),
+            deepest_ply=self._leader.deepest_ply,
+            source=self._shortlist.source,
+            tree=self._tree,
+        )
+
+    def _corrected(self, found: Variation) -> Variation:
+        """The tablebases know better than the search, unless it sees the mate."""
+        known = self._shortlist.known_centipawns
+        return found if known is None or (known and found.mate) else variation(found.line, known, found.depth)
+
+    @contextmanager
+    def _helpers(self) -> Iterator[None]:
+        threads = []
+        try:
+            for helper in self._searchers[1:]:
+                thread = threading.Thread(target=helper.deepen_until_stopped, daemon=True)
+                thread.start()
+                threads.append(thread)
+            yield
+        finally:
+            self._timekeeper.control.stop()
+            for thread in threads:
+                thread.join()
+
+    def _is_settled(self, choice: Choice, depth: int | None) -> bool:
+        if self._shortlist.source == "book":
+            return True
+        wanted = self._timekeeper.limits.mate
+        if wanted and (0 < (choice.mate or 0) <= wanted or choice.depth >= 4 * wanted + MATE_CONFIRMATION):
+            return True
+        if depth or self._lines > 1 or self._timekeeper.is_open_ended or choice.mate is None:
+            return False
+        return choice.depth >= 2 * abs(choice.mate) + MATE_CONFIRMATION
+
+    def _difficulty(self) -> float:
+        if self._leader.root_move_count == 1:
+            return 0.0
+        latest, *earlier = reversed(self._iterations)
+        stable = next((count for count, choice in enumerate(earlier) if choice.move != latest.move), len(earlier))
+        lost = earlier[:3][-1].centipawns - latest.centipawns if earlier else 0
+        return difficulty(self._leader.effort_on_best, stable, lost)
