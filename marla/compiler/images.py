@@ -74,8 +74,8 @@ class Images:
                 return self._light()
             case Relation.HAS_MOVED:
                 return self.graph.load(self.frame, Input.MOVED)
-            case Relation.LAST_MOVED:
-                return self.graph.load(self.frame, Input.LAST_MOVED, (test.side or 0) ^ self.you)
+            case Relation.LAST_MOVED | Relation.LAST_LEFT:
+                return self.graph.load(self.frame, Input[test.relation.name], (test.side or 0) ^ self.you)
         return self.graph.image("CAN_BE_WON", candidates, frame=self.frame)
 
     def _light(self) -> Node:
@@ -90,6 +90,8 @@ class Images:
                 return given
             case Relation.NEXT_TO:
                 return graph.image("NEXT_TO", given)
+            case Relation.A_MOVE_FROM:
+                return graph.image("A_MOVE_FROM", given, test.steps, frame=self.frame)
             case Relation.WITHIN:
                 return graph.image("WITHIN", given, min(test.steps, 7))
             case Relation.SAME_FILE:

@@ -33,7 +33,7 @@ _DIFFERENCES = {
 _NEVER_OF_ITSELF = {
     Relation.ATTACKS, Relation.DEFENDS, Relation.STRONGER, Relation.PINNED_TO, Relation.CAN_REACH, Relation.NEXT_TO,
     Relation.OPPOSITE_COLOR, Relation.NEIGHBORING_FILE, Relation.AHEAD, Relation.BEHIND, Relation.X_RAYS,
-    Relation.BETWEEN,
+    Relation.BETWEEN, Relation.A_MOVE_FROM,
 }  # fmt: skip
 _SOME = {(">=", 1), (">", 0)}
 _NONE = {("<", 1), ("<=", 0), ("==", 0)}

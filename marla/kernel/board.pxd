@@ -46,6 +46,7 @@ cdef struct Position:
     Bitboard pinned  # the mover's men that are pinned to their king
     Bitboard moved  # the men that have moved; with no history, those off their kind's starting squares
     Bitboard last_moved[2]  # by side: where the men that it moved at its latest turn now stand
+    Bitboard last_left[2]  # and where they stood before
     Key key
     Key pawn_key
     uint8_t kind_on[64]

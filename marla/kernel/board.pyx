@@ -155,7 +155,7 @@ cdef inline void hand_over(const Position *position, Position *after) noexcept n
     after.key ^= BLACK_TO_MOVE_KEY ^ EN_PASSANT_KEYS[position.en_passant]
     after.en_passant = NO_SQUARE
     after.captured = NO_KIND
-    after.last_moved[position.turn] = 0
+    after.last_moved[position.turn] = after.last_left[position.turn] = 0
     after.halfmove_clock += 1
     after.fullmove_number += position.turn
 
@@ -175,6 +175,7 @@ cdef inline void move_man(
     toggle_man(position, side, new_kind, destination)
     position.moved = position.moved & ~bit(origin) | bit(destination)
     position.last_moved[side] |= bit(destination)
+    position.last_left[side] |= bit(origin)
 
 
 cdef void play(const Position *position, Move move, Position *after) noexcept nogil:

@@ -37,7 +37,8 @@ cdef enum:  # as in tables.Input
     OCCUPIED_INPUT = 8
     MOVED_INPUT = 9
     LIGHT_INPUT = 10
-    INPUT_COUNT = 22
+    LAST_LEFT_INPUT = 11
+    INPUT_COUNT = 24
     COVER_COUNT = 14
 
 cdef enum:
@@ -82,6 +83,7 @@ cdef inline void open_frame(Frame *frame, const Position *position, const Frame 
         for kind in range(PAWN, KING + 1):
             frame.inputs[2 * kind + side] = men_of(position, side, kind)
         frame.inputs[2 * LAST_MOVED_INPUT + side] = position.last_moved[side]
+        frame.inputs[2 * LAST_LEFT_INPUT + side] = position.last_left[side]
         frame.inputs[2 * OCCUPIED_INPUT + side] = position.occupied
         frame.inputs[2 * MOVED_INPUT + side] = position.moved
         frame.inputs[2 * LIGHT_INPUT + side] = LIGHT_SQUARES

@@ -268,6 +268,9 @@ cdef inline void run_recognizers(Machine *machine, const Batch *batch, int opera
     elif operation == op.REACHERS:
         for row in rows[:count]:
             r[row.target] = men.reachers(frame.position, r[row.a], r[row.b], row.c)
+    elif operation == op.A_MOVE_FROM:
+        for row in rows[:count]:
+            r[row.target] = men.a_move_from(r[row.a], row.b, frame.position.occupied)
     elif operation == op.FOLLOW:
         for row in rows[:count]:
             r[row.target] = following(r[row.a], frame.arrival)

@@ -46,6 +46,7 @@ cdef enum Operation:
     X_RAYED
     REACH
     REACHERS
+    A_MOVE_FROM
     FOLLOW
     # Sets of moves
     NO_MOVES

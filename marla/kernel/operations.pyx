@@ -51,6 +51,7 @@ OPERATIONS = {
     "X_RAYED": (X_RAYED, "Rrr"),
     "REACH": (REACH, "Rri"),
     "REACHERS": (REACHERS, "Rrri"),
+    "A_MOVE_FROM": (A_MOVE_FROM, "Rri"),
     "FOLLOW": (FOLLOW, "Rr"),
     "NO_MOVES": (NO_MOVES, "M"),
     "ALL_MOVES": (ALL_MOVES, "M"),

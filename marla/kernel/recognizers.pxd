@@ -1,6 +1,6 @@
 """Relations between the men of one position, each applied to a whole set at once."""
 
-from marla.kernel.bitboards cimport BLACK, PAWN, WHITE, Bitboard, all_pawn_attacks, pop_square
+from marla.kernel.bitboards cimport BLACK, PAWN, WHITE, Bitboard, all_pawn_attacks, attacks_of, pop_square
 from marla.kernel.board cimport Position, men_of
 from marla.kernel.frame cimport Frame
 
@@ -20,6 +20,13 @@ cdef int man_trait(const Position *position, Bitboard man, int trait) noexcept n
 
 cdef inline Bitboard not_pawns(const Position *position) noexcept nogil:
     return position.occupied ^ position.by_kind[PAWN]
+
+
+cdef inline Bitboard a_move_from(Bitboard squares, int kind, Bitboard occupied) noexcept nogil:
+    cdef Bitboard found = 0
+    while squares:
+        found |= attacks_of(WHITE, kind, pop_square(&squares), occupied)
+    return found
 
 
 # These two need the frame's covers.

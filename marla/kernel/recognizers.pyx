@@ -3,7 +3,6 @@ from marla.kernel.bitboards cimport (
     KING,
     QUEEN,
     RANK_1,
-    attacks_of,
     between,
     bishop_reach,
     bit,

@@ -55,6 +55,7 @@ cdef void list_choices(Frame *frame, int side) noexcept nogil:
         pass_turn(position, &choices.turned)
         # Nobody has really passed, so the game's history stands.
         choices.turned.last_moved[position.turn] = position.last_moved[position.turn]
+        choices.turned.last_left[position.turn] = position.last_left[position.turn]
         choices.turned.fullmove_number = position.fullmove_number
         choices.position = &choices.turned
     if choices.position.turn == side:

@@ -13,6 +13,7 @@ class Input(IntEnum):
     OCCUPIED = 8
     MOVED = 9
     LIGHT_SQUARES = 10
+    LAST_LEFT = 11
 
 
 @dataclass

@@ -100,6 +100,7 @@ class Relation(Enum):
     CAN_BE_WON = auto()  # a man
     HAS_MOVED = auto()  # a man
     LAST_MOVED = auto()  # a man that `side` moved at its latest turn
+    LAST_LEFT = auto()  # on a square that a man of `side` left at its latest turn
     # (x, y)
     ON = auto()  # they share a square
     ATTACKS = auto()  # the man x could capture on y's square; if y's domain is men, they are of opposite sides
@@ -109,6 +110,7 @@ class Relation(Enum):
     SAME_KIND = auto()  # two men
     PINNED_TO = auto()  # two men
     CAN_REACH = auto()  # the man x, in 1 to `steps` moves of its own
+    A_MOVE_FROM = auto()  # a knight, bishop, rook or queen (the Kind numbered `steps`) on one would cover the other
     NEXT_TO = auto()  # exactly one king step apart
     WITHIN = auto()  # at most `steps` king steps apart
     SAME_FILE = auto()

@@ -92,12 +92,14 @@ class Meanings:
         if choice > 0.9:
             names = "BETWEEN BETWEEN_FILES BETWEEN_RANKS" + (" X_RAYS X_RAYS" if x.domain == m.MEN else "")
             return m.Count(m.Select(z, m.And((self.noun(z), m.Related(self.relation(names), (x, y, z))))))
-        names = OF_PLACES + " AHEAD BEHIND STEP" * 2
+        names = OF_PLACES + " AHEAD BEHIND STEP" * 2 + " A_MOVE_FROM"
         if x.domain == m.MEN:
             names += " ATTACKS DEFENDS CAN_REACH " * 2 + (OF_MEN if y.domain == m.MEN else "")
         relation = self.relation(names)
         side = self.pick([None, *Side] if y.domain == m.MEN else list(Side))
         steps = self.pick([-1, 0, 1, 2] if relation is Relation.STEP else [1, 2])
+        if relation is Relation.A_MOVE_FROM:
+            steps = self.pick([Kind.KNIGHT, Kind.BISHOP, Kind.ROOK, Kind.QUEEN])
         return m.Related(relation, (x, y), side, steps, self.pick([-1, 0, 0, 1]))
 
     def unary(self, x):
@@ -105,7 +107,8 @@ class Meanings:
             return m.Related(self.relation(OF_A_MOVE), (x,), steps=Kind.QUEEN)
         if x.domain == m.MEN and self.pick([True, False]):
             return m.Related(self.relation("CAN_BE_WON HAS_MOVED LAST_MOVED"), (x,), self.pick(list(Side)))
-        return self.pick([m.Related(Relation.LIGHT, (x,)), m.Among(x, self.pick(MASKS))])
+        vacated = m.Related(Relation.LAST_LEFT, (x,), self.pick(list(Side)))
+        return self.pick([m.Related(Relation.LIGHT, (x,)), m.Among(x, self.pick(MASKS)), vacated])
 
     def measure(self, x, scope, depth):
         choice = self.rng.random()

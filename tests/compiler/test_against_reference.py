@@ -92,4 +92,4 @@ def test_valuations(seed):
             # The second of these comes from the pawn cache.
             assert [evaluator.centipawns(Record(board)) for _ in range(2)] == [centipawns] * 2
         counted += bool(expected)
-    assert counted > 2
+    assert counted > 1

@@ -78,6 +78,12 @@ def of_squares(scene, test, x, y=None, z=None):
             return x in scene.moved
         case Relation.LAST_MOVED:
             return x in scene.last_moved[scene.color(test.side)]
+        case Relation.LAST_LEFT:
+            return x in scene.last_left[scene.color(test.side)]
+        case Relation.A_MOVE_FROM:
+            placed = board.copy(stack=False)
+            placed.set_piece_at(x, chess.Piece(test.steps, chess.WHITE))
+            return covers(placed, x, y)
         case Relation.ON:
             return x == y
         case Relation.ATTACKS:

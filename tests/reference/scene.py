@@ -13,6 +13,7 @@ class Scene:
     you: bool
     moved: frozenset
     last_moved: dict
+    last_left: dict
     just_captured_on: int | None = None
     earlier: tuple = ()
     advised: frozenset = frozenset()
@@ -23,7 +24,8 @@ class Scene:
     def of(cls, board):
         root = board.root()
         moved = frozenset(square for square, man in root.piece_map().items() if START.piece_at(square) != man)
-        scene = cls(root, board.turn, moved, {chess.WHITE: frozenset(), chess.BLACK: frozenset()})
+        nothing = dict.fromkeys(chess.COLORS, frozenset())
+        scene = cls(root, board.turn, moved, nothing, nothing)
         for move in board.move_stack:
             scene = scene.after(move)
         return scene
@@ -72,6 +74,7 @@ class Scene:
             board=board,
             moved=(self.moved - {victim} - set(journeys)) | set(journeys.values()),
             last_moved={mover: frozenset(journeys.values()), not mover: self.last_moved[not mover] - {victim}},
+            last_left=self.last_left | {mover: frozenset(journeys)},
             just_captured_on=None if victim is None else move.to_square,
             earlier=(*self.earlier, self.board),
             _moves={},
