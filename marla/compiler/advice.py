@@ -10,6 +10,7 @@ from marla.compiler.logic import Logic
 from marla.compiler.rewriting import learned_from
 from marla.compiler.schedule import Schedule
 from marla.compiler.slots import slot_count
+from marla.compiler.vectors import cases_of_all_moves
 from marla.kernel.tables import Tables
 from marla.language import meaning as m
 
@@ -108,7 +109,9 @@ class _AdviceCompiler:
         if graph.is_empty(moves):
             return []
         effects = [graph.row("ADVISE", moves, piece.number, self._crux(piece, context), after=loops)]
-        if any(logic.shapes.uses(part.measure, move) for part in piece.cases):
+        if piece.cases and (cases := cases_of_all_moves(logic, move, piece.cases, context)):
+            effects.append(graph.row("USE_CASES", cases, piece.number, after=loops))
+        elif any(logic.shapes.uses(part.measure, move) for part in piece.cases):
             item, inside = logic.each(move, moves, replace(context, guards=()), -1)
             choice = graph.row("CHOOSE_CASE", item, piece.number, logic.case(piece.cases, inside), after=loops)
             effects.append(graph.loop(item, choice))

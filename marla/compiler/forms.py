@@ -152,7 +152,7 @@ class Shapes:
                 return self._combined(form, (inner,), Cost.LOOK_AHEAD, bit(move))
             case m.Size(select):
                 return self._combined(form, (select,), Cost.MASK)
-            case m.Distance(variable, select) | m.Approach(variable, select):
+            case m.Distance(variable, select) | m.Approach(variable, select) | m.MoveDistance(variable, select):
                 return self._combined(form, (select,), Cost.MASK, bit(variable))
             case m.TraitOf(_, variable):
                 return Shape(form, bit(variable), 0, Cost.MASK)

@@ -253,6 +253,9 @@ class Logic(Items):
                 goals = self.squares(select.variable, self.selected(select, context), context)
                 ends = (graph.row("DISTANCE", self.aspect(move, end, context), goals) for end in ("ORIGIN", "LANDING"))
                 return graph.row("SUBTRACT", *ends)
+            case m.MoveDistance(move, select, landing):
+                goals = self.squares(select.variable, self.selected(select, context), context)
+                return graph.row("DISTANCE", self.aspect(move, "LANDING" if landing else "ORIGIN", context), goals)
             case m.Material(side):
                 return graph.row("MATERIAL", frame=frame, color=side ^ context.you)
             case m.MoveNumber():

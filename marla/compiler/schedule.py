@@ -10,6 +10,7 @@ from marla.kernel.tables import Tables
 _GIVEN = {"ROOT", "ITEM", "MASK", "NUMBER", "REGIONS"}
 _ACCUMULATING = {"GATHER", "GATHER_MOVES", "GREATEST"}
 _WORDS_OF_MOVES = 4
+_WORDS_OF_VECTOR = 64
 
 _BatchKey = tuple[str, int, int]  # operation, frame, color
 _Row = tuple[Operand, ...]
@@ -25,6 +26,12 @@ def _reachable(roots: Iterable[Node], wanted: Callable[[Node], object]) -> dict[
             found[node] = None
             waiting += node.needs
     return found
+
+
+def _words(node: Node) -> int:
+    if node.operation in OPERATIONS and OPERATIONS[node.operation][1][0] == "V":
+        return _WORDS_OF_VECTOR
+    return _WORDS_OF_MOVES if node.is_moves else 1
 
 
 def _batch_key(node: Node) -> _BatchKey:
@@ -97,7 +104,7 @@ class Schedule:
         return len(self._blocks) - 1
 
     def _row(self, node: Node) -> _Row:
-        writes = OPERATIONS[node.operation][1][0] in "RM"
+        writes = OPERATIONS[node.operation][1][0] in "RMV"
         return (self._targets.get(node, node), *node.operands) if writes else node.operands
 
     def _loops(self, loops: list[Node]) -> _Block:
@@ -144,7 +151,7 @@ class Schedule:
         numbers = {}
         for node in dict.fromkeys([*sorts["MASK"], *sorts["NUMBER"], *self._pawn_results, *sorts[""]]):
             numbers[node] = tables.registers
-            tables.registers += _WORDS_OF_MOVES if node.is_moves else 1
+            tables.registers += _words(node)
         for sort, lists in (("REGIONS", tables.regions), ("CRUX", tables.cruxes)):
             for node in sorts[sort]:
                 numbers[node] = len(lists)

@@ -13,6 +13,8 @@ cdef extern from "bits.h" nogil:
     void prefetch "marla_prefetch"(const void *address) noexcept
     Bitboard extract_bits "marla_extract"(Bitboard bits, Bitboard mask) noexcept
     Bitboard deposit_bits "marla_deposit"(Bitboard bits, Bitboard mask) noexcept
+    # Bit n: set n has one of the squares. Sets are read four at a time, so bits past the count mean nothing.
+    Bitboard which_meet "marla_which_meet"(const Bitboard *sets, int count, Bitboard squares) noexcept
     bint has_fast_bmi2 "marla_has_fast_bmi2"() noexcept
 
 cdef enum:

@@ -16,7 +16,31 @@ static inline int marla_highest(uint64_t bits) { return 63 ^ __builtin_clzll(bit
 static inline uint64_t marla_mirror(uint64_t bits) { return __builtin_bswap64(bits); }
 static inline void marla_prefetch(const void *address) { __builtin_prefetch(address); }
 
+static inline uint64_t marla_which_meet_singly(const uint64_t *sets, int count, uint64_t squares) {
+    uint64_t met = 0;
+    while (count--) met = 2 * met + ((sets[count] & squares) != 0);
+    return met;
+}
+
 #if defined(__x86_64__)
+
+typedef long long marla_four __attribute__((vector_size(32), aligned(8), may_alias));
+typedef double marla_four_signs __attribute__((vector_size(32)));
+
+__attribute__((target("avx2"), unused))
+static uint64_t marla_which_meet_by_fours(const uint64_t *sets, int count, uint64_t squares) {
+    uint64_t missed = 0;
+    for (int at = 0; at < count; at += 4) {
+        marla_four none = (*(const marla_four *)(sets + at) & (long long)squares) == 0;
+        missed |= (uint64_t)__builtin_ia32_movmskpd256((marla_four_signs)none) << at;
+    }
+    return ~missed;
+}
+
+static inline uint64_t marla_which_meet(const uint64_t *sets, int count, uint64_t squares) {
+    if (__builtin_cpu_supports("avx2")) return marla_which_meet_by_fours(sets, count, squares);
+    return marla_which_meet_singly(sets, count, squares);
+}
 
 /* Assembly, because the intrinsics would let the compiler use these instructions everywhere. It is volatile so
    that it is never moved above the test that guards it. */
@@ -43,6 +67,7 @@ static inline int marla_has_fast_bmi2(void) {
 
 #else
 
+#define marla_which_meet marla_which_meet_singly
 static inline int marla_count(uint64_t bits) { return __builtin_popcountll(bits); }
 static inline uint64_t marla_extract(uint64_t bits, uint64_t mask) { __builtin_trap(); }
 static inline uint64_t marla_deposit(uint64_t bits, uint64_t mask) { __builtin_trap(); }

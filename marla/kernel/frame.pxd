@@ -30,7 +30,7 @@ from marla.kernel.board cimport (
 )
 from marla.kernel.move_sets cimport MoveSet
 from marla.kernel.moves cimport MAX_MOVES
-from marla.kernel.operations cimport FLAG_COUNT
+from marla.kernel.operations cimport ASPECT_COUNT, FLAG_COUNT
 
 cdef enum:  # as in tables.Input
     LAST_MOVED_INPUT = 7
@@ -41,19 +41,17 @@ cdef enum:  # as in tables.Input
     INPUT_COUNT = 24
     COVER_COUNT = 14
 
-cdef enum:
-    KEPT_ASPECTS = 3
-
 cdef struct Choices:  # one side's moves, were it its turn
     const Position *position  # NULL until they are listed
     int count
     MoveSet every
+    bint shared  # many maxims will ask about these moves, so answers are found for all of them at once
+    int flags_begun, aspects_found  # a bit for each
     MoveSet tried[<int>FLAG_COUNT]
     MoveSet flagged[<int>FLAG_COUNT]
-    MoveSet aspect_found[KEPT_ASPECTS]
     Move moves[MAX_MOVES]
     Position turned
-    Bitboard aspects[KEPT_ASPECTS][MAX_MOVES]
+    Bitboard aspects[<int>ASPECT_COUNT][MAX_MOVES]
 
 cdef struct Frame:
     const Position *position

@@ -1,3 +1,4 @@
+from libc.stdint cimport uint16_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
@@ -6,6 +7,7 @@ from marla.kernel.bitboards cimport FILE_A, LIGHT_SQUARES, RANK_1, all_pawn_atta
 from marla.kernel.board cimport play, set_starting_position
 from marla.kernel.frame cimport Choices, following, with_covers
 from marla.kernel.geometry cimport truth
+from marla.kernel.measures cimport combine_cases, counts_met, distances, move_traits, same_for_all
 from marla.kernel.move_sets cimport (
     add_move,
     any_move,
@@ -60,7 +62,10 @@ cdef class Workspace:
         signatures.moves = <MoveSet *>self.allocate(layout.counsel_count * sizeof(MoveSet))
         signatures.fired = <int *>self.allocate(layout.counsel_count * sizeof(int))
         signatures.said_by = <MoveSet *>self.allocate(2 * layout.production_count * sizeof(MoveSet))
-        signatures.case_tables = <CaseTable *>self.allocate(layout.case_table_count * sizeof(CaseTable))
+        signatures.case_tables = <CaseTable *>self.allocate((layout.case_table_count + 1) * sizeof(CaseTable))
+        signatures.cases = <const uint16_t **>self.allocate(layout.counsel_count * sizeof(uint16_t *))
+        for counsel in range(layout.counsel_count):
+            signatures.cases[counsel] = signatures.case_tables[layout.counsels[counsel].case_table].cases
 
     cdef void *allocate(self, size_t size) except NULL:
         """Zeroed memory that lasts as long as the workspace, and costs nothing until it is touched."""
@@ -107,8 +112,10 @@ cdef void run_block(Machine *machine, const Block *block) noexcept nogil:
             run_recognizers(machine, batch, operation)
         elif operation < op.ALL_MOVES:
             run_move_sets(machine, batch, operation)
-        elif operation < op.EACH:
+        elif operation < op.SAME_FOR_ALL:
             run_strategies(machine, batch, operation)
+        elif operation < op.EACH:
+            run_measures(machine, batch, operation)
         elif operation < op.ADVISE:
             run_loops(machine, batch, operation)
         elif operation < op.TALLY:
@@ -337,6 +344,33 @@ cdef inline void run_strategies(Machine *machine, const Batch *batch, int operat
             machine.frames[row.target] = frame_after(machine, frame, choices, moves(r, row.a), row.target)
 
 
+cdef inline uint16_t *vector(uint64_t *registers, int first) noexcept nogil:
+    return <uint16_t *>(registers + first)
+
+
+cdef inline void run_measures(Machine *machine, const Batch *batch, int operation) noexcept nogil:
+    cdef uint64_t *r = machine.registers
+    cdef const Row *rows = batch.rows
+    cdef Row row
+    cdef int count = batch.count
+    cdef Choices *choices = choices_of(machine.frames[batch.frame], batch.color)
+    if operation == op.SAME_FOR_ALL:
+        for row in rows[:count]:
+            same_for_all(choices, <int64_t>r[row.a], vector(r, row.target))
+    elif operation == op.MOVE_TRAITS:
+        for row in rows[:count]:
+            move_traits(choices, row.a, vector(r, row.target))
+    elif operation == op.COUNTS_MET:
+        for row in rows[:count]:
+            counts_met(choices, r[row.a], row.b, vector(r, row.target))
+    elif operation == op.DISTANCES:
+        for row in rows[:count]:
+            distances(choices, r[row.a], row.b, vector(r, row.target))
+    elif operation == op.CASES:
+        for row in rows[:count]:
+            combine_cases(choices, vector(r, row.a), vector(r, row.b), row.c, vector(r, row.target))
+
+
 cdef Frame *frame_after(Machine *machine, Frame *frame, const Choices *choices, const MoveSet *move,
                         int depth) noexcept nogil:
     cdef MoveSet legal = moves_and(move, &choices.every)
@@ -416,6 +450,9 @@ cdef inline void run_productions(Machine *machine, const Batch *batch, int opera
     elif operation == op.CHOOSE_CASE:
         for row in rows[:count]:
             choose_case(signatures, row.a, moves(r, row.target), r[row.b])
+    elif operation == op.USE_CASES:
+        for row in rows[:count]:
+            signatures.cases[row.a] = vector(r, row.target)
     elif operation == op.SAID:
         for row in rows[:count]:
             moves(r, row.target)[0] = said_by_others(signatures, row.a, row.b != 0)

@@ -65,6 +65,12 @@ cdef enum Operation:
     PINNING
     ASPECT
     MOVE_TRAIT
+    # A number for each move
+    SAME_FOR_ALL
+    MOVE_TRAITS
+    COUNTS_MET
+    DISTANCES
+    CASES
     # Loops
     EACH
     EACH_MOVE
@@ -74,6 +80,7 @@ cdef enum Operation:
     # Productions
     ADVISE
     CHOOSE_CASE
+    USE_CASES
     SAID
     SETTLED
     SETTLED_REGIONS
@@ -89,7 +96,7 @@ cdef enum Operation:
     TALLY_COVERS
     SCALE
 
-# A move's sets of squares. The first three are dear, and so are kept once found.
+# A move's sets of squares.
 cdef enum Aspect:
     COVERS
     UNCOVERS
@@ -101,6 +108,7 @@ cdef enum Aspect:
     NEWLY_COVERS
     COVERS_OTHERS
     NEWLY_COVERS_OTHERS
+    ASPECT_COUNT
 
 # What a move may be.
 cdef enum Flag:
@@ -138,3 +146,5 @@ cdef enum Trait:
     TRAIT_LEAVING_SQUARE
     TRAIT_MOVING_KIND
     TRAIT_CAPTURED_KIND
+    TRAIT_LANDING_RANK
+    TRAIT_LANDING_FILE

@@ -7,6 +7,7 @@ g     a flag                                   G     a grade
 t     a list of regions                        b, F  a block, or a frame
 p, a  a production, or a piece of advice       c, k  a crux, or a place in one
 s, n  a weight slot, and how many follow       d     a factor of drawishness
+V, v  registers with a number for each move    e     an aspect
 """
 
 OPERATIONS = {
@@ -62,11 +63,16 @@ OPERATIONS = {
     "ANY_MOVE": (ANY_MOVE, "Rm"),
     "COUNT_MOVES": (COUNT_MOVES, "Rm"),
     "FLAGGED": (FLAGGED, "Mmg"),
-    "TOUCHING": (TOUCHING, "Mmri"),
+    "TOUCHING": (TOUCHING, "Mmre"),
     "APPROACHING": (APPROACHING, "Mmri"),
     "PINNING": (PINNING, "Mmrr"),
-    "ASPECT": (ASPECT, "Rmi"),
+    "ASPECT": (ASPECT, "Rme"),
     "MOVE_TRAIT": (MOVE_TRAIT, "Rmi"),
+    "SAME_FOR_ALL": (SAME_FOR_ALL, "Vr"),
+    "MOVE_TRAITS": (MOVE_TRAITS, "Vi"),
+    "COUNTS_MET": (COUNTS_MET, "Vre"),
+    "DISTANCES": (DISTANCES, "Vre"),
+    "CASES": (CASES, "Vvvi"),
     "EACH": (EACH, "Rrb"),
     "EACH_MOVE": (EACH_MOVE, "Mmb"),
     "PLAY": (PLAY, "Fm"),
@@ -75,6 +81,7 @@ OPERATIONS = {
     "GREATEST": (GREATEST, "Rr"),
     "ADVISE": (ADVISE, "mac"),
     "CHOOSE_CASE": (CHOOSE_CASE, "mar"),
+    "USE_CASES": (USE_CASES, "va"),
     "SAID": (SAID, "Mpi"),
     "SETTLED": (SETTLED, "RGi"),
     "SETTLED_REGIONS": (SETTLED_REGIONS, "RGt"),
@@ -133,4 +140,6 @@ TRAITS = {
     "LEAVING_SQUARE": TRAIT_LEAVING_SQUARE,
     "MOVING_KIND": TRAIT_MOVING_KIND,
     "CAPTURED_KIND": TRAIT_CAPTURED_KIND,
+    "LANDING_RANK": TRAIT_LANDING_RANK,
+    "LANDING_FILE": TRAIT_LANDING_FILE,
 }

@@ -6,8 +6,9 @@ from libc.math cimport isfinite, lround
 from marla.kernel.bitboards cimport mirror
 from marla.kernel.frame cimport COVER_COUNT, INPUT_COUNT
 from marla.kernel.geometry cimport MOST_REGIONS
+from marla.kernel.measures cimport VECTOR_WORDS
 from marla.kernel.move_sets cimport MOVE_WORDS
-from marla.kernel.operations cimport EACH, EACH_MOVE, FLAG_COUNT, SAID
+from marla.kernel.operations cimport ASPECT_COUNT, EACH, EACH_MOVE, FLAG_COUNT, SAID
 
 from marla.kernel.operations import OPERATIONS
 
@@ -249,6 +250,8 @@ cdef class Linker:
             return placed(self.registers, number, 1)
         if letter in b"Mm":
             return placed(self.registers, number, MOVE_WORDS)
+        if letter in b"Vv":
+            return placed(self.registers, number, VECTOR_WORDS)
         if letter in b"fy":
             require(-8 < number < 8)
             return -number if letter == b"y" and color else number
@@ -277,4 +280,6 @@ cdef class Linker:
             return self.slots
         if letter == b"d":
             return self.factors
+        if letter == b"e":
+            return Span(0, ASPECT_COUNT)
         return Span(0, <int>FLAG_COUNT if letter == b"g" else GRADE_COUNT if letter == b"G" else MOST_CRUX_VARIABLES)

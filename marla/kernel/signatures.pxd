@@ -6,7 +6,7 @@ from marla.kernel.bitboards cimport Bitboard
 from marla.kernel.geometry cimport Regions
 from marla.kernel.move_sets cimport MoveSet
 from marla.kernel.moves cimport MAX_MOVES
-from marla.kernel.program cimport GRADE_COUNT, MOST_CRUX_VARIABLES, Crux, Layout
+from marla.kernel.program cimport GRADE_COUNT, MOST_CRUX_VARIABLES, Counsel, Crux, Layout
 
 cdef enum:
     MOST_LINES = 64
@@ -39,6 +39,7 @@ cdef struct Signatures:
     const Layout *layout
     MoveSet *moves  # by piece of advice
     CaseTable *case_tables
+    const uint16_t **cases  # by piece of advice, each move's case: in its own table, or in registers
     int *fired  # the pieces of advice that sign a move
     int fired_count
     bint changed
@@ -71,9 +72,5 @@ cdef uint64_t line_item(const Signatures *signatures, uint64_t line, int place) 
 
 cdef inline int slot_of(const Signatures *signatures, int counsel, int move_index) noexcept nogil:
     """The weight slot by which a piece of advice signs one of its moves."""
-    if signatures.layout.counsels[counsel].slot_count == 1:
-        return signatures.layout.counsels[counsel].first_slot
-    return (
-        signatures.layout.counsels[counsel].first_slot
-        + signatures.case_tables[signatures.layout.counsels[counsel].case_table].cases[move_index]
-    )
+    cdef const Counsel *about = &signatures.layout.counsels[counsel]
+    return about.first_slot + min(<int>signatures.cases[counsel][move_index], about.slot_count - 1)

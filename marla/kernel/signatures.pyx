@@ -12,7 +12,6 @@ from marla.kernel.move_sets cimport (
     moves_or,
     pop_move,
 )
-from marla.kernel.program cimport Counsel
 
 cdef enum:
     MOST_INSTANCES = 1 << 20

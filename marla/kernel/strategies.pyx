@@ -1,17 +1,17 @@
-from libc.string cimport memset
-
 from marla.kernel cimport operations as op
 from marla.kernel.bitboards cimport (
     BISHOP,
     EVERY_SQUARE,
     KING,
     KNIGHT,
-    PAWN,
+    QUEEN,
     WHITE,
     attacks_of,
     bit,
     pop_square,
     rank_of,
+    several,
+    which_meet,
 )
 from marla.kernel.board cimport (
     Move,
@@ -34,9 +34,7 @@ from marla.kernel.geometry cimport distance
 from marla.kernel.move_sets cimport (
     MOVE_WORDS,
     add_move,
-    any_move,
     clear_moves,
-    has_move,
     moves_and,
     moves_and_not,
     moves_or,
@@ -63,9 +61,8 @@ cdef void list_choices(Frame *frame, int side) noexcept nogil:
     for word in range(MOVE_WORDS):
         left = choices.count - 64 * word
         choices.every.words[word] = EVERY_SQUARE if left >= 64 else bit(left) - 1 if left > 0 else 0
-    memset(choices.tried, 0, sizeof(choices.tried))
-    memset(choices.flagged, 0, sizeof(choices.flagged))
-    memset(choices.aspect_found, 0, sizeof(choices.aspect_found))
+    choices.shared = frame.parent == NULL
+    choices.flags_begun = choices.aspects_found = 0
 
 
 # Flags
@@ -118,6 +115,10 @@ cdef inline bint has_flag(const Frame *frame, const Position *position, Move mov
 cdef MoveSet flagged(const Frame *frame, Choices *choices, const MoveSet *moves, int flag) noexcept nogil:
     cdef MoveSet untried = moves_and(moves, &choices.every)
     cdef int index = 0
+    if not choices.flags_begun >> flag & 1:
+        choices.flags_begun |= 1 << flag
+        clear_moves(&choices.tried[flag])
+        clear_moves(&choices.flagged[flag])
     untried = moves_and_not(&untried, &choices.tried[flag])
     choices.tried[flag] = moves_or(&choices.tried[flag], &untried)
     while pop_move(&untried, &index):
@@ -176,73 +177,90 @@ cdef Bitboard pinned_to_stronger(const Position *position, int kind, int square,
     return pinned
 
 
-cdef Bitboard find_aspect(const Position *position, Move move, int aspect) noexcept nogil:
-    cdef int kind = kind_after(position, move), landing = destination_of(move)
-    cdef Bitboard pinned
-    if aspect == op.COVERS:
-        return attacks_of(position.turn, kind, landing, occupied_after(position, move))
-    if aspect == op.UNCOVERS:
-        return uncovered(position, move)
-    pinned = pinned_to_stronger(position, kind, landing, occupied_after(position, move))
+cdef Bitboard newly_pinned_to_stronger(const Position *position, Move move) noexcept nogil:
+    if not BISHOP <= kind_after(position, move) <= QUEEN:
+        return 0
+    cdef Bitboard pinned = pinned_to_stronger(
+        position, kind_after(position, move), destination_of(move), occupied_after(position, move)
+    )
     if not pinned:
         return 0
     return pinned & ~pinned_to_stronger(position, moving_kind(position, move), origin_of(move), position.occupied)
 
 
-cdef inline Bitboard kept_aspect(Choices *choices, int index, int aspect) noexcept nogil:
-    if not has_move(&choices.aspect_found[aspect], index):
-        add_move(&choices.aspect_found[aspect], index)
-        choices.aspects[aspect][index] = find_aspect(choices.position, choices.moves[index], aspect)
-    return choices.aspects[aspect][index]
-
-
-cdef inline Bitboard aspect_of(Choices *choices, int index, int aspect) noexcept nogil:
-    cdef const Position *position = choices.position
-    cdef Move move = choices.moves[index]
-    cdef Bitboard squares
+cdef inline Bitboard find_aspect(const Position *position, Move move, int aspect) noexcept nogil:
+    cdef Bitboard before = 0, after
     if aspect == op.ORIGIN:
         return bit(origin_of(move))
     if aspect == op.LANDING:
         return bit(destination_of(move))
     if aspect == op.VICTIM:
         return bit(victim_square(move)) & position.by_side[1 - position.turn]
-    if aspect == op.COVERS or aspect == op.UNCOVERS or aspect == op.PINS_TO_STRONGER:
-        return kept_aspect(choices, index, aspect)
-    if aspect == op.COVERS_OTHERS:
-        return kept_aspect(choices, index, op.COVERS) & ~bit(origin_of(move))
-    squares = attacks_of(position.turn, moving_kind(position, move), origin_of(move), position.occupied)
+    if aspect == op.UNCOVERS:
+        return uncovered(position, move)
+    if aspect == op.PINS_TO_STRONGER:
+        return newly_pinned_to_stronger(position, move)
+    if aspect == op.COVERED or aspect == op.NEWLY_COVERS or aspect == op.NEWLY_COVERS_OTHERS:
+        before = attacks_of(position.turn, moving_kind(position, move), origin_of(move), position.occupied)
     if aspect == op.COVERED:
-        return squares
-    squares = kept_aspect(choices, index, op.COVERS) & ~squares
-    return squares if aspect == op.NEWLY_COVERS else squares & ~bit(origin_of(move))
+        return before
+    after = attacks_of(position.turn, kind_after(position, move), destination_of(move), occupied_after(position, move))
+    if aspect == op.COVERS_OTHERS or aspect == op.NEWLY_COVERS_OTHERS:
+        after &= ~bit(origin_of(move))
+    return after & ~before
 
 
-cdef inline MoveSet touching_by(Choices *choices, const MoveSet *moves, Bitboard squares, int aspect) noexcept nogil:
-    cdef MoveSet result
-    cdef Bitboard left, kept
-    cdef int word, index
-    for word in range(MOVE_WORDS):
-        left, kept = moves.words[word] & choices.every.words[word], 0
-        while left:
-            index = pop_square(&left)
-            kept |= <Bitboard>(aspect_of(choices, 64 * word + index, aspect) & squares != 0) << index
-        result.words[word] = kept
-    return result
+cdef inline void find_for_all(Choices *choices, int aspect) noexcept nogil:
+    cdef int index
+    for index in range(choices.count):
+        choices.aspects[aspect][index] = find_aspect(choices.position, choices.moves[index], aspect)
+
+
+cdef void take_away(Choices *choices, int aspect, int whole, int part) noexcept nogil:
+    cdef const Bitboard *wholes = aspect_of_all(choices, whole)
+    cdef const Bitboard *parts = aspect_of_all(choices, part)
+    cdef int index
+    for index in range(choices.count):
+        choices.aspects[aspect][index] = wholes[index] & ~parts[index]
+
+
+cdef const Bitboard *aspect_of_all(Choices *choices, int aspect) noexcept nogil:
+    if choices.aspects_found >> aspect & 1:
+        return choices.aspects[aspect]
+    choices.aspects_found |= 1 << aspect
+    if aspect == op.NEWLY_COVERS:
+        take_away(choices, aspect, op.COVERS, op.COVERED)
+    elif aspect == op.COVERS_OTHERS:
+        take_away(choices, aspect, op.COVERS, op.ORIGIN)
+    elif aspect == op.NEWLY_COVERS_OTHERS:
+        take_away(choices, aspect, op.NEWLY_COVERS, op.ORIGIN)
+    else:
+        find_for_all(choices, aspect)
+    return choices.aspects[aspect]
+
+
+cdef inline Bitboard aspect_of(const Choices *choices, int index, int aspect) noexcept nogil:
+    if choices.aspects_found >> aspect & 1:
+        return choices.aspects[aspect][index]
+    return find_aspect(choices.position, choices.moves[index], aspect)
 
 
 cdef MoveSet touching(Choices *choices, const MoveSet *moves, Bitboard squares, int aspect) noexcept nogil:
-    cdef MoveSet nothing
-    if not (squares and any_move(moves)):
-        clear_moves(&nothing)
-        return nothing
-    # With the aspect a constant, the commonest loops have no branch in them.
-    if aspect == op.ORIGIN:
-        return touching_by(choices, moves, squares, op.ORIGIN)
-    if aspect == op.LANDING:
-        return touching_by(choices, moves, squares, op.LANDING)
-    if aspect == op.VICTIM:
-        return touching_by(choices, moves, squares, op.VICTIM)
-    return touching_by(choices, moves, squares, aspect)
+    cdef MoveSet result = moves_and(moves, &choices.every), left = result
+    cdef const Bitboard *aspects
+    cdef int word, index = 0
+    if not squares:
+        clear_moves(&result)
+    elif choices.shared and (several(left.words[0]) or left.words[1]):
+        aspects = aspect_of_all(choices, aspect)
+        for word in range((choices.count + 63) >> 6):
+            result.words[word] &= which_meet(aspects + 64 * word, min(64, choices.count - 64 * word), squares)
+    else:
+        clear_moves(&result)
+        while pop_move(&left, &index):
+            if aspect_of(choices, index, aspect) & squares:
+                add_move(&result, index)
+    return result
 
 
 cdef Bitboard aspect_of_any(Choices *choices, const MoveSet *moves, int aspect) noexcept nogil:
@@ -280,11 +298,4 @@ cdef MoveSet pinning(const Choices *choices, const MoveSet *moves, Bitboard men,
 cdef int move_trait(const Choices *choices, const MoveSet *moves, int trait) noexcept nogil:
     cdef MoveSet left = moves_and(moves, &choices.every)
     cdef int index = 0
-    if not pop_move(&left, &index):
-        return 0
-    cdef Move move = choices.moves[index]
-    if trait == op.TRAIT_MOVING_KIND:
-        return moving_kind(choices.position, move) - PAWN
-    if trait == op.TRAIT_CAPTURED_KIND:
-        return captured_kind(choices.position, move)
-    return (destination_of(move) if trait == op.TRAIT_LANDING_SQUARE else origin_of(move)) ^ 56 * choices.position.turn
+    return trait_of(choices.position, choices.moves[index], trait) if pop_move(&left, &index) else 0

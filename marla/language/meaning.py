@@ -288,6 +288,8 @@ class Trait(Enum):
     LEAVING_SQUARE = auto()
     MOVING_KIND = auto()  # 0 for a pawn to 5 for a king
     CAPTURED_KIND = auto()  # 0 for none, 1 for a pawn to 5 for a queen
+    LANDING_RANK = auto()
+    LANDING_FILE = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -324,6 +326,15 @@ class Approach:
 
 
 @dataclass(frozen=True, slots=True)
+class MoveDistance:
+    """The distance to the items, as they stand before the move, from where it lands or from where it starts."""
+
+    move: Variable
+    select: Select
+    landing: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Material:
     """The strength of the side's men, less the king."""
 
@@ -343,7 +354,7 @@ class Later:
     measure: Measure
 
 
-Measure: TypeAlias = TraitOf | Constant | Size | Distance | Approach | Material | MoveNumber | Later
+Measure: TypeAlias = TraitOf | Constant | Size | Distance | Approach | MoveDistance | Material | MoveNumber | Later
 
 
 # Sentences

@@ -114,6 +114,8 @@ class Meanings:
         choice = self.rng.random()
         if choice < 0.4:
             return m.Size(self.select(self.variable(), [*scope, x], depth - 1, x))
+        if choice < 0.55 and is_move(x):
+            return m.MoveDistance(x, self.select(self.variable(), [], 0), self.pick([True, False]))
         if choice < 0.7:
             return (m.Approach if is_move(x) else m.Distance)(x, self.select(self.variable(), [], 0))
         if isinstance(x.domain, m.Regions):

@@ -105,6 +105,9 @@ def measured(scene, measure, bound):
         case m.Approach(move, select):
             goals = list(selected(scene, select, bound))
             return distance(bound[move].from_square, goals) - distance(bound[move].to_square, goals)
+        case m.MoveDistance(move, select, landing):
+            square = bound[move].to_square if landing else bound[move].from_square
+            return distance(square, list(selected(scene, select, bound)))
         case m.Material(side):
             men = [man for man in scene.board.piece_map().values() if man.color == scene.color(side)]
             return sum(m.STRENGTH[man.piece_type] for man in men if man.piece_type != chess.KING)
@@ -137,6 +140,8 @@ def move_trait(scene, trait, move):
     man, victim = scene.board.piece_at(move.from_square), scene.victim(move)
     return {
         m.Trait.LANDING_SQUARE: seen_by(man.color, move.to_square),
+        m.Trait.LANDING_RANK: seen_by(man.color, move.to_square) // 8,
+        m.Trait.LANDING_FILE: move.to_square % 8,
         m.Trait.LEAVING_SQUARE: seen_by(man.color, move.from_square),
         m.Trait.MOVING_KIND: man.piece_type - 1,
         m.Trait.CAPTURED_KIND: 0 if victim is None else scene.board.piece_type_at(victim),
