@@ -1,0 +1,100 @@
+"""`marla recall`: the memory experiment."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from marla.cli.board import draw_board
+from marla.cli.captions import print_beside
+from marla.cli.games import GameReader, games_arguments
+from marla.cli.options import json_option, rulebook_option
+from marla.cli.output import note, print_json, say
+
+if TYPE_CHECKING:
+    from marla.thinking.memory import Image, Stimulus
+    from marla.thinking.recall import Experiment, Trial
+
+BAR_WIDTH = 14
+
+
+@click.command("recall")
+@games_arguments
+@click.option("--test", "tests", multiple=True, required=True, metavar="PGN", help="The games to take positions from.")
+@click.option("--chunks", type=click.IntRange(1), default=2500, show_default=True, help="The most chunks to learn.")
+@click.option("--span", type=click.IntRange(1, 32), default=7, show_default=True, help="Chunks held at a glance.")
+@click.option("--show", type=click.IntRange(0), default=0, metavar="N", help="Draw N positions as they were rebuilt.")
+@click.option("--seed", type=int, default=0, help="For the random positions.")
+@rulebook_option
+@json_option
+def command(
+    pgn: tuple[str, ...],
+    strict: bool,
+    tests: tuple[str, ...],
+    chunks: int,
+    span: int,
+    show: int,
+    seed: int,
+    rulebook_name: str | None,
+    as_json: bool,
+) -> None:
+    """Learn chunks from games, and rebuild unseen positions from memory.
+
+    MARLA glances at a middlegame from each test game, keeps a few chunks in short-term memory, and sets the position
+    up again from those alone. Then it does the same with the same men placed at random.
+
+    \b
+    Examples:
+      marla recall masters.pgn --test recent.pgn --show 1
+    """
+    from marla.thinking.recall import Experiment
+
+    experiment = Experiment(GameReader(pgn, strict), GameReader(tests, strict, "Reading the test games"), chunks, seed)
+    if experiment.games_in_both:
+        note(f"{experiment.games_in_both:,} of the games are test games too. Each was used for one purpose only.")
+    curve = experiment.curve(span)
+    if as_json:
+        counts = {"games": experiment.games, "positions": len(experiment.masters), "span": span}
+        print_json(_trial_json(curve[-1]) | counts | {"curve": list(map(_trial_json, curve))})
+        return
+    for master, shuffled in zip(experiment.masters[:show], experiment.randoms, strict=False):
+        for title, stimulus in (("From a game", master), ("The same men at random", shuffled)):
+            _draw_attempt(title, stimulus, stimulus.memorize(experiment.net, curve[-1].chunks, span))
+    _report(experiment, curve, span)
+
+
+def _trial_json(trial: "Trial") -> dict[str, Any]:
+    return {
+        "chunks": trial.chunks,
+        "recall": trial.master.recall,
+        "misplaced": trial.master.misplaced,
+        "chunk_size": trial.master.chunk_size,
+        "random_recall": trial.random.recall,
+        "random_misplaced": trial.random.misplaced,
+    }
+
+
+def _report(experiment: "Experiment", curve: list["Trial"], span: int) -> None:
+    last = curve[-1]
+    men = sum(len(stimulus.men) for stimulus in experiment.masters) / len(experiment.masters)
+    say(f"Learned {last.chunks:,} chunks from {experiment.games:,} games.")
+    say(f"Shown {len(experiment.masters):,} unseen positions, of {men:.1f} men on average.")
+    say(f"Held at most {span} chunks, of {last.master.chunk_size:.1f} men on average.")
+    say()
+    say(f"{'':8}{'from games':<{BAR_WIDTH + 18}}at random")
+    say(f" chunks {'recalled':<{BAR_WIDTH + 7}}misplaced  recalled  misplaced")
+    for trial in curve:
+        bar = "#" * round(BAR_WIDTH * trial.master.recall)
+        master = f"{trial.master.recall:6.1%} {bar:<{BAR_WIDTH}}{trial.master.misplaced:9.1%}"
+        say(f"{trial.chunks:7,} {master}{trial.random.recall:10.1%}{trial.random.misplaced:11.1%}")
+    say()
+    say(f"Put back {last.master.recall:.1%} of the men from games, and {last.random.recall:.1%} at random.")
+
+
+def _draw_attempt(title: str, stimulus: "Stimulus", held: list["Image"]) -> None:
+    from marla.thinking.memory import rebuild
+    from marla.thinking.men import board_of
+
+    placed = rebuild(held)
+    wrong = [man.square for man in placed.difference(stimulus.men)]
+    say(f"{title}: {len(placed) - len(wrong)} of {len(stimulus.men)} men put back, {len(wrong)} misplaced")
+    print_beside(draw_board(board_of(stimulus.men)), draw_board(board_of(placed), warned=wrong).split("\n"))
