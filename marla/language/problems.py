@@ -28,3 +28,12 @@ class LanguageError(ValueError):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
+
+
+class Mistake(Exception):
+    """Raised inside the language, where only the offset into the sentence is known. It leaves as a Problem."""
+
+    def __init__(self, message: str, at: int) -> None:
+        super().__init__(message)
+        self.message = message
+        self.at = at

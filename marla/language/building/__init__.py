@@ -1,0 +1,1 @@
+"""A syntax tree to a tree in which every qualifier and modifier is attached."""

@@ -1,0 +1,135 @@
+"""Conditions."""
+
+from marla.language.building.attaching import Clause, OpenNoun
+from marla.language.building.nouns import quantity_of, whole_number
+from marla.language.building.strategies import StrategyBuilder, player_of
+from marla.language.meaning import STRENGTH, Comparison, Kind, Side
+from marla.language.parser import Node
+from marla.language.problems import Mistake
+from marla.language.tree import (
+    Census,
+    Condition,
+    Conjunction,
+    Connective,
+    Exists,
+    GameState,
+    Junction,
+    Named,
+    Prospect,
+    Scope,
+)
+
+COMPARISONS: dict[str, Comparison] = {
+    "more": ">",
+    "fewer": "<",
+    "at_least_as_many": ">=",
+    "at_most_as_many": "<=",
+    "exactly_as_many": "==",
+}
+
+
+def denied(condition: Condition, negated: object = True) -> Condition:
+    return Scope(condition, negated=True) if negated else condition
+
+
+def connected(conjunction: Conjunction, parts: list[Condition]) -> Condition:
+    if len(parts) == 1:
+        return parts[0]
+    flat: list[Condition] = []
+    for part in parts:
+        if isinstance(part, Connective) and part.conjunction == conjunction:
+            flat += part.parts
+        else:
+            flat.append(Scope(part) if conjunction == "or" else part)
+    return Connective(conjunction, flat)
+
+
+class ConditionBuilder(StrategyBuilder):
+    def closed_condition(self, node: Node) -> Condition:
+        with self.open.apart():
+            return self.condition(node)
+
+    def condition(self, node: Node) -> Condition:
+        """Its last clause is left open."""
+        start = len(self.open.words)
+        branches: list[list[Condition]] = [[]]
+        for child in node.children:
+            if child.name == "or":
+                branches.append([])
+            elif child.name != "and":
+                self.open.words[start:] = [Clause()]
+                branches[-1].append(self._clause(child))
+        return connected("or", [connected("and", branch) for branch in branches])
+
+    def _clause(self, node: Node) -> Condition:
+        match node.name:
+            case "CLAUSE":
+                term, side, negated = node.token.senses["CLAUSE"]
+                return denied(Named(node.at, term, side), negated)
+            case "denial":
+                return denied(self._clause(node.children[0]))
+            case "parenthesis":
+                return self.closed_condition(node.children[0])
+            case "predication":
+                return self._predication(node)
+        return denied(self._positive_clause(node), node.find("not", "no_longer"))
+
+    def _positive_clause(self, node: Node) -> Condition:
+        player = player_of(node)
+        match node.name:
+            case "possessing" | "existence":
+                return Exists(self.phrase(node.one("phrase")), player)
+            case "census":
+                return self._census(node)
+            case "rivalry":
+                if len({child.name for child in node.all("you", "opponent")}) == 1:
+                    raise Mistake("compare you with your opponent", node.children[-1].at)
+                left = Exists(self.closed_phrase(node.one("phrase")), player)
+                return Census(left, COMPARISONS[node.which(*COMPARISONS)], None)
+            case "can" | "advised" | "warned":
+                return Prospect(node.at, node.name, player or Side.YOU, self.strategy(node.one("strategy")))
+        return _state(node, player or Side.YOU)
+
+    def _predication(self, node: Node) -> Condition:
+        subject, predicate, *links = node.children
+        clause = Exists(self.closed_phrase(subject), predicate=(said := Junction(at=predicate.at)))
+        self.open.words.append(OpenNoun(clause.phrase, is_head=True, predicate=said.parts))
+        self.links([predicate, *links])
+        return clause
+
+    def _census(self, node: Node) -> Census:
+        holders = [
+            {"you": Side.YOU, "opponent": Side.THEM}.get(part.name) for part in node.all("you", "opponent", "there")
+        ]
+        first, second = node.all("phrase")
+        left, right = Exists(self.closed_phrase(first), holders[0]), Exists(self.phrase(second), holders[-1])
+        return Census(left, COMPARISONS[node.which(*COMPARISONS)], right)
+
+
+def _state(node: Node, side: Side) -> GameState:
+    match node.name:
+        case "may_castle":
+            return GameState(" ".join(filter(None, (node.name, node.which("kingside", "queenside")))), side)
+        case "material":
+            return _lead(node, side if node.find("up") else side.other)
+        case "move_number":
+            comparison: Comparison = "<" if node.find("before") else ">" if node.find("after") else "=="
+            return GameState(node.name, comparison=comparison, number=whole_number(node))
+        case "color":
+            return GameState(node.which("white", "black"), side)
+        case "turn":
+            return GameState(node.name, Side.YOU if node.find("yours") else Side.THEM)
+    return GameState(node.name, side)
+
+
+def _lead(node: Node, side: Side) -> GameState:
+    amount = node.find("amount")
+    if amount is None:
+        return GameState("material", side, ">=", 1)
+    category = amount.sense("NOUN").category
+    if not category.is_man or category.kinds == {Kind.KING}:
+        raise Mistake('material is counted in men, as in "2 pawns" or "a rook"', amount.one("NOUN").at)
+    comparison, number = quantity_of(amount)
+    assert comparison != "every"
+    unit = min(STRENGTH[kind] for kind in category.kinds)
+    return GameState("material", side, ">=" if amount.find("bare_number") else comparison, number * unit)

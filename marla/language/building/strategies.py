@@ -1,0 +1,182 @@
+"""Verbs and their modifiers."""
+
+from copy import copy
+
+from marla.language import lexicon
+from marla.language.building.attaching import OpenQualifier, OpenVerb
+from marla.language.building.nouns import NOMINALS, quantity_of
+from marla.language.building.qualifiers import QualifierBuilder, add_modifier
+from marla.language.lexicon import SAYINGS, VERBS, Role, Saying
+from marla.language.meaning import STRENGTH, Kind, Side
+from marla.language.parser import Node
+from marla.language.problems import Mistake
+from marla.language.relations import is_link
+from marla.language.tree import Action, Condition, Link, Modifier, Phrase, Scope
+from marla.language.vocabulary import Term, role_of
+
+ACTIONS = ("action", "play", "threaten", "allow", "prevent", "grouped")
+LOOKING_AHEAD = {"threaten": lexicon.THREATEN, "allow": lexicon.ALLOW, "prevent": lexicon.PREVENT}
+TRAVELS = (VERBS["move"], VERBS["advance"], VERBS["retreat"])
+DESTINATIONS = ("to", "lands_on", "toward", "away_from", "out_of", "so_that", "either")
+
+
+def player_of(node: Node) -> Side | None:
+    return {"you": Side.YOU, "opponent": Side.THEM}.get(node.which("you", "opponent"))
+
+
+class StrategyBuilder(QualifierBuilder):
+    def __init__(self) -> None:
+        super().__init__()
+        self._going_somewhere: list[OpenVerb] = []
+
+    def condition(self, node: Node) -> Condition:
+        raise NotImplementedError
+
+    def strategy(self, node: Node) -> Action:
+        action = self.action(node.children[0])
+        self.links(node.children[1:])
+        return action
+
+    def check_destinations(self) -> None:
+        for verb in self._going_somewhere:
+            action = verb.action.parts[0] if verb.action.verb is lexicon.EITHER else verb.action
+            if not any(modifier.name in DESTINATIONS for modifier in action.modifiers):
+                raise Mistake('say where it goes, as in "put a rook on an open file"', action.at)
+
+    def action(self, node: Node, qualifies: bool = False) -> Action:
+        if node.name == "grouped":
+            with self.open.apart():
+                action = self.strategy(node.children[0])
+        elif node.name == "play":
+            action = Action(node.at, lexicon.PLAY, san=node.sense("SAN"))
+        elif node.name == "action":
+            word_class = node.which("VERB", "GERUND")
+            return self.verb(node, node.sense(word_class), node.find(*NOMINALS), qualifies).action
+        else:
+            action = Action(node.at, LOOKING_AHEAD[node.name], player=player_of(node))
+        self.open.words.append(OpenVerb(action, _is_gerund(node), qualifies=qualifies, closed=node.name == "grouped"))
+        if inner := node.find(*ACTIONS):
+            action.parts.append(self.action(inner))
+        elif node.name == "threaten":
+            action.parts.append(self.verb(node, SAYINGS["win"], node.one(*NOMINALS)).action)
+        return action
+
+    def verb(self, node: Node, sense: Saying | Term, target: Node | None, qualifies: bool = False) -> OpenVerb:
+        action = Action(node.at, VERBS[sense.verb] if isinstance(sense, Saying) else sense)
+        verb = OpenVerb(action, _is_gerund(node), qualifies=qualifies)
+        self.open.words.append(verb)
+        if isinstance(sense, Saying):
+            action.modifiers += [Modifier(node.at, sense.modifier)] if sense.modifier else []
+            verb.needs_destination = sense.needs_destination
+            self._going_somewhere += [verb] if sense.needs_destination else []
+        if target:
+            self.give_object(verb, self.unopened(target))
+        return verb
+
+    def give_object(self, verb: OpenVerb, phrase: Phrase) -> None:
+        verb.action.operands.append(phrase)
+        verb.direct_object = self.opened(phrase, not verb.qualifies, phrase.is_grouped)
+        if verb.action.verb in TRAVELS:
+            verb.direct_object.moved_by = verb
+
+    def mover(self, node: Node, conjunction: str) -> bool:
+        """Takes `with X` as the man that moves, unless it says what stands on a place: `to a file with no pawns`."""
+        verb = self.open.verb()
+        if verb is None or not quantity_of(node.children[0]).implies_one:
+            return False
+        place = self.open.noun(lambda noun: noun.phrase.category.is_place and not (noun.phrase.is_fixed or noun.closed))
+        if place and not conjunction and _has_mover(verb.action):
+            return False
+        self.open.return_to(verb)
+        phrase = self.nominal(node.children[0], not verb.qualifies).phrase
+        add_modifier(verb, Modifier(node.at, "with", phrase), conjunction)
+        return True
+
+    def modifier(self, node: Node) -> None:
+        if node.name == "alternative":
+            self._alternative(node.one(*ACTIONS))
+            return
+        core = node.children[-1]
+        if core.name == "to" and self._names_what_is_behind_a_pin(core):
+            return
+        verb = self.open.verb()
+        if core.name == "PARTICLE":
+            particle = core.token.senses["PARTICLE"]
+            verb = self.open.verb(lambda verb: _particle(verb.action) == particle)
+        if verb is None:
+            raise Mistake("these words say how a move is made, but there is no verb before them", core.at)
+        self.open.return_to(verb)
+        if core.name != "PARTICLE":
+            modifier = Modifier(core.at, core.name)
+            add_modifier(verb, modifier, node.which("and", "or"))
+            self._fill(modifier, core, verb)
+
+    def _names_what_is_behind_a_pin(self, node: Node) -> bool:
+        for word in self.open.in_clause():
+            if isinstance(word, OpenVerb):
+                break
+            if isinstance(word, OpenQualifier) and is_link(word.qualifier, "pins", "pinned"):
+                if len(word.qualifier.operands) > 1 or not self.unopened(node.children[0]).category.is_man:
+                    break
+                self.open.return_to(word)
+                word.qualifier.operands.append(self.nominal(node.children[0]).phrase)
+                return True
+        return False
+
+    def _fill(self, modifier: Modifier, node: Node, verb: OpenVerb) -> None:
+        if node.name == "forces":
+            modifier.kinds = _forces(node)
+        elif node.name == "so_that":
+            modifier.condition = Scope(self.condition(node.children[0]))
+        elif node.name in ("while", "while_not"):
+            modifier.action = self.action(node.children[0])
+        elif node.name == "to_place":
+            modifier.name, modifier.operand = "to", Phrase(node.at, lexicon.SQUARE)
+            link = Link(at=node.at, name=node.children[0].name, operands=[self.unopened(node.children[1])])
+            self.opened(modifier.operand, is_head=True).add(link, "", "")
+            self.open_operands(link, node)
+        elif node.children:
+            modifier.operand = self.nominal(node.children[0], not verb.qualifies).phrase
+
+    def _alternative(self, node: Node) -> None:
+        verb = self.open.verb(lambda verb: verb.gerund == _is_gerund(node))
+        if verb is None:
+            raise Mistake('there is no verb like this one before the "or"', node.at)
+        first = copy(verb.action)
+        either = verb.action
+        vars(either).update(vars(Action(first.at, lexicon.EITHER, parts=[first])))
+        del self.open.words[self.open.words.index(verb) :]
+        either.parts.append(self.action(node, verb.qualifies))
+
+
+def _is_gerund(node: Node) -> bool:
+    if node.name == "grouped":
+        return node.children[0].name == "gerund_strategy"
+    if node.name == "action":
+        return bool(node.find("GERUND"))
+    return node.token.words[0].text.endswith("ing")
+
+
+def _particle(action: Action) -> str:
+    return action.verb.definition.particle if isinstance(action.verb, Term) else ""
+
+
+def _has_mover(action: Action) -> bool:
+    if action.operands and role_of(action.verb) is Role.MOVER:
+        return True
+    return any(modifier.name == "with" for modifier in action.modifiers)
+
+
+def _forces(node: Node) -> frozenset[Kind]:
+    category = node.sense("NOUN").category
+    strengths = {STRENGTH[kind] for kind in category.kinds}
+    if not category.is_man or len(strengths) > 1:
+        raise Mistake('name a man of one strength, as in "forces of rook strength"', node.one("NOUN").at)
+    wanted = {
+        "greater": (1,),
+        "lesser": (-1,),
+        "at_least_as_strong": (0, 1),
+        "at_most_as_strong": (-1, 0),
+    }.get(node.children[0].name, (0,))
+    bound = strengths.pop()
+    return frozenset(kind for kind in Kind if (STRENGTH[kind] > bound) - (STRENGTH[kind] < bound) in wanted)

@@ -1,0 +1,212 @@
+"""The built-in nouns, adjectives and verbs: geometry and the rules of the game, and no chess judgement."""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from marla.language.categories import UNKNOWN, Category, Sort
+from marla.language.geometry import (
+    DIAGONALS,
+    FILE_LETTERS,
+    FILES,
+    KINGSIDE,
+    QUEENSIDE,
+    RANKS,
+    square_name,
+)
+from marla.language.meaning import ALL_KINDS, Kind
+from marla.language.numbers import ORDINALS
+
+
+class Noun(NamedTuple):
+    name: str
+    category: Category
+    masks: tuple[int, ...] = ()  # a region's items, or the one mask of the squares that a man or a square is among
+
+
+def _men(name: str, *kinds: Kind) -> Noun:
+    return Noun(name, Category(Sort.MAN, frozenset(kinds)))
+
+
+def _named(name: str, sort: Sort, mask: int) -> Noun:
+    return Noun(name, Category(sort, named=True), (mask,))
+
+
+MAN = _men("man", *ALL_KINDS)
+PIECE = _men("piece", Kind.KNIGHT, Kind.BISHOP, Kind.ROOK, Kind.QUEEN)
+MINOR_PIECE = _men("minor piece", Kind.KNIGHT, Kind.BISHOP)
+MAJOR_PIECE = _men("major piece", Kind.ROOK, Kind.QUEEN)
+MEN_BY_KIND = {kind: _men(kind.name.lower(), kind) for kind in Kind}
+KING = MEN_BY_KIND[Kind.KING]
+SQUARE = Noun("square", Category(Sort.SQUARE))
+THING = Noun("thing", UNKNOWN)
+WINGS = {"queenside": _named("queenside", Sort.WING, QUEENSIDE), "kingside": _named("kingside", Sort.WING, KINGSIDE)}
+SQUARES = {square_name(square): _named(square_name(square), Sort.SQUARE, 1 << square) for square in range(64)}
+REGIONS = [
+    Noun("file", Category(Sort.FILE), FILES),
+    Noun("rank", Category(Sort.RANK), RANKS),
+    Noun("diagonal", Category(Sort.DIAGONAL), DIAGONALS),
+    Noun("wing", Category(Sort.WING), (QUEENSIDE, KINGSIDE)),
+]
+COMMON_PLACES = [SQUARE, *REGIONS]
+COMMON_NOUNS = [*MEN_BY_KIND.values(), MINOR_PIECE, MAJOR_PIECE, PIECE, MAN, *COMMON_PLACES]  # narrowest first
+
+
+def nouns() -> Iterator[tuple[str, Noun]]:
+    """Every way to write a built-in noun."""
+    for noun in (*COMMON_NOUNS, *WINGS.values()):
+        yield noun.name, noun
+    yield from (("heavy piece", MAJOR_PIECE), ("chessman", MAN), ("chessmen", MAN))
+    for name, noun in SQUARES.items():
+        yield from ((name, noun), (f"square {name}", noun), (f"{name} square", noun))
+    for side in ("king", "queen"):
+        yield from ((words, WINGS[f"{side}side"]) for words in (f"{side} side", f"{side} 's side"))
+    yield from _files()
+    yield from _ranks()
+    yield from _diagonals()
+
+
+def _files() -> Iterator[tuple[str, Noun]]:
+    for letter, mask in zip(FILE_LETTERS, FILES, strict=True):
+        file = _named(f"{letter}-file", Sort.FILE, mask)
+        pawn = Noun(f"{letter}-pawn", Category(Sort.MAN, frozenset({Kind.PAWN}), lineage=frozenset({letter})), (mask,))
+        yield from ((file.name, file), (pawn.name, pawn))
+        if letter != "a":  # "a file" is any file
+            yield from ((f"{letter} file", file), (f"{letter} pawn", pawn))
+
+
+def _ranks() -> Iterator[tuple[str, Noun]]:
+    numerals = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th"]
+    for number, (ordinal, numeral) in enumerate(zip(ORDINALS, numerals, strict=True)):
+        rank = _named(f"{ordinal} rank", Sort.RANK, RANKS[number])
+        spellings = [ordinal, numeral, rank.name, f"{numeral} rank"]
+        spellings += {0: ["back rank", "home rank"], 7: ["last rank"]}.get(number, [])
+        yield from ((words, rank) for words in spellings)
+
+
+def _diagonals() -> Iterator[tuple[str, Noun]]:
+    for mask in DIAGONALS:
+        left, right = sorted(square_name(bit.bit_length() - 1) for bit in (mask & -mask, mask))
+        diagonal = _named(f"{left}-{right} diagonal", Sort.DIAGONAL, mask)
+        for ends in (f"{left}-{right}", f"{right}-{left}"):
+            yield from ((f"{ends} diagonal", diagonal), (f"diagonal {ends}", diagonal))
+
+
+MEN, SQUARE_ONLY, ANYTHING = MAN.category, SQUARE.category, UNKNOWN
+ADJECTIVES = {
+    "attacked": ANYTHING,
+    "unattacked": ANYTHING,
+    "defended": ANYTHING,
+    "undefended": ANYTHING,
+    "pinned": MEN,
+    "unpinned": MEN,
+    "unmoved": MEN,
+    "weakest": MEN,
+    "strongest": MEN,
+    "most advanced": ANYTHING,
+    "least advanced": ANYTHING,
+    "light-squared": MEN,
+    "dark-squared": MEN,
+    "light": SQUARE_ONLY,
+    "dark": SQUARE_ONLY,
+    "empty": ANYTHING,
+    "occupied": ANYTHING,
+}
+ADJECTIVE_SYNONYMS = {
+    "protected": "defended",
+    "guarded": "defended",
+    "supported": "defended",
+    "unprotected": "undefended",
+    "unguarded": "undefended",
+    "unsupported": "undefended",
+    "under attack": "attacked",
+    "least valuable": "weakest",
+    "cheapest": "weakest",
+    "most valuable": "strongest",
+    "vacant": "empty",
+    "unoccupied": "empty",
+}
+
+
+class Role(Enum):
+    """What a verb's object is to the move."""
+
+    NONE = auto()
+    MOVER = auto()
+    VICTIM = auto()
+    TARGET = auto()  # an enemy man, or a place
+    WARD = auto()  # a man of the mover's, or a place
+    PRODUCT = auto()  # counted before and after the move, and the mover's unless it says otherwise
+    COUNTED = auto()  # likewise, and either side's
+    ANY = auto()
+
+
+class Verb(NamedTuple):
+    name: str
+    role: Role = Role.NONE
+    needs_object: bool = False
+    may_castle: bool = False  # if no mover is named
+
+
+VERBS = {
+    verb.name: verb
+    for verb in [
+        Verb("move", Role.MOVER),
+        Verb("advance", Role.MOVER),
+        Verb("retreat", Role.MOVER),
+        Verb("promote", Role.MOVER),
+        Verb("capture", Role.VICTIM),
+        Verb("recapture", Role.VICTIM),
+        Verb("trade", Role.MOVER),
+        Verb("attack", Role.TARGET, needs_object=True),
+        Verb("defend", Role.WARD, needs_object=True),
+        Verb("fork", Role.TARGET),
+        Verb("pin", Role.TARGET),
+        Verb("uncover an attack on", Role.TARGET, needs_object=True),
+        Verb("give check", may_castle=True),
+        Verb("give mate", may_castle=True),
+        Verb("castle", may_castle=True),
+        Verb("castle kingside", may_castle=True),
+        Verb("castle queenside", may_castle=True),
+        Verb("repeat the position"),
+        Verb("create", Role.PRODUCT, needs_object=True, may_castle=True),
+        Verb("get rid of", Role.COUNTED, needs_object=True, may_castle=True),
+    ]
+}
+# The grammar spells these out itself, since what follows them is not a plain object.
+PLAY, EITHER = Verb("play"), Verb("either")
+THREATEN, ALLOW, PREVENT = (Verb(name, may_castle=True) for name in ("threaten", "allow", "prevent"))
+
+
+class Saying(NamedTuple):
+    """A way to say a verb, and what it adds to it."""
+
+    verb: str
+    modifier: str = ""
+    needs_destination: bool = False
+
+
+SAYINGS = {name: Saying(name) for name in VERBS} | {
+    "play": Saying("move"),
+    "put": Saying("move", needs_destination=True),
+    "place": Saying("move", needs_destination=True),
+    "bring": Saying("move", needs_destination=True),
+    "sacrifice": Saying("move", "at_a_loss"),
+    "push": Saying("advance"),
+    "take": Saying("capture"),
+    "win": Saying("capture", "at_a_profit"),
+    "take back": Saying("recapture"),
+    "swap": Saying("trade"),
+    "exchange": Saying("trade"),
+    "control": Saying("attack"),
+    "protect": Saying("defend"),
+    "guard": Saying("defend"),
+    "support": Saying("defend"),
+    "check": Saying("give check"),
+    "give a check": Saying("give check"),
+    "mate": Saying("give mate"),
+    "checkmate": Saying("give mate"),
+    "give checkmate": Saying("give mate"),
+    "castle short": Saying("castle kingside"),
+    "castle long": Saying("castle queenside"),
+}

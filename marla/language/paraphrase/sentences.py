@@ -1,0 +1,119 @@
+"""Whole sentences in words."""
+
+import re
+
+from marla.language.directives import Form
+from marla.language.meaning import Grade
+from marla.language.paraphrase.clauses import HAS, ClauseWords
+from marla.language.tree import Action, Condition, Connective, Counsel, Gauge, Phrase, Provided, Scope, Statement
+from marla.language.vocabulary import Term
+from marla.language.words import with_article
+
+GRADES = {
+    Grade.RULE: ("always ", "never "),
+    Grade.HINT: ("", "don't "),
+    Grade.SUGGESTION: ("prefer to ", "try not to "),
+}
+VERDICTS = {"asset": "an asset", "liability": "a liability", "drawish": "drawish", "draw": "a draw"}
+MEASURES = {
+    "its_square": "its square",
+    "its_rank": "its rank",
+    "its_file": "its file",
+    "how_many": "how many there are",
+    "landing_square": "the square it lands on",
+    "leaving_square": "the square it leaves",
+    "landing_rank": "the rank it lands on",
+    "landing_file": "the file it lands on",
+    "moving_kind": "the kind of man that moves",
+    "captured_kind": "the kind of man captured",
+}
+
+
+class Paraphraser(ClauseWords):
+    def sentence(self, source: Statement | Term) -> str:
+        words = self._statement(source) if isinstance(source, Statement) else self._definition(source)
+        return re.sub(r"\w", lambda first: first[0].upper(), words, count=1) + "."
+
+    def _definition(self, term: Term) -> str:
+        head, content = term.definition, term.body.content
+        if isinstance(content, Action):
+            name = " ".join(filter(None, [head.term, "something" * head.takes_object, head.particle]))
+            return f"to {name}, {self.action(content)}"
+        if isinstance(content, Scope):
+            return f"{head.term} when {self.condition(content)}"
+        if head.form is Form.ADJECTIVE:
+            return f"{with_article(head.noun)} is {head.adjective} when {self.condition(_provisos(content)[0])}"
+        is_definite = term.sentence.text.casefold().startswith(("the", "your"))
+        return f"{f'the {head.term}' if is_definite else with_article(head.term)} is {self.phrase(content)}"
+
+    def _statement(self, statement: Statement) -> str:
+        clauses = statement.clauses
+        condition = self.condition(clauses[0] if len(clauses) == 1 else _all_of(clauses))
+        verdict = (
+            VERDICTS.get(statement.verdict) or f"worth {statement.worth or 0:.12g} pawn{'s' * (statement.worth != 1)}"
+        )
+        if not (statement.advice or statement.valued):
+            return f"it is {verdict} when {condition}{self._gauges(statement.gauges)}"
+        opening = f"if {condition}, " if clauses else ""
+        if statement.valued:
+            valued = self.operand(statement.valued, with_side=True)
+            return f"{opening}{valued} is {verdict}{self._trailing(_provisos(statement.valued))}{self._gauges(statement.gauges)}"
+        riders = ", and keep at it" * statement.keeps_at_it + ", and that settles it" * statement.settles
+        return opening + ", and ".join(map(self._counsel, statement.advice)) + riders
+
+    def _counsel(self, counsel: Counsel) -> str:
+        provisos = [each.condition for each in counsel.action.modifiers if each.name == "provided" and each.condition]
+        advice = GRADES[counsel.grade][counsel.warns] + self.action(counsel.action)
+        return advice + self._trailing(provisos) + self._gauges(counsel.gauges)
+
+    def _trailing(self, provisos: list[Condition]) -> str:
+        return "".join(
+            f" unless {self.condition(each.condition)}"
+            if isinstance(each, Scope) and each.negated
+            else f" if {self.condition(each)}"
+            for each in provisos
+        )
+
+    def _gauges(self, gauges: list[Gauge]) -> str:
+        if not any(gauge.direction for gauge in gauges):
+            return f", depending on {' and '.join(map(self._measure, gauges))}" if gauges else ""
+        return "".join(f", {self._trend(gauge)}" if gauge.direction else self._gauges([gauge]) for gauge in gauges)
+
+    def _measure(self, gauge: Gauge) -> str:
+        if gauge.name == "how_far":
+            return f"how far {self._placed(gauge)} from {self._measured(gauge)}"
+        return MEASURES.get(gauge.name) or f"how many {self._counting(gauge)}"
+
+    def _trend(self, gauge: Gauge) -> str:
+        if gauge.name != "how_far":
+            return f"the {'more' if gauge.direction > 0 else 'fewer'} {self._counting(gauge)} the better"
+        comparative, preposition = ("further", "from") if gauge.direction > 0 else ("nearer", "to")
+        return f"the {comparative} {self._placed(gauge)} {preposition} {self._measured(gauge)} the better"
+
+    def _placed(self, gauge: Gauge) -> str:
+        return {"before": "it starts", "after": "it lands"}.get(gauge.moment) or f"{self._subject(gauge)} is"
+
+    def _subject(self, gauge: Gauge) -> str:
+        return self.phrase(gauge.subject) if gauge.subject and gauge.subject.referent else "the moved man"
+
+    def _measured(self, gauge: Gauge) -> str:
+        assert gauge.operand
+        return self.operand(gauge.operand.phrase, bare=gauge.name != "how_far")
+
+    def _counting(self, gauge: Gauge) -> str:
+        assert gauge.operand
+        items, verb, is_before = self._measured(gauge), gauge.relation.removesuffix("s"), gauge.moment == "before"
+        if gauge.name == "how_many_there":
+            return f"{items} {HAS[gauge.operand.holder]}{' afterwards' * bool(gauge.moment)}"
+        if gauge.name == "how_many_it":
+            return f"{items} {self._subject(gauge)} {verb}{'ed before' if is_before else 's'}"
+        return f"{items} {verb}{'ed' * is_before} {self._subject(gauge)}{' before' * is_before}"
+
+
+def _provisos(phrase: Phrase) -> list[Condition]:
+    return [qualifier.condition for qualifier in phrase.qualifiers if isinstance(qualifier, Provided)]
+
+
+def _all_of(clauses: list[Condition]) -> Connective:
+    flat = (each.parts if isinstance(each, Connective) and each.conjunction == "and" else [each] for each in clauses)
+    return Connective("and", [part for parts in flat for part in parts])

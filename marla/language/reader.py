@@ -1,0 +1,137 @@
+"""English to meaning."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+from marla.language import meaning as m
+from marla.language.building.statements import StatementBuilder
+from marla.language.definitions import Definitions, end_of
+from marla.language.directives import Definition
+from marla.language.lowering.logic import Context
+from marla.language.lowering.statements import Meaning, StatementLowering
+from marla.language.paraphrase.sentences import Paraphraser
+from marla.language.parser import Cache, Node, Parser
+from marla.language.problems import LanguageError, Mistake, Problem
+from marla.language.resolving.phrases import Whose
+from marla.language.resolving.statements import StatementResolver
+from marla.language.sentences import Sentence
+from marla.language.templates import check_template
+from marla.language.tree import Scope, Statement
+from marla.language.vocabulary import Term, Vocabulary
+
+# Each level of nesting, of which there may be 50, takes some dozens of frames here and in the compiler.
+FRAMES = 12_000
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    sentence: Sentence
+    source: Statement | Term
+    meaning: Meaning | None  # a definition has none of its own
+    terms: frozenset[str]  # the keys of those that it uses directly
+
+    @property
+    def statement(self) -> Statement | None:
+        return self.source if isinstance(self.source, Statement) else None
+
+    @cached_property
+    def paraphrase(self) -> str:
+        """The sentence, without its name, in words that show how it was read and that read the same way."""
+        return Paraphraser().sentence(self.source)
+
+    @cached_property
+    def warnings(self) -> list[Problem]:
+        from marla.language.doubts import doubts
+
+        return [self.sentence.problem(message, at) for message, at in doubts(self.source, self.meaning)]
+
+    @property
+    def crux_words(self) -> list[str]:
+        return [Paraphraser().noun_phrase(phrase) for phrase in self.statement.crux] if self.statement else []
+
+    @property
+    def advice_words(self) -> list[str]:
+        return [Paraphraser().action(counsel.action) for counsel in self.statement.advice] if self.statement else []
+
+
+class Reader:
+    """Reads with the given definitions in force. `cache` holds parses as JSON data, and may serve any reader."""
+
+    def __init__(self, definitions: Iterable[Sentence] = (), cache: Cache | None = None) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), FRAMES))
+        self._sentences = list(definitions)
+        self._cache = {} if cache is None else cache
+        self.vocabulary = Vocabulary(self._sentences, lambda term: self._definitions.body(term))
+        self._parser = Parser(self.vocabulary, self._cache)
+        self._definitions: Definitions = Definitions(self._parser)
+
+    def read(self, sentence: Sentence) -> Reading:
+        """A maxim, a valuation or a definition. A mistake in a term that it uses is reported at that term."""
+        with _reporting(sentence):
+            if isinstance(sentence.directive, Definition):
+                return self._definition(sentence, sentence.directive)
+            node = self._parse_statement(sentence)
+            builder, resolver = StatementBuilder(), StatementResolver()
+            statement = builder.statement(node)
+            builder.check_destinations()
+            resolver.statement(statement)
+            return Reading(sentence, statement, StatementLowering().statement(statement), frozenset(resolver.terms))
+
+    def phrase(self, text: str) -> m.Select:
+        with _reporting(Sentence(text)):
+            builder = StatementBuilder()
+            phrase = builder.closed_phrase(self._parse(text, "phrase"))
+            builder.check_destinations()
+            StatementResolver().phrase(phrase)
+            return StatementLowering().select(phrase, Context())
+
+    def condition(self, text: str) -> m.Test:
+        with _reporting(Sentence(text)):
+            builder = StatementBuilder()
+            scope = Scope(builder.closed_condition(self._parse(text, "condition")))
+            builder.check_destinations()
+            StatementResolver().condition(scope)
+            return StatementLowering().condition(scope, Context(may_listen=True))
+
+    def strategy(self, text: str) -> m.Select:
+        with _reporting(Sentence(text)):
+            builder, resolver = StatementBuilder(), StatementResolver()
+            action = builder.strategy(self._parse(text, "strategy"))
+            builder.check_destinations()
+            resolver.mentions.crux_ends = 0
+            resolver.action(action, Whose())
+            return StatementLowering().moves(action, m.Side.YOU, Context())
+
+    def complete(self, text: str) -> list[str]:
+        """What could stand in place of the last word, or follow it if the text ends in a space."""
+        from marla.language.completion import completions
+
+        return completions(text, self._parser)
+
+    def _definition(self, sentence: Sentence, head: Definition) -> Reading:
+        term = self.vocabulary.terms.get(head.key)
+        if term is None or term.sentence != sentence:
+            return Reader([*self._sentences, sentence], self._cache).read(sentence)
+        return Reading(sentence, term, None, term.body.terms)
+
+    def _parse_statement(self, sentence: Sentence) -> Node:
+        check_template(sentence)
+        node = self._parser.parse(sentence.text, "statement", sentence.body, len(sentence.text) - sentence.finished)
+        end_of(sentence)
+        return node
+
+    def _parse(self, text: str, rule: str) -> Node:
+        return self._parser.parse(text, rule, 0, len(text.rstrip().removesuffix(".")))
+
+
+@contextmanager
+def _reporting(sentence: Sentence) -> Iterator[None]:
+    try:
+        yield
+    except Mistake as mistake:
+        raise LanguageError([sentence.problem(mistake.message, mistake.at)]) from None
+    except RecursionError:
+        raise LanguageError([sentence.problem("with its terms written out, this nests too deeply")]) from None

@@ -1,0 +1,1 @@
+"""Pronouns, default sides, and which definition each adjective stands for."""

@@ -1,0 +1,190 @@
+"""The names in force: the built-in ones, and those that the heads of definitions give."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+
+from marla.language import lexicon
+from marla.language.categories import Category
+from marla.language.clauses import clause_variants
+from marla.language.directives import Definition, Form
+from marla.language.lexicon import Noun, Role, Verb
+from marla.language.meaning import Select, Side
+from marla.language.sentences import Sentence
+from marla.language.words import gerunds, scan, stem, stems
+
+if TYPE_CHECKING:
+    from marla.language.tree import Body
+
+Stems: TypeAlias = tuple[str, ...]
+Senses: TypeAlias = dict[str, Any]  # by word class, what the name is as a word of that class
+
+
+@dataclass(eq=False)
+class Term:
+    """A definition, which is read only when something first asks for its body."""
+
+    sentence: Sentence
+    definition: Definition
+    read: Callable[[Term], Body] = field(repr=False)
+    name: str = ""
+    said_of: Noun | Term | None = None  # the noun of an adjective, or of `the NAME of a NOUN`
+    is_function: bool = False
+    selects: dict[Side | None, tuple[Select, int]] = field(
+        default_factory=dict, repr=False
+    )  # with how far each looks ahead
+
+    @property
+    def body(self) -> Body:
+        return self.read(self)
+
+    @property
+    def category(self) -> Category:
+        return self.body.category
+
+
+@dataclass(eq=False)
+class Adjective:
+    name: str
+    terms: list[tuple[Noun | Term, Term]] = field(default_factory=list)  # each with the noun that it is said of
+    built_in: str = ""
+
+
+class Clause(NamedTuple):
+    term: Term
+    side: Side
+    negated: bool
+
+
+class Vocabulary:
+    def __init__(self, definitions: Iterable[Sentence], read: Callable[[Term], Body]) -> None:
+        self.terms = {
+            head.key: Term(sentence, head, read, head.term)
+            for sentence in definitions
+            if isinstance(head := sentence.directive, Definition)
+        }
+        self.senses = dict(_built_in())
+        self.longest = dict(_longest_built_in())
+        self._adjectives: dict[Stems, Adjective] = {}
+        by_form = {form: [term for term in self.terms.values() if term.definition.form is form] for form in Form}
+        # A name may end in a shorter one, which must be known first.
+        for term in sorted(by_form[Form.NOUN], key=lambda term: term.definition.key.count(" ")):
+            self._add_noun(term)
+        for term in by_form[Form.ADJECTIVE]:
+            self._add_adjective(term)
+        for term in by_form[Form.VERB]:
+            self._add_verb(term)
+        self._add_clauses(by_form[Form.CLAUSE])
+
+    def names(self, word_class: str) -> Iterator[str]:
+        """How the names of a class are spelled, the defined ones first."""
+        forms = {
+            "NOUN": Form.NOUN,
+            "FUNCTION": Form.NOUN,
+            "VERB": Form.VERB,
+            "GERUND": Form.VERB,
+            "CLAUSE": Form.CLAUSE,
+        }
+        for term in self.terms.values():
+            if term.definition.form is forms.get(word_class) and term.is_function == (word_class == "FUNCTION"):
+                yield term.name
+            elif word_class == "PHASE" and term.definition.key.startswith("it is a "):
+                yield term.name.split(maxsplit=3)[-1]
+        if word_class == "NOUN":
+            yield from dict.fromkeys(noun.name for _, noun in lexicon.nouns())
+        elif word_class == "ADJECTIVE":
+            yield from (adjective.name for adjective in self._adjectives.values())
+            yield from (*lexicon.ADJECTIVES, *lexicon.ADJECTIVE_SYNONYMS)
+        elif word_class in ("VERB", "GERUND"):
+            yield from lexicon.SAYINGS
+
+    def _add(self, name: Stems, word_class: str, sense: object) -> None:
+        if name:
+            self.senses[name] = self.senses.get(name, {}) | {word_class: sense}
+            self.longest[name[0]] = max(self.longest.get(name[0], 0), len(name))
+
+    def _noun(self, name: Stems) -> Noun | Term | None:
+        noun: Noun | Term | None = self.senses.get(name, {}).get("NOUN")
+        return noun
+
+    def _endings(self, name: Stems) -> Iterator[tuple[int, Noun | Term]]:
+        """The nouns that the name ends in, longest first, each with where it starts."""
+        return ((start, noun) for start in range(len(name)) if (noun := self._noun(name[start:])))
+
+    def _add_noun(self, term: Term) -> None:
+        name = tuple(term.definition.key.split())
+        endings = [(start, noun) for start, noun in self._endings(name) if start]
+        if endings and (start := endings[0][0]) > 2 and name[start - 2 : start] == ("of", "a"):
+            term.name, term.said_of, term.is_function = _first_words(term.name, start - 2), endings[0][1], True
+            self._add(name[: start - 2], "FUNCTION", term)
+            return
+        self._add(name, "NOUN", term)
+        for start, noun in endings:
+            if isinstance(noun, Term) or not noun.category.named:
+                self._adjective(_first_words(term.name, start)).terms.append((noun, term))
+
+    def _add_adjective(self, term: Term) -> None:
+        term.said_of = next((noun for _, noun in self._endings(stems(term.definition.noun))), lexicon.THING)
+        self._adjective(term.definition.adjective).terms.append((term.said_of, term))
+
+    def _adjective(self, spelling: str) -> Adjective:
+        name = stems(spelling)
+        if name not in self._adjectives:
+            known = self.senses.get(name, {}).get("ADJECTIVE")
+            self._adjectives[name] = Adjective(spelling, built_in=known.built_in if known else "")
+            self._add(name, "ADJECTIVE", self._adjectives[name])
+        return self._adjectives[name]
+
+    def _add_verb(self, term: Term) -> None:
+        for name, word_class in _verb_forms(term.name):
+            self._add(name, word_class, term)
+        self._add(stems(term.definition.particle), "PARTICLE", term.definition.particle)
+
+    def _add_clauses(self, terms: list[Term]) -> None:
+        for term in terms:
+            for name, side, negated in clause_variants(stems(term.name)):
+                self._add(name, "CLAUSE", Clause(term, side, negated))
+        # What one definition says outright goes before what another only implies.
+        for term in terms:
+            name = stems(term.name)
+            self._add(name, "CLAUSE", Clause(term, Side.YOU, negated=False))
+            if name[:3] == ("it", "is", "a"):
+                self._add(name[3:], "PHASE", term)
+
+
+def role_of(verb: Verb | Term) -> Role:
+    return verb.role if isinstance(verb, Verb) else verb.body.role
+
+
+def _first_words(name: str, count: int) -> str:
+    return name[: scan(name)[count - 1].end]
+
+
+def _verb_forms(spelling: str) -> Iterator[tuple[Stems, str]]:
+    name = stems(spelling)
+    yield name, "VERB"
+    for form in gerunds(spelling.replace("-", " ").split()[0]):
+        yield (stem(form), *name[1:]), "GERUND"
+
+
+@cache
+def _built_in() -> dict[Stems, Senses]:
+    senses: dict[Stems, Senses] = {}
+    for spelling, noun in lexicon.nouns():
+        senses.setdefault(stems(spelling), {})["NOUN"] = noun
+    for spelling, noun in lexicon.SQUARES.items():
+        senses[spelling,]["SQUARE"] = noun
+    for spelling, name in ({name: name for name in lexicon.ADJECTIVES} | lexicon.ADJECTIVE_SYNONYMS).items():
+        senses.setdefault(stems(spelling), {})["ADJECTIVE"] = Adjective(name, built_in=name)
+    for spelling, saying in lexicon.SAYINGS.items():
+        for form, word_class in _verb_forms(spelling):
+            senses.setdefault(form, {})[word_class] = saying
+    return senses
+
+
+@cache
+def _longest_built_in() -> dict[str, int]:
+    return {name[0]: len(name) for name in sorted(_built_in(), key=len)}
