@@ -9,6 +9,7 @@ from marla.compiler.occupants import ANY_MAN, ANYTHING, KINGS, NOTHING, OF_COLOR
 from marla.kernel.tables import Input
 
 ALL = (1 << 64) - 1
+_OF_A_SIZE = {"ANY", "COUNT", "TALLY", "TALLY_CASE"}  # these ask only how many items their first operand has
 FILES = tuple(0x0101010101010101 << file for file in range(8))
 
 
@@ -16,8 +17,8 @@ class Node:
     """One value: a set of items or of moves, a number, or a truth (no bits or all of them)."""
 
     __slots__ = (
-        "color", "exact", "frame", "is_moves", "is_truth", "needs", "number", "occupants", "occupants_frame",
-        "operands", "operation", "pawns_only", "scope", "single", "value",
+        "color", "counted", "exact", "frame", "is_moves", "is_truth", "material_only", "needs", "number", "occupants",
+        "occupants_frame", "operands", "operation", "pawns_only", "scope", "single", "value",
     )  # fmt: skip
 
     def __init__(self, number: int, operation: str, operands: tuple[Operand, ...]) -> None:
@@ -29,6 +30,8 @@ class Node:
         self.needs: list[Node] = []
         self.scope = 0  # bit n: it depends on the item of the loop at depth n
         self.pawns_only = True  # it depends on nothing but where the pawns and kings stand
+        self.material_only = True  # it depends on nothing but how many men there are of each side and kind
+        self.counted = False  # its size, at least, depends on nothing else
         self.value: int | None = None  # of a constant
         self.is_moves = False
         self.is_truth = False
@@ -81,7 +84,14 @@ class Graph:
             for need in node.needs:
                 node.scope |= need.scope
                 node.pawns_only &= need.pawns_only
+            node.material_only = version is None and self._follows_from_material(node)
         return node
+
+    def _follows_from_material(self, node: Node) -> bool:
+        if node.frame is not None:
+            return node.operation == "MATERIAL" and node.frame is self.root
+        sized = node.operation in _OF_A_SIZE and node.needs[0].counted
+        return all(need.material_only for need in node.needs[sized:])
 
     def _constant(self, sort: str, value: int) -> Node:
         node = self.row(sort, value)
@@ -118,6 +128,7 @@ class Graph:
                 return b
         node = self.row("AND", a, b) if a.number < b.number else self.row("AND", b, a)
         node.single, node.is_truth = a.single or b.single, a.is_truth and b.is_truth
+        node.counted |= any(men.counted and test.is_truth and test.material_only for men, test in ((a, b), (b, a)))
         return node if node.exact else node.standing(frame, occupants)
 
     def either(self, a: Node, b: Node) -> Node:
@@ -196,6 +207,7 @@ class Graph:
             node = self._men[frame, occupants] = self._load_men(frame, occupants)
             node.occupants, node.occupants_frame, node.exact = occupants, frame, True
             node.single = occupants in (KINGS & OF_COLOR[0], KINGS & OF_COLOR[1])
+            node.counted = frame is self.root
             node.pawns_only = frame is self.root and not occupants & ~(PAWNS | KINGS)
         return node
 

@@ -73,25 +73,31 @@ class Schedule:
         self.tables = tables
         self._blocks: list[_Block] = []
         self._computed: set[Node] = set()
-        self._pawn_results: list[Node] = []
+        self._cached_results: list[list[Node]] = []
         self._targets: dict[Node, Node] = {}
 
-    def add_stage(self, roots: list[Node], always_runs: bool = True) -> None:
+    def add_stage(self, roots: list[Node]) -> None:
         nodes = _reachable(roots, lambda node: node not in self._computed)
         self.tables.stages.append(self._block(nodes))
-        if always_runs:
-            self._computed.update(nodes)
+        self._computed.update(nodes)
 
-    def add_pawn_stage(self, tallies: list[Node], others: list[Node]) -> None:
-        """A first stage of all that depends on pawns and kings alone, whose results the kernel caches."""
-        nodes = _reachable([*tallies, *others], lambda node: True)
-        dependent = [node for node in nodes if not node.pawns_only or node in others]
-        results = {need: None for node in dependent for need in node.needs if need in nodes and need.pawns_only}
+    def add_optional_stage(self, roots: list[Node], once: Node) -> None:
+        """A stage that may not be run, and that ends early unless the loop `once` has an item."""
+        block = self._block(_reachable(roots, lambda node: node not in self._computed))
+        self._blocks.append([(("EACH", 0, 0), [(once, once.operands[1], block)])])
+        self.tables.stages.append(len(self._blocks) - 1)
+
+    def add_cached_stage(self, tallies: list[Node], others: list[Node], cacheable: Callable[[Node], bool]) -> None:
+        """A stage of all that follows from one key, whose results the kernel keeps for the rows that come later."""
+        nodes = _reachable([*tallies, *others], lambda node: node not in self._computed)
+        needs = [need for node in nodes if not cacheable(node) or node.operation == "SCALE" for need in node.needs]
+        wanted = [node for node in dict.fromkeys([*needs, *others]) if node in nodes and cacheable(node)]
         # Loading a bitboard again is quicker than keeping it.
-        self._pawn_results = [node for node in results if node.operation != "LOAD"]
-        cached = _reachable([*self._pawn_results, *(node for node in tallies if node.pawns_only)], lambda node: True)
-        self.tables.stages.append(self._block(cached))
-        self._computed.update(self._pawn_results, (node for node in tallies if node.pawns_only))
+        results = [node for node in wanted if node.operation not in ("LOAD", "SCALE")]
+        sums = [node for node in tallies if node in nodes and cacheable(node)]
+        self.tables.stages.append(self._block(_reachable([*results, *sums], lambda node: node not in self._computed)))
+        self._computed.update(results, sums)
+        self._cached_results.append(results)
 
     def _block(self, nodes: dict[Node, None]) -> int:
         block: _Block = []
@@ -147,9 +153,12 @@ class Schedule:
             sorts.get(node.operation, sorts[""]).append(node)
         tables.masks = [node.value or 0 for node in sorts["MASK"]]
         tables.numbers = [node.value or 0 for node in sorts["NUMBER"]]
-        tables.pawn_results = [len(tables.masks) + len(tables.numbers), len(self._pawn_results)]
+        first = [*sorts["MASK"], *sorts["NUMBER"]]
+        for results in self._cached_results:
+            tables.cached_results.append([len(first), len(results)])
+            first += results
         numbers = {}
-        for node in dict.fromkeys([*sorts["MASK"], *sorts["NUMBER"], *self._pawn_results, *sorts[""]]):
+        for node in dict.fromkeys([*first, *sorts[""]]):
             numbers[node] = tables.registers
             tables.registers += _words(node)
         for sort, lists in (("REGIONS", tables.regions), ("CRUX", tables.cruxes)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 from marla.compiler.context import Context, TooCostly
 from marla.compiler.forms import Form, bit, conjunction, conjuncts
@@ -29,11 +30,14 @@ def compile_valuations(sentences: Sequence[m.Valuation | m.Drawishness], *, plai
         except TooCostly as error:
             error.index = index
             raise
-    schedule = Schedule(compiler.tables)
-    schedule.add_pawn_stage(compiler.tallies, [*compiler.scalings[0], *compiler.scalings[1]])
+    graph, schedule = compiler.graph, Schedule(compiler.tables)
+    chances = [graph.both(graph.union(guards), graph.number(1)) for guards in compiler.guards]
+    later = [*chances, *compiler.scalings[0], *compiler.scalings[1]]
+    schedule.add_cached_stage(compiler.tallies, later, lambda node: node.material_only)
+    schedule.add_cached_stage(compiler.tallies, later, lambda node: node.pawns_only)
     schedule.add_stage(compiler.tallies)
-    for scalings in compiler.scalings:
-        schedule.add_stage(scalings, always_runs=False)
+    for scalings, chance in zip(compiler.scalings, chances, strict=True):
+        schedule.add_optional_stage(scalings, graph.item(0, chance))
     return schedule.finish()
 
 
@@ -44,12 +48,16 @@ class _ValuationCompiler:
         self.tables = Tables()
         self.tallies: list[Node] = []
         self.scalings: tuple[list[Node], list[Node]] = [], []
+        self.guards: tuple[list[Node], list[Node]] = [], []  # what each scaling needs of the material
         self.slot = 0
 
     def add_drawishness(self, sentence: m.Drawishness) -> None:
         condition = self.logic.rewriter.test(sentence.condition, {})
         for color in (0, 1):
-            holds = self.logic.truth(condition, self.logic.start(color))
+            parts = [self.logic.truth(part, self.logic.start(color)) for part in conjuncts(condition)]
+            guard = reduce(self.graph.both, (part for part in parts if part.material_only), self.graph.true)
+            holds = reduce(self.graph.both, (part for part in parts if not part.material_only), guard)
+            self.guards[color].append(guard)
             self.scalings[color].append(self.graph.row("SCALE", holds, self.tables.factors, color=color))
         self.tables.factors += 1
 

@@ -4,44 +4,67 @@ from libc.string cimport memcpy, memset
 from marla.kernel.bitboards cimport BLACK, KING, PAWN, WHITE
 from marla.kernel.board cimport men_of
 from marla.kernel.machine cimport begin, run_stage
-from marla.kernel.program cimport UNITS_PER_CENTIPAWN, VALUATION_STAGES, Program
+from marla.kernel.program cimport CACHED_STAGES, UNITS_PER_CENTIPAWN, VALUATION_STAGES, Program, Span
 from marla.kernel.record cimport Record
 
 cdef enum:
-    PAWN_STAGE = 0
-    MAIN_STAGE = 1
-    SCALE_STAGE = 2  # White's, and Black's is next
+    MATERIAL_STAGE = 0
+    PAWN_STAGE = 1
+    MAIN_STAGE = 2
+    SCALE_STAGE = 3  # White's, and Black's is next
 
 cdef enum:
-    PAWN_CACHE_BITS = 13
+    MATERIAL_CACHE_BITS = 11
+    PAWN_CACHE_BITS = 14
     MOST_CACHED_RESULTS = 250
 
-cdef struct PawnEntry:  # the stage's results follow it
-    uint64_t men[3]  # White's pawns and king, Black's, and the kings
+cdef struct Entry:  # the stage's results follow it
+    uint64_t key[3]
     int64_t middlegame, endgame
 
 
-cdef inline size_t pawn_entry_words(const Machine *machine) noexcept nogil:
-    return sizeof(PawnEntry) // sizeof(uint64_t) + machine.layout.pawn_result_count
+cdef inline size_t entry_words(const Machine *machine, int stage) noexcept nogil:
+    return sizeof(Entry) // sizeof(uint64_t) + machine.layout.cached_results[stage].count
+
+
+cdef inline int cache_bits(int stage) noexcept nogil:
+    return MATERIAL_CACHE_BITS if stage == MATERIAL_STAGE else PAWN_CACHE_BITS
+
+
+cdef inline void recall_stage(Machine *machine, int stage, uint64_t digest, uint64_t first, uint64_t second,
+                              uint64_t third) noexcept nogil:
+    """Runs a stage, unless its results are kept under these three words, which are never all zero."""
+    if machine.caches[stage] == NULL or machine.counts != NULL:
+        run_stage(machine, stage)
+        return
+    cdef uint64_t place = digest * 0x9E3779B97F4A7C15ULL >> (64 - cache_bits(stage))
+    cdef Entry *entry = <Entry *>(machine.caches[stage] + place * entry_words(machine, stage))
+    cdef Span results = machine.layout.cached_results[stage]
+    cdef int64_t middlegame = machine.middlegame, endgame = machine.endgame
+    if entry.key[0] == first and entry.key[1] == second and entry.key[2] == third:
+        machine.middlegame += entry.middlegame
+        machine.endgame += entry.endgame
+        memcpy(machine.registers + results.start, entry + 1, results.count * sizeof(uint64_t))
+        return
+    run_stage(machine, stage)
+    if not machine.exhausted:
+        entry.key[0], entry.key[1], entry.key[2] = first, second, third
+        entry.middlegame, entry.endgame = machine.middlegame - middlegame, machine.endgame - endgame
+        memcpy(entry + 1, machine.registers + results.start, results.count * sizeof(uint64_t))
+
+
+cdef inline void recall_material_stage(Machine *machine, const Position *position) noexcept nogil:
+    cdef uint64_t census = 1
+    cdef int kind
+    for kind in range(PAWN, KING):
+        census = census << 12 | popcount(men_of(position, WHITE, kind)) << 6 | popcount(men_of(position, BLACK, kind))
+    recall_stage(machine, MATERIAL_STAGE, census ^ census >> 29, census, 0, 0)
 
 
 cdef inline void recall_pawn_stage(Machine *machine, const Position *position) noexcept nogil:
-    cdef uint64_t kings = position.by_kind[KING]
-    cdef uint64_t white = men_of(position, WHITE, PAWN) | men_of(position, WHITE, KING)
-    cdef uint64_t black = men_of(position, BLACK, PAWN) | men_of(position, BLACK, KING)
-    cdef uint64_t place = (position.pawn_key ^ kings ^ kings >> 32) * 0x9E3779B97F4A7C15ULL >> (64 - PAWN_CACHE_BITS)
-    cdef PawnEntry *entry = <PawnEntry *>(machine.pawn_cache + place * pawn_entry_words(machine))
-    cdef uint64_t *results = machine.registers + machine.layout.first_pawn_result
-    cdef size_t size = machine.layout.pawn_result_count * sizeof(uint64_t)
-    if entry.men[0] == white and entry.men[1] == black and entry.men[2] == kings:
-        machine.middlegame, machine.endgame = entry.middlegame, entry.endgame
-        memcpy(results, entry + 1, size)
-        return
-    run_stage(machine, PAWN_STAGE)
-    if not machine.exhausted:
-        entry.men[0], entry.men[1], entry.men[2] = white, black, kings
-        entry.middlegame, entry.endgame = machine.middlegame, machine.endgame
-        memcpy(entry + 1, results, size)
+    cdef uint64_t kings = position.by_kind[KING], men = kings | position.by_kind[PAWN]
+    cdef uint64_t digest = position.pawn_key ^ kings ^ kings >> 32
+    recall_stage(machine, PAWN_STAGE, digest, men & position.by_side[WHITE], men & position.by_side[BLACK], kings)
 
 
 cdef int evaluate(Machine *machine, const Position *position) noexcept nogil:
@@ -51,10 +74,8 @@ cdef int evaluate(Machine *machine, const Position *position) noexcept nogil:
     begin(machine, position, WHITE, NULL, 0)
     machine.middlegame = machine.endgame = 0
     machine.scale = 1
-    if machine.pawn_cache != NULL and machine.counts == NULL:
-        recall_pawn_stage(machine, position)
-    else:
-        run_stage(machine, PAWN_STAGE)
+    recall_material_stage(machine, position)
+    recall_pawn_stage(machine, position)
     run_stage(machine, MAIN_STAGE)
     blend = machine.middlegame * phase + machine.endgame * (FULL_PHASE - phase)
     if blend:
@@ -74,10 +95,11 @@ cdef int evaluate_traced(Machine *machine, const Position *position, int32_t *co
 cdef class Evaluator(Workspace):
     def __cinit__(self, Program program):
         self.require_sort(VALUATION_STAGES)
-        if program.layout.unit_count == 1 and program.layout.pawn_result_count <= MOST_CACHED_RESULTS:
-            self.machine.pawn_cache = <uint64_t *>self.allocate(
-                pawn_entry_words(&self.machine) * sizeof(uint64_t) << PAWN_CACHE_BITS
-            )
+        for stage in range(CACHED_STAGES):
+            if program.layout.unit_count == 1 and program.layout.cached_results[stage].count <= MOST_CACHED_RESULTS:
+                self.machine.caches[stage] = <uint64_t *>self.allocate(
+                    entry_words(&self.machine, stage) * sizeof(uint64_t) << cache_bits(stage)
+                )
 
     def centipawns(self, Record record not None):
         """The evaluation for the mover."""

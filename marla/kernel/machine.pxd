@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from marla.kernel.board cimport Key, Position
 from marla.kernel.frame cimport Frame, open_frame
 from marla.kernel.move_sets cimport MoveSet, clear_moves
-from marla.kernel.program cimport MOST_FRAMES, Block, Code, Layout, Program
+from marla.kernel.program cimport CACHED_STAGES, MOST_FRAMES, Block, Code, Layout, Program
 from marla.kernel.signatures cimport Signatures
 
 cdef enum:
@@ -28,7 +28,7 @@ cdef struct Machine:
     int64_t middlegame, endgame  # for White
     double scale
     int32_t *counts  # NULL unless tracing valuations: the slots, and then the factors that apply
-    uint64_t *pawn_cache
+    uint64_t *caches[CACHED_STAGES]
 
 
 cdef class Workspace:

@@ -8,12 +8,16 @@ cdef enum:
     MOST_FRAMES = 26
     MOST_CRUX_VARIABLES = 6
     GRADE_COUNT = 3
+    CACHED_STAGES = 2
     UNITS_PER_CENTIPAWN = 64
 
 cdef enum:  # a program's sort is told by how many stages it has
     QUERY_STAGES = 1
-    VALUATION_STAGES = 4
+    VALUATION_STAGES = 5
     ADVICE_STAGES = 6
+
+cdef struct Span:
+    int start, count
 
 cdef struct Row:  # for an operation that writes no register, `target` is just its first operand
     int32_t target, a, b, c
@@ -58,7 +62,7 @@ cdef struct Layout:
     float *weights  # of advice, and negative for a warning
     Worth *worths
     float *factors
-    int first_pawn_result, pawn_result_count
+    Span cached_results[CACHED_STAGES]  # registers
     int answer, answer_color
 
 

@@ -78,11 +78,8 @@ cdef list _checked(numbers, int count, double default):
     return [max(-MOST_WEIGHT, min(number, MOST_WEIGHT)) for number in checked]
 
 
-cdef struct Span:  # one unit's part of something that all the units number together
-    int start, count
-
-
 cdef inline void go_on(Span *span, int count) noexcept:
+    """Moves on to the next unit's part of something that all the units number together."""
     span.start += span.count
     span.count = count
 
@@ -196,9 +193,10 @@ cdef class Linker:
         return 0
 
     cdef int add_results(self, unit) except -1:
-        first, count = unit.pawn_results
-        require(count >= 0)
-        self.layout.first_pawn_result, self.layout.pawn_result_count = placed(self.registers, first, count), count
+        require(len(unit.cached_results) == (CACHED_STAGES if self.layout.stage_count == VALUATION_STAGES else 0))
+        for stage, (first, count) in enumerate(unit.cached_results):
+            require(count >= 0)
+            self.layout.cached_results[stage] = Span(placed(self.registers, first, count), count)
         if unit.answer:
             register, color = unit.answer
             require(-1 <= color <= 1)

@@ -32,7 +32,7 @@ class Tables:
     # The number of batches in each. A loop's block comes before the block that runs it.
     blocks: list[int] = field(default_factory=list)
     # The outermost blocks. Advice has two a grade: the plain maxims, and those that listen to other advice.
-    # Valuations have four: pawns and kings alone, the rest, and drawishness for White and for Black.
+    # Valuations have five: material alone, pawns and kings alone, the rest, and drawishness for White and for Black.
     stages: list[int] = field(default_factory=list)
     # For each variable: the register of its item, the register of its squares, and 1 if it is a man.
     cruxes: list[list[int]] = field(default_factory=list)
@@ -43,8 +43,8 @@ class Tables:
     # Liability, number of weight slots.
     valuations: list[list[int]] = field(default_factory=list)
     factors: int = 0
-    # First register and count: what the pawns-and-kings stage leaves for later stages.
-    pawn_results: list[int] = field(default_factory=lambda: [0, 0])
+    # First register and count: what each of the valuations' first two stages leaves for later ones.
+    cached_results: list[list[int]] = field(default_factory=list)
     # For a query: the register with the answer, and the color whose moves it holds, or -1.
     answer: list[int] = field(default_factory=list)
 
