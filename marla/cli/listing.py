@@ -1,0 +1,81 @@
+"""A rulebook's sentences as `list` and `show` print them."""
+
+import textwrap
+from collections.abc import Iterable
+from itertools import groupby
+
+from marla.cli.output import say
+from marla.cli.teaching import NOUNS, counted, file_name, show_in_a_master_game
+from marla.language.sentences import Definition
+from marla.rulebook.book import Rulebook
+from marla.rulebook.contents import Entry
+from marla.rulebook.names import one_line
+
+MOST_NAMES_SHOWN = 12
+
+
+def matching(entries: Iterable[Entry], words: Iterable[str]) -> list[Entry]:
+    wanted = [word.casefold() for word in words]
+    return [entry for entry in entries if all(word in entry.sentence.casefold() for word in wanted)]
+
+
+def print_list(book: Rulebook, entries: Iterable[Entry]) -> None:
+    """A line a sentence, so that the list can be searched. The rulebook's own come last, where the eye is."""
+    for number, (heading, group) in enumerate(groupby(entries, key=file_name)):
+        say(f"\n# {heading}" if number else f"# {heading}")
+        for entry in group:
+            say(f"{weight_in_short(book, entry):>11}  {entry.sentence}")
+
+
+def weight_in_short(book: Rulebook, entry: Entry) -> str:
+    """The weight, or the range of the weights if there are several."""
+    if not entry.note.claims:
+        return "term"
+    if entry.note.kind == "drawishness":
+        return f"x {book.weights.of(entry)[0]:.2f}"
+    low, high = (f"{extreme(book.weights.of(entry)):.2f}" for extreme in (min, max))
+    return low if low == high else f"{low}..{high}"
+
+
+def print_entry(book: Rulebook, entry: Entry) -> None:
+    say(entry.sentence)
+    say(f"  A {NOUNS[entry.note.kind]} in {file_name(entry)}, line {entry.source.line}.")
+    say(f"  Read as: {entry.note.paraphrase}")
+    _print_names("Uses", [book.contents.term(key).title for key in entry.note.terms])
+    _print_names("Used by", [user.title.removesuffix(".") for user in users_of(book, entry)])
+    for remark, subject in book.contents.remarks:
+        if subject == entry:
+            say(f"  {one_line(remark.sentence.text)}")
+    if entry.note.claims:
+        _print_weights(book, entry)
+    if entry.note.kind == "maxim":
+        say()
+        show_in_a_master_game(book, entry)
+
+
+def users_of(book: Rulebook, entry: Entry) -> list[Entry]:
+    definition = entry.source.directive
+    return book.contents.users.get(definition.key, []) if isinstance(definition, Definition) else []
+
+
+def _print_names(label: str, names: list[str]) -> None:
+    if names:
+        rest = f", and {counted(len(names) - MOST_NAMES_SHOWN, 'other')}" if names[MOST_NAMES_SHOWN:] else ""
+        say(
+            textwrap.fill(
+                f"{label}: {', '.join(names[:MOST_NAMES_SHOWN])}{rest}.", initial_indent="  ", subsequent_indent="    "
+            )
+        )
+
+
+def _print_weights(book: Rulebook, entry: Entry) -> None:
+    unit = " in pawns" if entry.note.kind == "valuation" else ""
+    say(f"  Weights{unit}, {'trained' if entry in book.weights.trained_in else 'not yet trained'}:")
+    rows: dict[str, list[str]] = {}
+    for part, value in book.weights.by_part(entry).items():
+        head, _, case = part.partition(", ")
+        rows.setdefault(head, []).append(f"{case.replace(', ', ' & ')} {value:.2f}".strip().replace(" ", "\xa0"))
+    for head, cells in rows.items():
+        # No-break spaces keep each case on one line with its weight.
+        text = textwrap.fill(f"{head}: {', '.join(cells)}", initial_indent="    ", subsequent_indent="      ")
+        say(text.replace("\xa0", " "))

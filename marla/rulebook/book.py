@@ -1,0 +1,212 @@
+"""The Rulebook: what MARLA has been taught, ready to be asked about positions."""
+
+from __future__ import annotations
+
+import math
+import operator
+import os
+import threading
+from collections.abc import Iterable, Sequence
+from functools import cached_property, reduce
+from pathlib import Path
+from typing import Literal
+
+import chess
+
+from marla.games.fen import check_board
+from marla.kernel.evaluation import Evaluator
+from marla.kernel.productions import Adviser
+from marla.kernel.program import Program
+from marla.kernel.questions import Question
+from marla.kernel.record import Record
+from marla.kernel.tables import Tables
+from marla.language.sentences import split
+from marla.rulebook import locations
+from marla.rulebook.contents import Contents, Entry
+from marla.rulebook.includes import SourceFile, rulebook_text
+from marla.rulebook.judgements import Advice, Evaluation, Reason, Term, ranked
+from marla.rulebook.programs import Purpose, question_program, tables_for
+from marla.rulebook.weights import Weights
+from marla.storage.text import unify_line_ends
+
+MOST_QUESTIONS_KEPT = 256
+# Copies of a rulebook share a reader, and no answer takes long, so one lock serves them all.
+_LOCK = threading.RLock()
+Sort = Literal["phrase", "condition", "strategy"]
+
+
+class Rulebook:
+    """Terms, maxims and valuations with their weights. It never changes, and threads may share it."""
+
+    def __init__(self, contents: Contents, weights: Weights | None = None) -> None:
+        self.contents = contents
+        self.weights = weights or Weights(contents)
+        self.maxims = contents.of_kind("maxim")
+        self.valuations = contents.of_kind("valuation", "drawishness")
+        self.terms = contents.of_kind("term")
+        self._questions: dict[tuple[Sort, str], Question] = {}
+        contents.notebook.save()
+
+    @classmethod
+    def standard(cls) -> Rulebook:
+        return cls.load("standard")
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str] | None = None) -> Rulebook:
+        """Opens a file, or a shipped rulebook by its name. The default is MARLA_RULEBOOK, else the user's own."""
+        file = locations.locate(path)
+        return cls.of_text(rulebook_text(file), file)
+
+    @classmethod
+    def parse(cls, text: str) -> Rulebook:
+        """Reads the sentences of a text, which includes nothing unasked."""
+        return cls.of_text(unify_line_ends(text), None)
+
+    @classmethod
+    def of_text(cls, text: str, path: Path | None, like: Rulebook | None = None) -> Rulebook:
+        root = SourceFile(path, split(text, str(path or "")))
+        return cls(Contents(root, like and like.contents))
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.maxims)} maxims, {len(self.valuations)} valuations, {len(self.terms)} terms"
+        return f"<Rulebook {f'{self.path}: ' if self.path else ''}{counts}>"
+
+    @property
+    def path(self) -> Path | None:
+        return self.contents.root.path
+
+    # Questions
+
+    def squares(self, phrase: str, board: chess.Board) -> chess.SquareSet:
+        """The squares of the men or places that the phrase names."""
+        with _LOCK:
+            return chess.SquareSet(self.question("phrase", phrase, board).squares(record_of(board)))
+
+    def holds(self, condition: str, board: chess.Board) -> bool:
+        with _LOCK:
+            return self.question("condition", condition, board).holds(record_of(board))
+
+    def moves(self, strategy: str, board: chess.Board) -> set[chess.Move]:
+        """The legal moves that carry the strategy out."""
+        with _LOCK:
+            return self.question("strategy", strategy, board).moves(record_of(board))
+
+    def advise(self, board: chess.Board) -> list[Advice]:
+        """Every legal move, best first, with the reasons for its weight."""
+        with _LOCK:
+            signatures = self._adviser.signatures(record_of(board))
+        return ranked((move, [self._reason(*signature) for signature in found]) for move, found in signatures.items())
+
+    def evaluate(self, board: chess.Board) -> Evaluation:
+        """The sum of the valuations, for the mover."""
+        with _LOCK:
+            centipawns, middlegame, counts, factors = self._evaluator.terms(record_of(board))
+        shares: dict[Entry, float] = {}
+        for slot, count in counts.items():
+            entry, early, late = self._worths[slot]
+            pawns = entry.note.claims[0].sign * count * (early * middlegame + late * (1 - middlegame))
+            shares[entry] = shares.get(entry, 0) + (100 if board.turn == chess.WHITE else -100) * pawns
+        for entry in (self._drawish[factor] for factor in factors):
+            shares[entry] = math.fsum(shares.values()) * (self.weights.of(entry)[0] - 1)
+        terms = [Term(entry, share) for entry, share in shares.items() if share]
+        return Evaluation(centipawns, tuple(sorted(terms, key=lambda term: -abs(term.centipawns))))
+
+    # For the rest of MARLA
+
+    def question(self, sort: Sort, text: str, board: chess.Board) -> Question:
+        """A phrase, a condition or a strategy, compiled. It serves any board, unless it asks what is advised."""
+        if (sort, text) in self._questions:
+            return self._questions[sort, text]
+        from marla.rulebook.listening import answered, listens
+
+        query = getattr(self.contents.notebook.reader, sort)(text)
+        if listens(query):
+            said = {advice.move: {-1 if why.warns else 1 for why in advice.reasons} for advice in self.advise(board)}
+            return Question(question_program(answered(query, said, board.turn)))
+        if len(self._questions) >= MOST_QUESTIONS_KEPT:
+            self._questions.clear()
+        return self._questions.setdefault((sort, text), Question(question_program(query)))
+
+    def firing(self, record: Record) -> set[Entry]:
+        """The maxims that sign some move."""
+        with _LOCK:
+            pieces = {piece for found in self._adviser.signatures(record).values() for piece, _, _ in found}
+        return {self._pieces_of_advice[piece][0] for piece in pieces}
+
+    def tables(self, purpose: Purpose, *, whole: bool = True) -> list[Tables]:
+        with _LOCK:
+            entries = self.valuations if purpose == "valuations" else self.maxims
+            tables = tables_for(self.contents, entries, purpose, whole=whole)
+            self.contents.notebook.save()
+            return tables
+
+    @cached_property
+    def advice_program(self) -> Program:
+        return Program(self.tables("advice"), self.weights.flat(self.maxims))
+
+    @cached_property
+    def valuation_program(self) -> Program:
+        return self._valuation_program(whole=True)
+
+    def with_weights(self, entries: Sequence[Entry], values: Iterable[float]) -> Rulebook:
+        """A copy with other values for `weights.slots(entries)`."""
+        return Rulebook(self.contents, self.weights.replaced(entries, values))
+
+    def with_sentences(self, text: str) -> Rulebook:
+        """A rulebook in no file, whose own sentences are the text's and which includes this one, weights and all."""
+        contents = Contents(SourceFile(None, split(unify_line_ends(text))), self.contents, on_top=True)
+        return Rulebook(contents, Weights(contents, self.weights))
+
+    def without(self, entries: Iterable[Entry]) -> Rulebook:
+        """A copy that lacks these maxims or valuations."""
+        return Rulebook(self.contents.without(entries), self.weights)
+
+    # The kernel's numbers, and the sentences that they stand for
+
+    @cached_property
+    def _adviser(self) -> Adviser:
+        return Adviser(Program(self.tables("traced advice", whole=False), self.weights.flat(self.maxims)))
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self._valuation_program(whole=False))
+
+    def _valuation_program(self, *, whole: bool) -> Program:
+        middlegame, endgame = ([worth[phase] for worth in self._worths] for phase in (1, 2))
+        return Program(self.tables("valuations", whole=whole), middlegame, endgame, self.weights.flat(self._drawish))
+
+    @cached_property
+    def _drawish(self) -> tuple[Entry, ...]:
+        return self.contents.of_kind("drawishness")
+
+    @cached_property
+    def _worths(self) -> list[tuple[Entry, float, float]]:
+        """For each of the kernel's slots: its valuation, and its middlegame and endgame weights."""
+        return [
+            (entry, middlegame, endgame)
+            for entry in self.contents.of_kind("valuation")
+            for middlegame, endgame in zip(self.weights.of(entry)[::2], self.weights.of(entry)[1::2], strict=True)
+        ]
+
+    @cached_property
+    def _pieces_of_advice(self) -> list[tuple[Entry, int, int, int]]:
+        """For each: its maxim, its place there, its first slot, and its maxim's first slot."""
+        pieces, slot = [], 0
+        for maxim in self.maxims:
+            first = slot
+            for number, claim in enumerate(maxim.note.claims):
+                pieces.append((maxim, number, slot, first))
+                slot += math.prod(axis.cases for axis in claim.axes)
+        return pieces
+
+    def _reason(self, piece: int, slot: int, cruxes: list[tuple[int, ...]]) -> Reason:
+        maxim, claim, first_of_piece, first_of_maxim = self._pieces_of_advice[piece]
+        amount = maxim.note.claims[claim].sign * self.weights.of(maxim)[slot - first_of_maxim]
+        squares = chess.SquareSet(reduce(operator.or_, (mask for crux in cruxes for mask in crux), 0))
+        return Reason(maxim, amount, squares, claim, slot - first_of_piece, tuple(cruxes))
+
+
+def record_of(board: chess.Board) -> Record:
+    """The game so far, for the kernel. An impossible board raises ValueError."""
+    check_board(board)
+    return Record(board)

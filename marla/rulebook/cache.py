@@ -1,0 +1,95 @@
+"""Work that need not be done twice: what is in the user's cache folder, and what was built with the package.
+
+Everything here is plain data. Whatever is missing or damaged is simply worked out again.
+"""
+
+import hashlib
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+from marla.kernel.operations import OPERATIONS
+from marla.resources import shipped
+from marla.rulebook.locations import shipped_folder
+from marla.storage.folders import cache_folder, read_cache, write_cache
+
+MOST_CACHED_BYTES = 256 << 20
+MOST_CACHED_FILES = 4_000
+_FOLDER = "rulebooks"
+_NOTE_TAKERS = ("fingerprint", "listening", "notebook", "notes", "noting")
+_recording: dict[str, bytes] | None = None
+
+
+def digest(*parts: str) -> str:
+    return hashlib.blake2b("\0".join(parts).encode(errors="surrogatepass"), digest_size=12).hexdigest()
+
+
+def prebuilt_folder() -> Path:
+    return shipped_folder() / "prebuilt"
+
+
+@cache
+def code_version() -> str:
+    """Changes with any of the code that reads or compiles a sentence."""
+    package = Path(__file__).parents[1]
+    folders = [shipped("grammars"), *(package / name for name in ("language", "compiler"))]
+    sources = [path for folder in folders for path in sorted(folder.rglob("*")) if path.suffix in (".py", ".lark")]
+    sources += [package / "kernel" / "tables.py", *(package / "rulebook" / f"{name}.py" for name in _NOTE_TAKERS)]
+    return digest(repr(OPERATIONS), *(path.read_text(encoding="utf-8") for path in sources))
+
+
+def copies(name: str) -> Iterator[bytes]:
+    """Each whole copy that is stored under the name, the user's first."""
+    if _recording is not None and name in _recording:
+        yield _recording[name]
+        return
+    for read in (_users_copy, _prebuilt_copy):
+        if data := read(name):
+            if _recording is not None:
+                _recording.setdefault(name, data)
+            yield data
+
+
+def _users_copy(name: str) -> bytes | None:
+    return read_cache(f"{_FOLDER}/{name}")
+
+
+def _prebuilt_copy(name: str) -> bytes | None:
+    try:
+        return zlib.decompress((prebuilt_folder() / name).read_bytes())
+    except (OSError, zlib.error):
+        return None
+
+
+def keep(name: str, data: bytes) -> None:
+    if _recording is not None:
+        _recording[name] = data
+        return
+    _make_room(cache_folder() / _FOLDER)
+    write_cache(f"{_FOLDER}/{name}", data)
+
+
+@contextmanager
+def recording() -> Iterator[dict[str, bytes]]:
+    """Collects all that is fetched or kept, and writes nothing."""
+    global _recording
+    _recording = {}
+    try:
+        yield _recording
+    finally:
+        _recording = None
+
+
+@cache
+def _make_room(folder: Path) -> None:
+    """Once a run, drops the files that have gone longest unused until the rest fit."""
+    with suppress(OSError):
+        files = sorted(os.scandir(folder), key=lambda file: -max(file.stat().st_atime, file.stat().st_mtime))
+        size = 0
+        for count, file in enumerate(files):
+            size += file.stat().st_size
+            if count >= MOST_CACHED_FILES or size > MOST_CACHED_BYTES:
+                os.unlink(file)

@@ -1,0 +1,99 @@
+"""What is wrong, or probably not meant, in a rulebook that reads."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from marla.language.problems import LanguageError, Problem
+from marla.language.sentences import Definition, Example, split
+from marla.rulebook.book import Rulebook
+from marla.rulebook.circles import circles
+from marla.rulebook.contents import Contents, Entry
+from marla.rulebook.examples import failure_of, unreadable_examples
+from marla.rulebook.illustration import silent_maxims
+from marla.rulebook.includes import SourceFile, rulebook_text
+from marla.rulebook.weights_file import read_weights, weights_path
+from marla.storage.text import excerpt
+
+
+@dataclass
+class Findings:
+    mistakes: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    circles: list[list[Entry]] = field(default_factory=list)
+    unused_terms: list[Entry] = field(default_factory=list)
+    unused_weights: list[str] = field(default_factory=list)
+    examples: int = 0
+
+
+def check_file(path: Path) -> tuple[Rulebook | None, Findings]:
+    """There is no rulebook if some sentence cannot be read."""
+    root = SourceFile(path, split(rulebook_text(path), str(path)))
+    try:
+        book = Rulebook(Contents(root))
+        return book, check(book)
+    except LanguageError as error:
+        return None, Findings(mistakes=error.problems + unreadable_examples(root.sentences))
+
+
+def check(book: Rulebook) -> Findings:
+    """A user is not told about shipped sentences, unless the user's own have made one of their examples fail."""
+
+    def is_theirs(file: SourceFile) -> bool:
+        return book.contents.root.shipped or not file.shipped
+
+    findings, proven = Findings(), set()
+    for remark, maxim in book.contents.remarks:
+        if isinstance(remark.sentence.directive, Example):
+            findings.examples += 1
+            if failure := failure_of(book, remark.sentence, maxim):
+                (findings.mistakes if is_theirs(remark.file) else findings.warnings).append(failure)
+            elif remark.sentence.directive.verdict != "ignores":
+                proven.add(maxim)
+    theirs = [entry for entry in book.contents.entries if is_theirs(entry.file)]
+    findings.warnings += doubts(book, theirs)
+    findings.warnings += _never_firing(book, [entry for entry in theirs if entry not in proven])
+    findings.circles = [circle for circle in circles(book) if any(is_theirs(maxim.file) for maxim in circle)]
+    findings.unused_terms = [
+        entry for entry in theirs if (entry.own or not entry.file.shipped) and _is_unused(book, entry)
+    ]
+    if book.path:
+        findings.unused_weights = book.weights.unused_subjects(read_weights(weights_path(book.path)))
+    return findings
+
+
+def doubts(book: Rulebook, entries: Iterable[Entry]) -> list[Problem]:
+    """Readings that are probably not the ones meant, and sentences that repeat or contradict others."""
+    doubted = dict.fromkeys(entries)
+    # For each gist and sign, the first sentence to claim it. A pair is reported once, at a doubted sentence.
+    claimed: dict[tuple[str, int], Entry] = {}
+    for entry in book.contents.entries:
+        if entry not in doubted:
+            _clashes(entry, claimed)
+    problems: list[Problem] = []
+    for entry in doubted:
+        if entry.note.doubtful:
+            problems += book.contents.reading(entry).warnings
+        problems += map(entry.source.problem, _clashes(entry, claimed))
+    return problems
+
+
+def _clashes(entry: Entry, claimed: dict[tuple[str, int], Entry]) -> list[str]:
+    """Enters the sentence's claims, and says which earlier ones they repeat or contradict."""
+    messages = []
+    for claim in entry.note.claims:
+        for sign, verb in {-claim.sign: "contradicts", claim.sign: "repeats"}.items():
+            if other := claimed.get((claim.gist, sign)):
+                messages.append(f"this {verb} {'itself' if other is entry else excerpt(other.title)}")
+        claimed.setdefault((claim.gist, claim.sign), entry)
+    return list(dict.fromkeys(messages))
+
+
+def _never_firing(book: Rulebook, entries: list[Entry]) -> list[Problem]:
+    silent, games = silent_maxims(book, [entry for entry in entries if entry.note.kind == "maxim"])
+    message = f"this fires in none of {games:,} master games. If it is only rare, give it an Example"
+    return [maxim.source.problem(message) for maxim in silent if not maxim.note.doubtful]
+
+
+def _is_unused(book: Rulebook, entry: Entry) -> bool:
+    return isinstance(entry.source.directive, Definition) and entry.source.directive.key not in book.contents.users

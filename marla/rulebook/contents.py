@@ -1,0 +1,193 @@
+"""What a rulebook says: its files, read and resolved to the terms, maxims and valuations that stand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from copy import copy as shallow_copy
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from marla.kernel.tables import Tables
+from marla.language.problems import LanguageError, Problem
+from marla.language.sentences import Example, Sentence, StartingWeight
+from marla.language.words import stems
+from marla.rulebook import locations
+from marla.rulebook.includes import SourceFile, gather
+from marla.rulebook.names import Names, Placed, key_of, one_line, title_of
+from marla.rulebook.notebook import Notebook, telltales
+from marla.rulebook.notes import Kind, Note
+from marla.rulebook.programs import too_costly
+from marla.rulebook.weights_file import MAX_WEIGHT
+from marla.storage.text import excerpt
+
+if TYPE_CHECKING:
+    from marla.language.reader import Reading
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A maxim, a valuation or a definition. `sentence` is the whole of it on one line, with its name if it has one."""
+
+    name: str | None
+    sentence: str
+    own: bool = field(repr=False, compare=False)  # it is in the rulebook's own file, and not an included one
+    source: Sentence = field(repr=False, compare=False)
+    file: SourceFile = field(repr=False, compare=False)
+    note: Note = field(repr=False, compare=False)
+    copy: int = field(default=0, repr=False)  # tells apart the very same sentence, said twice
+
+    @property
+    def title(self) -> str:
+        return self.name or self.sentence
+
+
+class Contents:
+    """Raises LanguageError with every mistake.
+
+    `earlier` is a rulebook much like this one, whose work is reused. With `on_top`, the root includes it.
+    """
+
+    def __init__(self, root: SourceFile, earlier: Contents | None = None, *, on_top: bool = False) -> None:
+        self.root = root
+        beneath = earlier.files if earlier and on_top else []
+        self.files: list[SourceFile]
+        self.files, problems = gather(root, beneath)
+        self.names = Names(self.files)
+        self.notebook = Notebook(self.names.definitions, _shelf(root), self._shelves(), earlier and earlier.notebook)
+        self._entries = self._read(problems)
+        self.remarks = [
+            (remark, self._entries[subject]) for remark, subject in self.names.remarks() if subject in self._entries
+        ]
+        self.entries = _without_restated(list(self._entries.values()))
+        self._left_out: frozenset[Entry] = frozenset()
+        self.compiled: dict[tuple[object, ...], Tables] = {}
+        problems += self.names.problems + self._remark_problems() + self._cost_problems()
+        if problems:
+            self.notebook.save()
+            raise LanguageError(self._in_order(self._with_blame(problems)))
+        if earlier and on_top:
+            self._left_out = earlier._left_out.difference(entry for entry in self.entries if entry.own)
+
+    def without(self, entries: Iterable[Entry]) -> Contents:
+        fewer = shallow_copy(self)
+        fewer._left_out = self._left_out.union(entries)
+        return fewer
+
+    def of_kind(self, *kinds: Kind) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.entries if entry.note.kind in kinds and entry not in self._left_out)
+
+    def reading(self, entry: Entry) -> Reading:
+        return self.notebook.reading(entry.source)
+
+    def find(self, name: str) -> Entry:
+        """The maxim, valuation or term of that name. One with no name is found by its sentence."""
+        return self._entries[self.names.called(name)]
+
+    def term(self, key: str) -> Entry:
+        return self._entries[self.names.standing["term", key][0]]
+
+    def displaces(self, entry: Entry) -> bool:
+        """Whether the sentence stands in place of an included one."""
+        return key_of(entry.source) in self.names.displaced_by or entry.note.topic in self._restated_topics
+
+    @cached_property
+    def _restated_topics(self) -> set[str]:
+        return {entry.note.topic for entry in set(self._entries.values()).difference(self.entries)}
+
+    @cached_property
+    def users(self) -> dict[str, list[Entry]]:
+        """For each term's key, the sentences that use it directly."""
+        users: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            for term in entry.note.terms:
+                users.setdefault(term, []).append(entry)
+        return users
+
+    def _read(self, problems: list[Problem]) -> dict[Placed, Entry]:
+        entries = {}
+        for alike in self.names.standing.values():
+            for copy, placed in enumerate(alike):
+                sentence, file = placed.sentence, placed.file
+                try:
+                    note = self.notebook.note(sentence)
+                except LanguageError as error:
+                    problems += error.problems
+                    continue
+                name = title_of(sentence) if sentence.directive else sentence.name
+                entries[placed] = Entry(name, one_line(sentence.text), file is self.root, sentence, file, note, copy)
+        return entries
+
+    def _cost_problems(self) -> list[Problem]:
+        new = {entry for entry in self.entries if entry.source.text in self.notebook.new}
+        refused = too_costly(self, new) if new else {}
+        for entry in refused:
+            self.notebook.strike_out(entry.source)
+        return list(refused.values())
+
+    def _shelves(self) -> list[str]:
+        paths = [file.path for file in reversed(self.files) if file.shipped and file.path]
+        whole = [path.stem for path in paths if path in map(locations.shipped_path, locations.shipped_rulebooks())]
+        return [*whole, "standard"]
+
+    def _remark_problems(self) -> list[Problem]:
+        problems, started = [], set()
+        for remark, entry in self.remarks:
+            directive, title = remark.sentence.directive, excerpt(entry.title)
+            if isinstance(directive, Example) and entry.note.kind != "maxim":
+                problems.append(remark.sentence.problem(f"{title} is a valuation, and gives no advice on moves"))
+            elif isinstance(directive, StartingWeight):
+                highest = 1 if entry.note.kind == "drawishness" else MAX_WEIGHT
+                if not 0 <= directive.weight <= highest:
+                    problems.append(remark.sentence.problem(f"the weight of {title} must be from 0 to {highest:g}"))
+                if (remark.file, entry) in started:
+                    problems.append(remark.sentence.problem(f"{title} is given a starting weight twice in one file"))
+                started.add((remark.file, entry))
+        return problems
+
+    def _with_blame(self, problems: list[Problem]) -> list[Problem]:
+        """Included sentences that no longer read are put down to the sentence that changed their words."""
+        broken = [
+            placed for placed in self.names.sentences() if placed not in self._entries and placed.file is not self.root
+        ]
+        blame = []
+        for (kind, term), culprit in self.names.displaced_by.items():
+            if kind == "term" and (culprit in self._entries or key_of(culprit.sentence) is None):
+                victims = [
+                    excerpt(title_of(placed.sentence))
+                    for placed in broken
+                    if placed.file in culprit.file.includes and telltales(term) & set(stems(placed.sentence.text))
+                ]
+                if victims:
+                    more = f" and {len(victims) - 3} more" if victims[3:] else ""
+                    message = f"included sentences need this term as it was: {', '.join(victims[:3])}{more}"
+                    blame.append(culprit.sentence.problem(message))
+        return blame + problems
+
+    def _in_order(self, problems: Iterable[Problem]) -> list[Problem]:
+        """The rulebook's own file comes first."""
+        included = {str(file.path): rank for rank, file in enumerate(self.files[:-1], 1)}
+        return sorted(
+            dict.fromkeys(problems),
+            key=lambda problem: (included.get(problem.file, 0), problem.file, problem.line, problem.column),
+        )
+
+
+def _shelf(file: SourceFile) -> str | None:
+    if file.path is None:
+        return None
+    path = locations.real(file.path)
+    return path.stem if path.parent == locations.shipped_folder() else str(path)
+
+
+def _without_restated(entries: list[Entry]) -> list[Entry]:
+    """A sentence with no name replaces an included one that means the same, or that gives the same thing a worth."""
+    latest = {entry.note.topic: entry for entry in entries if entry.name is None}
+
+    def is_restated(entry: Entry) -> bool:
+        later = latest.get(entry.note.topic)
+        if later is None or entry.file not in later.file.includes:
+            return False
+        return entry.name is None or entry.note.claims[0].worth is not None
+
+    return [entry for entry in entries if not is_restated(entry)]

@@ -1,0 +1,116 @@
+"""A position from a master's game in which a maxim fires."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import chess
+
+from marla.games.pgn import Game, read_games
+from marla.kernel.questions import Question
+from marla.kernel.record import Record
+from marla.language import meaning as m
+from marla.resources import shipped
+from marla.rulebook.book import Rulebook
+from marla.rulebook.contents import Entry
+from marla.rulebook.examples import verdicts
+from marla.rulebook.listening import taken_for_granted
+from marla.rulebook.programs import question_program
+
+# A teacher is waiting, so the search gives up after this much work, and says how far it got.
+CPU_SECONDS = 0.2
+MOST_FIRINGS_TRIED = 40
+# A check tries the maxims that have not fired yet on each of these numbers of further games.
+ROUNDS_OF_GAMES = (10, 90, 400)
+CHECKING_CPU_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Illustration:
+    game: Game
+    board: chess.Board
+    signs: dict[chess.Move, set[int]]
+
+    @property
+    def played(self) -> chess.Move:
+        return self.game.moves[len(self.board.move_stack)]
+
+    @property
+    def followed(self) -> bool:
+        """Whether the master did as the maxim says."""
+        own = self.signs.get(self.played, set())
+        advises = any(1 in signs for signs in self.signs.values())
+        return own == {1} if advises else not own
+
+
+def master_games() -> Iterator[Game]:
+    return read_games(shipped("training") / "sample.pgn.zst")
+
+
+def illustrate(book: Rulebook, maxim: Entry, seconds: float = CPU_SECONDS) -> tuple[Illustration | None, int]:
+    """The first position where a master followed the maxim, else any where it fires; and how many games were tried."""
+    search = _Search(book, maxim, seconds)
+    found = None
+    for illustration in islice(search.firings(), MOST_FIRINGS_TRIED):
+        if illustration.followed:
+            return illustration, search.games
+        found = found or illustration
+    return found, search.games
+
+
+def silent_maxims(book: Rulebook, maxims: list[Entry]) -> tuple[list[Entry], int]:
+    """Those of the maxims that sign no move in the masters' games, and how many games were tried."""
+    games, tried, deadline = master_games(), 0, time.process_time() + CHECKING_CPU_SECONDS
+    for number, size in enumerate(ROUNDS_OF_GAMES):
+        # The whole rulebook's tables are at hand, but the few maxims that are left run faster on their own.
+        alone = number and not any(maxim.note.listens for maxim in maxims)
+        speakers = book.without(set(book.maxims).difference(maxims)) if alone else book
+        for game in islice(games, size):
+            if not maxims or time.process_time() > deadline:
+                return maxims, tried
+            fired, record = set(), Record(game.start)
+            for move in game.moves:
+                fired |= speakers.firing(record)
+                record.push(move)
+            maxims, tried = [maxim for maxim in maxims if maxim not in fired], tried + 1
+    return maxims, tried
+
+
+class _Search:
+    def __init__(self, book: Rulebook, maxim: Entry, seconds: float) -> None:
+        production = book.contents.reading(maxim).meaning
+        assert isinstance(production, m.Production)
+        self.games = 0
+        self._maxim = maxim
+        self._seconds = seconds
+        self._may_fire = Question(question_program(_may_fire(production)))
+        self._book = book if maxim.note.listens else book.without(other for other in book.maxims if other != maxim)
+
+    def firings(self) -> Iterator[Illustration]:
+        deadline = time.process_time() + self._seconds
+        for game in master_games():
+            self.games += 1
+            yield from self._firings_in(game)
+            if time.process_time() > deadline:
+                return
+
+    def _firings_in(self, game: Game) -> Iterator[Illustration]:
+        record = Record(game.start)
+        for ply, played in enumerate(game.moves):
+            if self._may_fire.holds(record):
+                board = game.start
+                for move in game.moves[:ply]:
+                    board.push(move)
+                if signs := verdicts(self._book, self._maxim, board):
+                    yield Illustration(game, board, signs)
+            record.push(played)
+
+
+def _may_fire(production: m.Production) -> m.Test:
+    """A test that the kernel can answer without naming any move."""
+    has_a_move = m.Or(tuple(m.Count(advice.strategy) for advice in production.advice))
+    test: m.Test = m.And((production.condition, has_a_move))
+    for variable in reversed(production.crux):
+        test = m.Count(m.Select(variable, test))
+    return taken_for_granted(test)

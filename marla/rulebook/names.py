@@ -1,0 +1,152 @@
+"""Which sentences stand, once the includes, the replacements and every `Forget` have been taken into account."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from marla.errors import InputError
+from marla.language.problems import Problem
+from marla.language.sentences import Definition, Example, Forget, Sentence, StartingWeight, name_key, term_key
+from marla.rulebook.includes import SourceFile
+from marla.storage.text import excerpt, tidy
+
+# "term" or "name" with the key of one, or "sentence" with its words. Two sentences with one key cannot both stand.
+Key: TypeAlias = tuple[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    sentence: Sentence
+    file: SourceFile
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def words_key(text: str) -> str:
+    """A name or a sentence, with its letter case, spacing, typography and full stop evened out."""
+    return name_key(tidy(text).strip().removesuffix("."))
+
+
+def key_of(sentence: Sentence) -> Key | None:
+    """None for a sentence that is only about others."""
+    if isinstance(sentence.directive, Definition):
+        return "term", sentence.directive.key
+    if sentence.directive is not None:
+        return None
+    return ("sentence", words_key(sentence.text)) if sentence.name is None else ("name", words_key(sentence.name))
+
+
+def keys_called(name: str) -> list[Key]:
+    """What a user might mean by a name, the likeliest first."""
+    return [("name", words_key(name)), ("term", term_key(name.removesuffix("."))), ("sentence", words_key(name))]
+
+
+def title_of(sentence: Sentence) -> str:
+    if isinstance(sentence.directive, Definition):
+        return sentence.directive.term
+    return sentence.name or one_line(sentence.text)
+
+
+def no_such_name(name: str, known: Iterable[Sentence], what: str = "maxim, valuation or term") -> str:
+    titles = {words_key(title): title for title in map(title_of, known)}
+    near = difflib.get_close_matches(words_key(name)[:200], titles, n=1, cutoff=0.7)
+    return f"there is no {what} called {excerpt(name)}" + (
+        f": did you mean {excerpt(titles[near[0]])}?" if near else ""
+    )
+
+
+class Names:
+    def __init__(self, files: Iterable[SourceFile]) -> None:
+        self.problems: list[Problem] = []
+        # Only a sentence with no name can have company under its key: its own file may say it twice.
+        self.standing: dict[Key, list[Placed]] = {}
+        self.displaced_by: dict[Key, Placed] = {}  # the sentence that replaced or forgot an included one
+        self._remarks: list[Placed] = []
+        self._seen: set[Key] = set()
+        for file in files:
+            self._add(file)
+
+    @property
+    def definitions(self) -> dict[str, Sentence]:
+        return {term: placed[0].sentence for (kind, term), placed in self.standing.items() if kind == "term"}
+
+    def sentences(self) -> list[Placed]:
+        return [placed for alike in self.standing.values() for placed in alike]
+
+    def find(self, name: str) -> Key | None:
+        return next((key for key in keys_called(name) if key in self.standing), None)
+
+    def called(self, name: str) -> Placed:
+        key = self.find(name)
+        if key is None:
+            message = no_such_name(name, (placed.sentence for placed in self.sentences()))
+            raise InputError(f"T{message[1:]}{'' if message.endswith('?') else '.'}")
+        return self.standing[key][0]
+
+    def remarks(self) -> list[tuple[Placed, Placed]]:
+        """Each `Example:` and starting weight, with its maxim. They lapse when that is replaced or forgotten."""
+        pairs = []
+        for remark in self._remarks:
+            assert isinstance(remark.sentence.directive, Example | StartingWeight)
+            name = remark.sentence.directive.name
+            keys = [key for key in keys_called(name) if key[0] != "term"]
+            subject = next((self.standing[key][0] for key in keys if key in self.standing), None)
+            if subject and not (subject.file is not remark.file and subject.file.governs(remark.file)):
+                pairs.append((remark, subject))
+            elif self._seen.isdisjoint(keys):
+                self._refuse(remark.sentence, name, "maxim")
+        return pairs
+
+    def _add(self, file: SourceFile) -> None:
+        # A `Forget` is first of all about what is included, so that a file may forget a name and use it afresh.
+        forgets = [Placed(sentence, file) for sentence in file.sentences if isinstance(sentence.directive, Forget)]
+        unspent = [forget for forget in forgets if not self._forget(forget)]
+        for sentence in file.sentences:
+            if key := key_of(sentence):
+                self._stand(key, Placed(sentence, file))
+            elif isinstance(sentence.directive, Example | StartingWeight):
+                self._remarks.append(Placed(sentence, file))
+        for forget in unspent:
+            name = _forgotten_name(forget)
+            if not self._forget(forget) and self._seen.isdisjoint(keys_called(name)):
+                self._refuse(forget.sentence, name, "maxim, valuation or term")
+
+    def _forget(self, forget: Placed) -> bool:
+        key = self.find(_forgotten_name(forget))
+        if key:
+            del self.standing[key]
+            self.displaced_by[key] = forget
+        return key is not None
+
+    def _stand(self, key: Key, placed: Placed) -> None:
+        self._seen.add(key)
+        earlier = self.standing.get(key)
+        if earlier and earlier[0].file is placed.file:
+            if key[0] == "sentence":
+                earlier.append(placed)
+            else:
+                self.problems.append(_twice(placed.sentence, earlier[0].sentence))
+            return
+        if earlier:
+            # The new sentence takes its place in its own file, and not the old one's.
+            del self.standing[key]
+            self.displaced_by[key] = placed
+        self.standing[key] = [placed]
+
+    def _refuse(self, sentence: Sentence, name: str, what: str) -> None:
+        # A suggestion is a search of every name, which a file with thousands of such mistakes cannot wait for.
+        known = (placed.sentence for placed in self.sentences()) if len(self.problems) < 20 else ()
+        self.problems.append(sentence.problem(no_such_name(name, known, what), max(sentence.text.find(name), 0)))
+
+
+def _forgotten_name(forget: Placed) -> str:
+    assert isinstance(forget.sentence.directive, Forget)
+    return forget.sentence.directive.name
+
+
+def _twice(second: Sentence, first: Sentence) -> Problem:
+    what = "is defined twice" if second.directive else "is the name of two sentences"
+    return second.problem(f"{excerpt(title_of(second))} {what} in one file: the first is on line {first.line}")

@@ -1,0 +1,52 @@
+"""Taking notes on a sentence that has just been read. A run that finds them all in the cache never comes here."""
+
+from dataclasses import replace
+
+from marla.language import meaning as m
+from marla.language.reader import Reading
+from marla.rulebook.fingerprint import Fingerprints
+from marla.rulebook.listening import listens
+from marla.rulebook.notes import Axis, Claim, Kind, Note
+
+
+def note_of(reading: Reading, fingerprints: Fingerprints) -> Note:
+    meaning, terms, doubtful = reading.meaning, tuple(sorted(reading.terms)), bool(reading.warnings)
+    if meaning is None:
+        return Note("term", reading.paraphrase, terms, doubtful=doubtful)
+    fingerprint = topic = fingerprints.of(meaning)
+    kind: Kind
+    match meaning:
+        case m.Production():
+            pieces = zip(meaning.advice, reading.advice_words, strict=True)
+            kind, claims = "maxim", [_advice_claim(meaning, *piece, fingerprints) for piece in pieces]
+        case m.Valuation():
+            gist = fingerprints.of(replace(meaning, worth=None, liability=False))
+            kind = "valuation"
+            claims = [Claim(-1 if meaning.liability else 1, _axes(meaning.cases), worth=meaning.worth, gist=gist)]
+            if meaning.worth is not None:
+                topic = fingerprints.of(replace(meaning, worth=0.0, liability=False))
+        case m.Drawishness():
+            kind, claims = "drawishness", [Claim(0 if meaning.dead else 1, gist=fingerprint)]
+    crux_words = tuple(reading.crux_words)
+    return Note(
+        kind, reading.paraphrase, terms, fingerprint, topic, crux_words, tuple(claims), listens(meaning), doubtful
+    )
+
+
+def _advice_claim(maxim: m.Production, advice: m.Advice, words: str, fingerprints: Fingerprints) -> Claim:
+    bare = m.Production(maxim.crux, maxim.condition, (replace(advice, grade=m.Grade.HINT, warns=False),))
+    sign = -1 if advice.warns else 1
+    return Claim(sign, _axes(advice.cases), int(advice.grade), words=words, gist=fingerprints.of(bare))
+
+
+def _axes(cases: tuple[m.Cases, ...]) -> tuple[Axis, ...]:
+    return tuple(Axis(_measure_name(part.measure), part.count, part.direction) for part in cases)
+
+
+def _measure_name(measure: m.Measure) -> str:
+    match measure:
+        case m.TraitOf():
+            return measure.trait.name.lower()
+        case m.Later():
+            return _measure_name(measure.measure)
+    return "distance" if isinstance(measure, m.Distance | m.MoveDistance) else "count"

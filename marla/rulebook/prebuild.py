@@ -1,0 +1,32 @@
+"""Reads and compiles the shipped rulebooks while the package is built, so that a first run is as quick as any other."""
+
+import shutil
+import sys
+import zlib
+
+from marla.errors import InputError
+from marla.language.problems import LanguageError
+from marla.rulebook import cache, locations
+from marla.rulebook.book import Rulebook
+
+
+def prebuild() -> None:
+    folder = cache.prebuilt_folder()
+    with cache.recording() as built:
+        books = [Rulebook.load(name) for name in sorted(locations.shipped_rulebooks(), key="standard".__ne__)]
+        books.append(Rulebook.parse(locations.NEW_RULEBOOK_TEXT))
+        for book in books:
+            for whole in (False, True):
+                book.tables("advice" if whole else "traced advice", whole=whole)
+                book.tables("valuations", whole=whole)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for name, data in built.items():
+        (folder / name).write_bytes(zlib.compress(data))
+
+
+if __name__ == "__main__":
+    try:
+        prebuild()
+    except (InputError, LanguageError) as error:
+        sys.exit(str(error))

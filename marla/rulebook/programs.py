@@ -1,0 +1,103 @@
+"""A rulebook's sentences as kernel tables. They are compiled in chunks, each cached under its sentences' meanings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from marla.kernel.program import Program
+from marla.kernel.tables import Tables
+from marla.language.problems import LanguageError, Problem
+from marla.rulebook import cache
+from marla.rulebook.cache import digest
+
+if TYPE_CHECKING:
+    from marla.language import meaning as m
+    from marla.rulebook.contents import Contents, Entry
+
+Purpose: TypeAlias = Literal["advice", "traced advice", "valuations"]
+
+SENTENCES_IN_A_CHUNK = 24  # on average
+
+
+def tables_for(contents: Contents, entries: Sequence[Entry], purpose: Purpose, *, whole: bool) -> list[Tables]:
+    """Whole tables run fastest. Small chunks are quickest to bring up to date after an edit."""
+    chunks = _large_chunks(entries) if whole else _small_chunks(entries)
+    return [_tables_of(contents, chunk, purpose) for chunk in list(chunks) or [[]]]
+
+
+def too_costly(contents: Contents, new: set[Entry]) -> dict[Entry, Problem]:
+    """The new sentences that the compiler refuses. Many are tried in their chunks, which will be wanted anyway."""
+    refused: dict[Entry, Problem] = {}
+    purposes: dict[Purpose, tuple[Entry, ...]] = {
+        "traced advice": contents.of_kind("maxim"),
+        "valuations": contents.of_kind("valuation", "drawishness"),
+    }
+    for purpose, entries in purposes.items():
+        for chunk in _small_chunks(entries):
+            suspects = [entry for entry in chunk if entry in new]
+            if suspects[1:]:
+                with suppress(LanguageError):
+                    _tables_of(contents, chunk, purpose)
+                    continue
+            for entry in suspects:
+                try:
+                    _tables_of(contents, [entry], purpose)
+                except LanguageError as error:
+                    refused[entry] = error.problems[0]
+    return refused
+
+
+def question_program(query: m.Select | m.Test) -> Program:
+    from marla.compiler import TooCostly, compile_query
+
+    try:
+        return Program([compile_query(query)])
+    except TooCostly as error:
+        raise LanguageError([Problem(str(error))]) from error
+
+
+def _large_chunks(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+    """What is shipped is kept apart from the user's, so that the tables built with the package still serve."""
+    return (list(chunk) for _, chunk in groupby(entries, key=lambda entry: entry.file.shipped))
+
+
+def _small_chunks(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+    """A chunk ends where a sentence's own fingerprint says so. An edit then leaves every other chunk as it was."""
+    for large in _large_chunks(entries):
+        start = 0
+        for end, entry in enumerate(large, 1):
+            if end == len(large) or int(entry.note.fingerprint, 16) % SENTENCES_IN_A_CHUNK == 0:
+                yield large[start:end]
+                start = end
+
+
+def _tables_of(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables:
+    if (purpose, *chunk) not in contents.compiled:
+        contents.compiled[purpose, *chunk] = _fetch_or_compile(contents, chunk, purpose)
+    return contents.compiled[purpose, *chunk]
+
+
+def _fetch_or_compile(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables:
+    name = f"tables-{digest(cache.code_version(), purpose, *(entry.note.fingerprint for entry in chunk))}"
+    for stored in cache.copies(name):
+        with suppress(ValueError):
+            return Tables.from_bytes(stored)
+    tables = _compile(contents, chunk, purpose)
+    if contents.root.path or (chunk and chunk[0].file.path):
+        cache.keep(name, tables.to_bytes())
+    return tables
+
+
+def _compile(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables:
+    from marla.compiler import TooCostly, compile_advice, compile_valuations
+
+    meanings: list[Any] = [contents.reading(entry).meaning for entry in chunk]
+    try:
+        if purpose == "valuations":
+            return compile_valuations(meanings)
+        return compile_advice(meanings, traced=purpose == "traced advice")
+    except TooCostly as error:
+        raise LanguageError([chunk[error.index].source.problem(str(error))]) from error

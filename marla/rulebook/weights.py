@@ -1,0 +1,122 @@
+"""Every sentence's weights, from its grade, its `starts at weight` and the weights files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy as shallow_copy
+from typing import NamedTuple
+
+from marla.language.sentences import StartingWeight, split
+from marla.rulebook.contents import Contents, Entry
+from marla.rulebook.includes import SourceFile
+from marla.rulebook.names import words_key
+from marla.rulebook.slots import parts_of
+from marla.rulebook.weights_file import WeightTable, check_weight, read_weights, weights_path
+
+
+class Slot(NamedTuple):
+    """One weight. A valuation's is in pawns."""
+
+    entry: Entry
+    part: str  # as a weights file spells it: "advice 1, to c3"
+    claim: int  # which of the entry's pieces of advice it belongs to
+    case: tuple[int, ...]  # a value for each of `entry.note.claims[claim].axes`
+    sign: int  # -1 for a warning or a liability, and 0 for a dead draw, whose factor stays 0
+    start: float  # what it would be without the rulebook's own weights file: trained, if an included file says so
+    value: float
+
+
+class Weights:
+    """A file's weights bear on its own sentences and those that it includes. The outermost has the last word."""
+
+    def __init__(self, contents: Contents, beneath: Weights | None = None) -> None:
+        """`beneath` are those of a rulebook that this one is on top of. They stand in for its files'."""
+        self._contents = contents
+        self._weighed = [entry for entry in contents.entries if entry.note.claims]
+        self._values: dict[Entry, Sequence[float]] = {}
+        self._part_names: dict[Entry, Sequence[str]] = {}
+        self.trained_in: dict[Entry, SourceFile] = {}
+        for entry in self._weighed:
+            parts = parts_of(entry.note)
+            self._part_names[entry] = parts.names
+            inherited = beneath._values.get(entry) if beneath and not entry.own else None
+            self._values[entry] = inherited or parts.starts
+        for file in contents.files[len(beneath._contents.files) if beneath else 0 :]:
+            self._start(file)
+            if file is contents.root:
+                self._starts = dict(self._values)
+            if file.path:
+                self._override(file, read_weights(weights_path(file.path)))
+
+    def of(self, entry: Entry) -> Sequence[float]:
+        return self._values[entry]
+
+    def by_part(self, entry: Entry) -> dict[str, float]:
+        return dict(zip(self._part_names.get(entry, ()), self._values.get(entry, ()), strict=True))
+
+    def flat(self, entries: Iterable[Entry]) -> list[float]:
+        return [value for entry in entries for value in self._values[entry]]
+
+    def slots(self, entries: Iterable[Entry]) -> list[Slot]:
+        return [
+            Slot(entry, name, claim, case, entry.note.claims[claim].sign, start, value)
+            for entry in entries
+            for name, claim, case, _, start, value in zip(
+                *parts_of(entry.note), self._starts[entry], self._values[entry], strict=True
+            )
+        ]
+
+    def replaced(self, entries: Sequence[Entry], values: Iterable[float]) -> Weights:
+        """A copy with other values for the entries' slots, in the order of `slots(entries)`."""
+        flat, names = list(map(float, values)), [name for entry in entries for name in self._part_names[entry]]
+        if len(flat) != len(names):
+            raise ValueError(f"{len(flat)} weights were given for {len(names)} slots")
+        for name, value in zip(names, flat, strict=True):
+            check_weight(name, value)
+        copy, remaining = shallow_copy(self), iter(flat)
+        copy._values = dict(self._values)
+        for entry in entries:
+            copy._values[entry] = [next(remaining) * abs(entry.note.claims[0].sign) for _ in self._part_names[entry]]
+        return copy
+
+    def merged_into(self, table: WeightTable, entries: Iterable[Entry]) -> WeightTable:
+        """The table with the entries' present weights in place of their old ones. Its other lines are left alone."""
+        entries = list(entries)
+        subjects = self._subjects(table, self._weighed)
+        stale = {subjects[entry] for entry in entries}
+        kept = {subject: parts for subject, parts in table.items() if subject not in stale}
+        return kept | {entry.title: self.by_part(entry) for entry in entries if entry.note.claims[0].sign}
+
+    def unused_subjects(self, table: WeightTable) -> list[str]:
+        return sorted(table.keys() - self._subjects(table, self._weighed).values())
+
+    def _start(self, file: SourceFile) -> None:
+        for remark, entry in self._contents.remarks:
+            if remark.file is file and isinstance(remark.sentence.directive, StartingWeight):
+                self._values[entry] = parts_of(entry.note, remark.sentence.directive.weight).starts
+                self.trained_in.pop(entry, None)
+
+    def _override(self, file: SourceFile, table: WeightTable) -> None:
+        if not table:
+            return
+        governed = [entry for entry in self._weighed if file.governs(entry.file) and entry.note.claims[0].sign]
+        for entry, subject in self._subjects(table, governed).items():
+            if subject is not None and not table[subject].keys().isdisjoint(self._part_names[entry]):
+                self._values[entry] = list(map(table[subject].get, self._part_names[entry], self._values[entry]))
+                self.trained_in[entry] = file
+
+    def _subjects(self, table: Mapping[str, object], entries: list[Entry]) -> dict[Entry, str | None]:
+        """Finds each entry's subject in the table: by name, else by its very words, else by meaning."""
+        by_words = {words_key(subject): subject for subject in table}
+        found = {entry: by_words.get(words_key(entry.title)) for entry in entries}
+        unclaimed = sorted(subject for subject in table.keys() - found.values() if subject.endswith("."))
+        if unclaimed and None in found.values():
+            by_meaning = {self._fingerprint(subject): subject for subject in unclaimed}
+            found = {entry: subject or by_meaning.get(entry.note.fingerprint) for entry, subject in found.items()}
+        return found
+
+    def _fingerprint(self, text: str) -> str | None:
+        sentences = split(text)
+        if len(sentences) != 1 or sentences[0].directive:
+            return None
+        return self._contents.notebook.fingerprint(sentences[0])
