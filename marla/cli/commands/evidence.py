@@ -1,0 +1,52 @@
+"""`marla evidence`: do masters follow this maxim?"""
+
+import click
+
+from marla.cli.games import GameReader, games_arguments
+from marla.cli.learning import jobs_option, progress_bar, selection_options
+from marla.cli.options import json_option, rulebook_option
+from marla.cli.output import print_json
+
+
+@click.command("evidence")
+@click.argument("sentence")
+@games_arguments
+@rulebook_option
+@selection_options
+@click.option(
+    "--examples", type=click.IntRange(0, 100), default=2, show_default=True, help="Positions to show, for and against."
+)
+@jobs_option
+@json_option
+def command(
+    sentence: str,
+    pgn: tuple[str, ...],
+    strict: bool,
+    rulebook_name: str | None,
+    player: str | None,
+    min_elo: int | None,
+    examples: int,
+    jobs: int | None,
+    as_json: bool,
+) -> None:
+    """Test a maxim against games: do masters follow it?
+
+    SENTENCE is a maxim, after any definitions that it needs, or the name of one in the rulebook.
+
+    \b
+    Example:
+      marla evidence "Move a rook to an open file." masters.pgn
+    """
+    from marla.cli import evidence_report
+    from marla.learning.evidence import on_trial, weigh_evidence
+    from marla.learning.selection import Selection
+    from marla.learning.workers import hire
+    from marla.rulebook.book import Rulebook
+
+    evidence, reader = on_trial(Rulebook.load(rulebook_name), sentence), GameReader(pgn, strict)
+    with hire(jobs) as workers, progress_bar() as progress:
+        weigh_evidence(evidence, Selection(player, min_elo).lessons(reader), examples, workers, progress)
+    if as_json:
+        print_json(evidence_report.as_data(evidence) | {"skipped": reader.skipped})
+    else:
+        evidence_report.show(evidence)

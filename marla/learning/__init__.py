@@ -1,0 +1,1 @@
+"""Learning from games: fitting weights, scoring, evidence and discovery."""

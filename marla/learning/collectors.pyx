@@ -1,0 +1,348 @@
+"""Plays through games, and writes down what a rulebook says of their positions."""
+
+from libc.math cimport exp
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
+from libc.stdlib cimport free, realloc
+from libc.string cimport memcpy, memset
+
+from marla.kernel.board cimport Move, Position, captured_kind, promotion_of, set_starting_position
+from marla.kernel.evaluation cimport FULL_PHASE, Evaluator, evaluate_traced, phase_of
+from marla.kernel.exchange cimport exchange_at_least
+from marla.kernel.machine cimport Machine, run_stage
+from marla.kernel.move_sets cimport MoveSet, any_move, has_move, pop_move
+from marla.kernel.moves cimport MAX_MOVES, is_legal, noisy_moves
+from marla.kernel.productions cimport Adviser, Guidance, advise, carry_lines, lines_after
+from marla.kernel.program cimport UNITS_PER_CENTIPAWN, VALUATION_STAGES, Layout, Program
+from marla.kernel.record cimport Record, load_position
+from marla.kernel.signatures cimport Signatures, slot_of
+from marla.learning.arrays cimport address
+
+import chess
+import numpy as np
+
+cdef struct Habit:  # of one maxim, in positions
+    double fired, played, expected
+
+
+cdef class Column:
+    """An array that grows without the GIL."""
+
+    cdef char *data
+    cdef size_t size, room, width
+    cdef object dtype
+
+    def __cinit__(self, dtype):
+        self.dtype, self.width = dtype, np.dtype(dtype).itemsize
+
+    def __dealloc__(self):
+        free(self.data)
+
+    cdef void *extend(self, size_t count) except NULL nogil:
+        cdef char *larger
+        if self.size + count >= self.room:
+            self.room = 2 * (self.size + count) + 1024
+            larger = <char *>realloc(self.data, self.room * self.width)
+            if larger == NULL:
+                with gil:
+                    raise MemoryError
+            self.data = larger
+        self.size += count
+        return self.data + (self.size - count) * self.width
+
+    cdef int add(self, int32_t number) except -1 nogil:
+        (<int32_t *>self.extend(1))[0] = number
+        return 0
+
+    cdef object array(self):
+        array = np.empty(self.size, self.dtype)
+        if self.size:
+            memcpy(address(array, self.dtype, self.size), self.data, self.size * self.width)
+        return array
+
+
+cdef class Collector:
+    cdef Record game
+    cdef const uint8_t *wanted  # for each of the game's plies
+    cdef int first  # the place of the game's first move in its pack
+    cdef Column places
+
+    def __cinit__(self):
+        self.game, self.places = Record(), Column("int32")
+
+    def walk(self, pack, between_games):
+        cdef Position start
+        cdef const Move *moves = <Move *>address(pack.moves, "uint16", pack.bounds.max())
+        cdef const uint8_t *wanted = <uint8_t *>address(pack.wanted, "bool", pack.bounds.max())
+        cdef int place
+        bounds = pack.bounds.tolist()
+        for number, fen in enumerate(pack.fens):
+            between_games()
+            if fen is None:
+                set_starting_position(&start)
+            else:
+                load_position(chess.Board(fen), &start)
+            self.game.restart(&start)
+            self.first, self.wanted = bounds[number], wanted + <int>bounds[number]
+            for place in range(self.first, bounds[number + 1]):
+                if not is_legal(self.game.current(), moves[place]):
+                    raise ValueError("the pack holds an illegal move")
+                self.game.append(moves[place])
+            with nogil:
+                self.study()
+
+    cdef int study(self) except -1 nogil:
+        return 0
+
+
+cdef class AdviceCollector(Collector):
+    """Visits each wanted position that has more than one legal move."""
+
+    cdef Adviser adviser
+    cdef Column sizes, played
+
+    def __init__(self, Program program not None):
+        self.adviser = Adviser(program)
+        self.sizes, self.played = Column("int32"), Column("int32")
+
+    cdef int study(self) except -1 nogil:
+        cdef Guidance *guidance = &self.adviser.guidance
+        cdef const Position *position
+        cdef Move move
+        cdef int ply, side, played
+        cdef int last_wanted[2]
+        cdef bint has_lines = self.adviser.machine.layout.has_lines_of_play
+        for side in range(2):
+            self.adviser.lines[side].count, last_wanted[side] = 0, -1
+        for ply in range(self.game.plies):
+            if self.wanted[ply]:
+                last_wanted[self.game.positions[ply].turn] = ply
+        for ply in range(self.game.plies):
+            position, move = &self.game.positions[ply], self.game.moves[ply]
+            side = position.turn
+            carry_lines(&self.adviser.lines[1 - side], move, &self.adviser.lines[1 - side])
+            # A line of play may begin in a position that is not wanted.
+            if not (self.wanted[ply] or has_lines and ply < last_wanted[side]):
+                continue
+            advise(&self.adviser.machine, position, self.game.keys, ply + 1, &self.adviser.lines[side], guidance)
+            if self.adviser.machine.exhausted:
+                with gil:
+                    self.adviser.check_finished()
+            lines_after(guidance, move, &self.adviser.lines[side])
+            if self.wanted[ply] and guidance.count > 1:
+                played = 0
+                while guidance.moves[played] != move:
+                    played += 1
+                self.places.add(self.first + ply)
+                self.sizes.add(guidance.count)
+                self.played.add(played)
+                self.note(&self.adviser.machine.signatures, guidance.count, played)
+        return 0
+
+    cdef int note(self, const Signatures *signatures, int size, int played) except -1 nogil:
+        return 0
+
+
+cdef void find_chances(const Guidance *guidance, double *chances) noexcept nogil:
+    cdef double mass = 0, best = guidance.weights[0]
+    cdef int index
+    for index in range(guidance.count):
+        best = max(best, guidance.weights[index])
+    for index in range(guidance.count):
+        chances[index] = exp(guidance.weights[index] - best)
+        mass += chances[index]
+    for index in range(guidance.count):
+        chances[index] /= mass
+
+
+cdef class DecisionCollector(AdviceCollector):
+    """`columns` has each slot's column, or -1 if its weight is fixed. `owners` has each column's sentence."""
+
+    cdef const int32_t *columns
+    cdef const int32_t *owners
+    cdef Habit *habits
+    cdef int32_t *last_fired
+    cdef object kept
+    cdef Column offsets, lengths, signed_by
+
+    def __init__(self, Program program not None, columns, owners):
+        super().__init__(program)
+        sentences = owners.max(initial=-1) + 1
+        habits, last_fired = np.zeros((sentences, 3)), np.zeros(sentences, "int32")
+        self.columns = <int32_t *>address(columns, "int32", program.layout.slot_count)
+        self.owners = <int32_t *>address(owners, "int32", columns.max(initial=-1) + 1)
+        self.habits = <Habit *>address(habits, "float64", 0)
+        self.last_fired = <int32_t *>address(last_fired, "int32", 0)
+        self.kept = habits, last_fired, columns, owners
+        self.offsets, self.lengths, self.signed_by = Column("float32"), Column("uint16"), Column("uint16")
+
+    def arrays(self):
+        cdef Column column
+        columns = self.places, self.sizes, self.played, self.offsets, self.lengths, self.signed_by
+        return *[column.array() for column in columns], self.kept[0]
+
+    cdef int note(self, const Signatures *signatures, int size, int played) except -1 nogil:
+        cdef double offsets[MAX_MOVES]
+        cdef int starts[MAX_MOVES]
+        cdef uint16_t *lengths = <uint16_t *>self.lengths.extend(size)
+        cdef float *stored = <float *>self.offsets.extend(size)
+        cdef int index, total = 0
+        memset(offsets, 0, size * sizeof(double))
+        memset(lengths, 0, size * sizeof(uint16_t))
+        self.count(signatures, played, offsets, lengths)
+        for index in range(size):
+            stored[index], starts[index] = offsets[index], total
+            total += lengths[index]
+        if total:
+            self.fill(signatures, starts, <uint16_t *>self.signed_by.extend(total))
+        return 0
+
+    cdef void count(self, const Signatures *signatures, int played, double *offsets, uint16_t *lengths) noexcept nogil:
+        cdef MoveSet left
+        cdef double expected
+        cdef double chances[MAX_MOVES]
+        cdef int fired, counsel, column, owner, index = 0
+        find_chances(&self.adviser.guidance, chances)
+        for fired in range(signatures.fired_count):
+            counsel = signatures.fired[fired]
+            left, column = signatures.moves[counsel], self.columns[signatures.layout.counsels[counsel].first_slot]
+            if column < 0:
+                while pop_move(&left, &index):
+                    offsets[index] += signatures.layout.weights[slot_of(signatures, counsel, index)]
+                continue
+            owner, expected = self.owners[column], 0
+            self.habits[owner].played += has_move(&left, played)
+            while pop_move(&left, &index):
+                lengths[index] += 1
+                expected += chances[index]
+            self.habits[owner].expected += expected
+            self.habits[owner].fired += self.last_fired[owner] != <int32_t>self.places.size
+            self.last_fired[owner] = self.places.size
+
+    cdef void fill(self, const Signatures *signatures, int *starts, uint16_t *signed_by) noexcept nogil:
+        """In the order of the advice, so that each move's columns ascend."""
+        cdef MoveSet left
+        cdef int counsel, index = 0
+        for counsel in range(signatures.layout.counsel_count):
+            if any_move(&signatures.moves[counsel]):
+                if self.columns[signatures.layout.counsels[counsel].first_slot] >= 0:
+                    left = signatures.moves[counsel]
+                    while pop_move(&left, &index):
+                        signed_by[starts[index]] = self.columns[slot_of(signatures, counsel, index)]
+                        starts[index] += 1
+
+
+cdef class MaskCollector(AdviceCollector):
+    """For each position and piece of advice, which of the first 64 legal moves it signs."""
+
+    cdef Column masks
+
+    def __cinit__(self):
+        self.masks = Column("uint64")
+
+    def arrays(self):
+        return self.places.array(), self.masks.array().reshape(-1, self.adviser.machine.layout.counsel_count)
+
+    cdef int note(self, const Signatures *signatures, int size, int played) except -1 nogil:
+        cdef uint64_t *masks = <uint64_t *>self.masks.extend(signatures.layout.counsel_count)
+        cdef int counsel
+        for counsel in range(signatures.layout.counsel_count):
+            masks[counsel] = signatures.moves[counsel].words[0]
+        return 0
+
+
+cdef bint is_quiet(const Position *position, Move played) noexcept nogil:
+    """Whether the position can be judged as it stands: no check, nothing to win, and no capture played."""
+    cdef Move moves[MAX_MOVES]
+    cdef int index
+    if position.checkers or captured_kind(position, played) or promotion_of(played):
+        return False
+    for index in range(noisy_moves(position, moves)):
+        if exchange_at_least(position, moves[index], 1):
+            return False
+    return True
+
+
+cdef class PositionCollector(Collector):
+    """Visits each wanted position that is quiet. All is in pawns, for White.
+
+    `columns` has each slot's middlegame column, which its endgame column follows, or -1 if its weights are fixed.
+    """
+
+    cdef Evaluator evaluator
+    cdef const int32_t *columns
+    cdef const int32_t *owners
+    cdef int32_t *counts
+    cdef int32_t *fired
+    cdef object kept
+    cdef Column offsets, ends, indices, amounts, scalings
+
+    def __init__(self, Program program not None, columns, owners):
+        self.evaluator = Evaluator(program)
+        counts = np.zeros(program.layout.slot_count + program.layout.factor_count, "int32")
+        fired = np.zeros(owners.max(initial=-1) + 1, "int32")
+        self.columns = <int32_t *>address(columns, "int32", program.layout.slot_count)
+        self.owners = <int32_t *>address(owners, "int32", columns.max(initial=-1) + 1)
+        self.counts, self.fired = <int32_t *>address(counts, "int32", 0), <int32_t *>address(fired, "int32", 0)
+        self.kept = fired, counts, columns, owners
+        self.offsets, self.amounts = Column("float32"), Column("float32")
+        self.ends, self.indices, self.scalings = Column("int32"), Column("int32"), Column("bool")
+        self.ends.add(0)
+
+    def arrays(self):
+        cdef Column column
+        columns = self.places, self.offsets, self.amounts, self.indices, self.ends, self.scalings
+        return *[column.array() for column in columns], self.kept[0]
+
+    cdef int study(self) except -1 nogil:
+        cdef const Position *position
+        cdef int ply
+        for ply in range(self.game.plies):
+            position = &self.game.positions[ply]
+            if self.wanted[ply] and is_quiet(position, self.game.moves[ply]):
+                evaluate_traced(&self.evaluator.machine, position, self.counts)
+                self.places.add(self.first + ply)
+                self.note_items(self.evaluator.machine.layout, phase_of(position) / <double>FULL_PHASE)
+                self.note_scalings(&self.evaluator.machine)
+                if self.evaluator.machine.exhausted:
+                    with gil:
+                        self.evaluator.check_finished()
+        return 0
+
+    cdef int note_items(self, const Layout *layout, double early) except -1 nogil:
+        cdef double offset = 0
+        cdef int slot, column, owner = -1
+        for slot in range(layout.slot_count):
+            if not self.counts[slot]:
+                continue
+            column = self.columns[slot]
+            if column < 0:
+                offset += self.counts[slot] * (
+                    early * layout.worths[slot].middlegame + (1 - early) * layout.worths[slot].endgame
+                )
+                continue
+            self.fired[self.owners[column]] += self.owners[column] != owner
+            owner = self.owners[column]
+            self.note_amount(column, self.counts[slot] * early)
+            self.note_amount(column + 1, self.counts[slot] * (1 - early))
+        (<float *>self.offsets.extend(1))[0] = offset / (100 * UNITS_PER_CENTIPAWN)
+        return self.ends.add(self.indices.size)
+
+    cdef int note_amount(self, int column, double amount) except -1 nogil:
+        if amount:
+            self.indices.add(column)
+            (<float *>self.amounts.extend(1))[0] = amount
+        return 0
+
+    cdef int note_scalings(self, Machine *machine) except -1 nogil:
+        """The factors that apply if White is favored, and those if Black is: training may change which one is."""
+        cdef int side, factor, count = machine.layout.factor_count
+        cdef int32_t *applied = self.counts + machine.layout.slot_count
+        cdef uint8_t *scalings = <uint8_t *>self.scalings.extend(2 * count)
+        machine.counts = self.counts
+        for side in range(2):
+            memset(applied, 0, count * sizeof(int32_t))
+            run_stage(machine, VALUATION_STAGES - 2 + side)  # the last two stages scale
+            for factor in range(count):
+                scalings[side * count + factor] = applied[factor] != 0
+        machine.counts = NULL
+        return 0

@@ -1,0 +1,113 @@
+"""The maxims' model: a move's probability is the softmax of its weight, and the masters' moves should be likely."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, starmap
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from marla.errors import InputError
+from marla.kernel.program import Program
+from marla.learning import sums
+from marla.learning.collectors import DecisionCollector
+from marla.learning.model import Matrix, Measures, Model, owners_of
+from marla.learning.packs import Array, Pack
+from marla.learning.workers import check_halt
+from marla.rulebook.book import Rulebook
+from marla.rulebook.contents import Entry
+
+MOST_COLUMNS = 65_535
+PAIRS_WANTED = 250_000  # of moves, for a good sample of the curvature
+TIE = 4e-6  # less than a weights file can tell apart, and more than rounding can
+
+
+class Decisions(NamedTuple):
+    """Positions with a choice of moves. A column is a weight that is being fitted."""
+
+    places: Array
+    sizes: Array  # how many legal moves each position has
+    played: Array
+    offsets: Array  # for each move, the sum of its fixed weights
+    lengths: Array  # for each move, how many columns sign it
+    columns: Array
+    tally: Array  # as in a Census
+    width: int
+
+    @property
+    def nbytes(self) -> int:
+        return self.offsets.nbytes + self.lengths.nbytes + self.columns.nbytes + 3 * self.places.nbytes
+
+    @property
+    def firsts(self) -> Array:
+        """The index of each position's first move."""
+        return np.cumsum(self.sizes) - self.sizes
+
+    def batches(self, size: int) -> Iterator[Decisions]:
+        """The positions in runs of about that many."""
+        cuts = np.linspace(0, len(self.sizes), math.ceil(len(self.sizes) / size) + 1).astype(int)
+        move_cuts, column = np.append(self.firsts, len(self.lengths))[cuts], 0
+        for some, moves in zip(starmap(slice, pairwise(cuts)), starmap(slice, pairwise(move_cuts)), strict=True):
+            lengths = self.lengths[moves]
+            columns = self.columns[column : column + int(lengths.sum())]
+            column += len(columns)
+            positions = self.places[some], self.sizes[some], self.played[some]
+            yield Decisions(*positions, self.offsets[moves], lengths, columns, self.tally, self.width)
+
+
+class MoveModel(Model[Decisions]):
+    stride = 1.5
+
+    def __init__(self, book: Rulebook, entries: Sequence[Entry] = ()) -> None:
+        """`entries` are the maxims whose weights are free, in the rulebook's order."""
+        slots, chosen = book.weights.slots(entries), set(entries)
+        if len(slots) > MOST_COLUMNS:
+            raise InputError(f"These maxims have {len(slots):,} weights, and {MOST_COLUMNS:,} can be fitted at once.")
+        free = np.array([entry in chosen for entry in book.maxims for _ in book.weights.of(entry)], bool)
+        self._tables, self._weights = book.tables("advice"), book.weights.flat(book.maxims)
+        self._columns = np.where(free, np.cumsum(free) - 1, -1).astype(np.int32)
+        self._owners = owners_of(slots)
+        self.signs = np.array([slot.sign for slot in slots], float)
+
+    def collect(self, pack: Pack) -> Decisions:
+        collector = DecisionCollector(Program(self._tables, self._weights), self._columns, self._owners)
+        collector.walk(pack, check_halt)
+        return Decisions(*collector.arrays(), len(self.signs))
+
+    def loss_and_gradient(self, shard: Decisions, weights: Array) -> tuple[float, Array]:
+        loss, gradient = sums.loss_and_gradient(shard, self.signs * weights)
+        return loss, self.signs * gradient
+
+    def root_of_curvature(self, shard: Decisions, weights: Array, positions: int) -> Matrix:
+        pairs = min(max(PAIRS_WANTED // max(positions, 1), 2), 32)
+        amounts, indices, ends = sums.contrasts(shard, self.signs * weights, pairs)
+        amounts *= self.signs.astype(np.float32)[indices]
+        return sparse.csr_array((amounts, indices, ends), shape=(len(ends) - 1, shard.width))
+
+    def totals(self, shard: Decisions, weights: Array) -> Array:
+        return sums.totals(shard, self.signs * weights)
+
+    def measure(self, shard: Decisions, weights: Array) -> Measures:
+        return matching(self.totals(shard, weights), shard.sizes, shard.played)
+
+
+def log_chances(totals: Array, sizes: Array) -> Array:
+    """The log of each move's probability, for positions of these sizes laid end to end."""
+    firsts = np.cumsum(sizes) - sizes
+    lowered = totals - np.repeat(np.maximum.reduceat(totals, firsts), sizes)
+    result: Array = lowered - np.repeat(np.log(np.add.reduceat(np.exp(lowered), firsts)), sizes)
+    return result
+
+
+def matching(totals: Array, sizes: Array, played: Array) -> Measures:
+    """How well the weights foretell the moves played. A tie counts as its fraction."""
+    if not len(sizes):
+        return Measures()
+    firsts = np.cumsum(sizes) - sizes
+    leads = totals - np.repeat(totals[firsts + played], sizes)
+    ahead, level = (np.add.reduceat(moves, firsts, dtype=int) for moves in (leads > TIE, abs(leads) <= TIE))
+    top1, top3 = (float(np.clip((places - ahead) / level, 0, 1).sum()) for places in (1, 3))
+    return Measures(len(sizes), -float(log_chances(totals, sizes)[firsts + played].sum()), top1, top3)

@@ -1,0 +1,1 @@
+"""Discovery: searching the language for the maxims that best explain what a rulebook gets wrong."""

@@ -1,0 +1,77 @@
+import math
+
+import chess
+import pytest
+
+import marla
+
+BOOK = "Take: Capture a man at a profit. Careful: Don't move a man at a loss."
+
+
+@pytest.mark.parametrize(("opening", "strategy"), [("", "recapture"), ("Don't", "retreat a queen")])
+def test_the_figures_are_those_of_advise(run, pgn, games, rulebook, opening, strategy):
+    book, rows = marla.Rulebook.parse(BOOK), []
+    for game in games[:5]:
+        board = game.start
+        for ply, move in enumerate(game.moves, 1):
+            if ply >= 11 and board.legal_moves.count() > 1 and (named := book.moves(strategy, board)):
+                good = set(board.legal_moves) - named if opening else named
+                rows.append((move in good, sum(each.probability for each in book.advise(board) if each.move in good)))
+            board.push(move)
+    report = run("evidence", f"{opening} {strategy}", pgn(5), "-r", rulebook(BOOK), "--json")
+    assert report["applies"] == len(rows)
+    means = [math.fsum(column) / len(rows) for column in zip(*rows, strict=True)]
+    assert [report["followed"], report["expected"]] == pytest.approx(means, abs=1e-6)
+
+
+def test_masters_recapture(run, pgn, rulebook):
+    report = run("evidence", "Recapture.", pgn(100), "-r", rulebook(f"{BOOK} Back: Always recapture."), "--json")
+    assert report["set_aside"] == ["Back"]
+    assert report["followed"] > report["expected"] + 10 * report["excess_error"]
+    assert report["weight"] > 1
+    assert report["gain"] > 0.05
+    for example in report["when_followed"]["examples"]:
+        assert chess.Board(example["fen"]).is_capture(chess.Move.from_uci(example["played"]))
+    assert 100 < sum(report["when_followed"][result] for result in ("wins", "draws", "losses")) <= 200
+
+
+def test_a_knight_in_the_corner_gets_no_weight(run, pgn, rulebook):
+    report = run("evidence", "Move a knight to a1 or h1.", pgn(200), "-r", rulebook(BOOK), "--json")
+    assert report["applies"] > 100
+    assert report["weight"] == report["gain"] == 0
+
+
+def test_in_words_with_boards(run, pgn, rulebook):
+    said = run(
+        "evidence",
+        "A free file is a file with no pawn on it. Move a rook to a free file",
+        pgn(60),
+        "-r",
+        rulebook(BOOK),
+    )
+    assert said.count("For: ") == said.count("Against: ") == 2
+    assert said.count("[R]") + said.count("[r]") >= 4
+    assert "give or take" in said
+
+
+def test_a_maxim_by_its_name(run, pgn, rulebook):
+    assert run("evidence", "careful", pgn(20), "-r", rulebook(BOOK), "--json")["weight"] > 1
+
+
+def test_a_maxim_that_never_applies(run, pgn, rulebook):
+    arguments = "evidence", "If you have five queens, castle.", pgn(5), "-r", rulebook(BOOK)
+    assert "never applies" in run(*arguments)
+    assert run(*arguments, "--json")["applies"] == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Castle. Recapture.", "2 maxims"),
+        ("", "nothing"),
+        ("A pawn is an asset.", "--valuations"),
+        ("Mvoe a rook", "Mvoe"),
+    ],
+)
+def test_anything_but_one_maxim_is_refused(run, pgn, rulebook, text, message):
+    assert message.lower() in run("evidence", text, pgn(5), "-r", rulebook(BOOK), status=1).lower()

@@ -1,0 +1,80 @@
+"""For a rulebook's authors: fit it afresh to a sample of games, and list what each sentence earns."""
+
+import time
+from itertools import islice
+from pathlib import Path
+
+import click
+from marla.rulebook.book import Rulebook
+from marla.rulebook.editing import write_weights
+
+from marla.cli.games import GameReader
+from marla.learning import findings
+from marla.learning.gains import Gains
+from marla.learning.model import Measures
+from marla.learning.packs import Shelf
+from marla.learning.scoring import score
+from marla.learning.selection import Selection
+from marla.learning.training import Training, train, trainable
+from marla.learning.workers import hire
+
+
+@click.command()
+@click.argument("pgn", nargs=-1, required=True)
+@click.option("-r", "--rulebook", default="standard", show_default=True)
+@click.option("--valuations", is_flag=True, help="The valuations, and not the maxims.")
+@click.option("--games", default=3_000, show_default=True, help="How many games to read. A tenth are held out.")
+@click.option("--test", metavar="PGN", help="Also score these games.")
+@click.option("--write", type=click.Path(path_type=Path), metavar="WEIGHTS", help="Put the weights in this file.")
+@click.option("--gains/--no-gains", default=True, show_default=True)
+@click.option("--jobs", default=1, show_default=True)
+def main(
+    pgn: list[str],
+    rulebook: str,
+    valuations: bool,
+    games: int,
+    test: str | None,
+    write: Path | None,
+    gains: bool,
+    jobs: int,
+) -> None:
+    """Gains are in thousandths of a nat a position.
+
+    `alone` is the gain with all the others kept, so two sentences that say the same both show none. The list is in the
+    order of dropping the least useful again and again, and `in turn` is the gain once those below have gone.
+    """
+    book = Rulebook.load(rulebook)
+    entries = trainable(book, valuations=valuations)
+    with hire(jobs) as workers:
+        training = train(book, entries, islice(Selection().lessons(GameReader(pgn)), games), workers, afresh=True)
+        if write:
+            write_weights(training.book, entries, write)
+        if gains:
+            list_gains(training)
+        click.echo(f"{len(entries)} sentences, {len(training.slots):,} weights, {training.positions:,} positions")
+        click.echo(f"held out: {figures(training.after)}; with the old weights: {figures(training.before)}")
+        if test:
+            shelf = Shelf.of(Selection().lessons(GameReader([test])))
+            click.echo(f"{test}: {figures(score(training.book, shelf, workers, lambda *_: None))}")
+    click.echo(f"{time.process_time():.0f} CPU-seconds")
+
+
+def figures(measures: Measures) -> str:
+    return " ".join(f"{name} {mean:.4f}" for name, mean in measures.means().items() if mean)
+
+
+def list_gains(training: Training) -> None:
+    gains, census = Gains(training), training.fit.census
+    alone, weights, wrong = gains.alone(), findings.mean_weights(training), findings.contradicted(training)
+    click.echo("rank  in turn    alone  applies  weight  cases")
+    for rank, (number, gain) in enumerate(reversed(list(gains.dropping())), 1):
+        entry = training.entries[number]
+        click.echo(
+            f"{rank:4} {1000 * gain:8.3f} {1000 * alone[number]:8.3f} {census.fired[number] / census.positions:8.2%} "
+            f"{weights[entry]:7.2f} {len(training.book.weights.of(entry)):6}  "
+            f"{'CONTRADICTED ' * (entry in wrong)}{entry.title}"
+        )
+
+
+if __name__ == "__main__":
+    main()
