@@ -9,7 +9,7 @@ from marla.compiler.occupants import ANY_MAN, ANYTHING, KINGS, NOTHING, OF_COLOR
 from marla.kernel.tables import Input
 
 ALL = (1 << 64) - 1
-_OF_A_SIZE = {"ANY", "COUNT", "TALLY", "TALLY_CASE"}  # these ask only how many items their first operand has
+_OF_A_SIZE = {"ANY", "COUNT", "TALLY", "TALLY_CASE", "TALLY_NUMBER"}  # they only count their first operand
 FILES = tuple(0x0101010101010101 << file for file in range(8))
 
 
@@ -53,6 +53,23 @@ class Node:
 Operand = Node | int
 
 
+def parts_of(node: Node, operation: str) -> list[tuple[Node, Node]]:
+    """The operands of an AND, both ways round, or of an AND_NOT."""
+    if node.operation != operation or node.exact:
+        return []
+    first, second = node.needs
+    return [(first, second), (second, first)] if operation == "AND" else [(first, second)]
+
+
+def _steadier(part: Node, other: Node, whole: Node) -> bool:
+    """Whether the part and the other, taken together, change less often than the whole does."""
+    return (
+        bool(whole.scope & ~(part.scope | other.scope))
+        or (part.pawns_only and other.pawns_only and not whole.pawns_only and not whole.material_only)
+        or (part.material_only and other.material_only and not whole.material_only and not whole.pawns_only)
+    )
+
+
 class Graph:
     def __init__(self) -> None:
         self._nodes: dict[object, Node] = {}
@@ -91,6 +108,8 @@ class Graph:
         if node.frame is not None:
             return node.operation == "MATERIAL" and node.frame is self.root
         sized = node.operation in _OF_A_SIZE and node.needs[0].counted
+        if node.operation == "TALLY" and not node.needs[1].is_truth:
+            sized = False
         return all(need.material_only for need in node.needs[sized:])
 
     def _constant(self, sort: str, value: int) -> Node:
@@ -109,7 +128,7 @@ class Graph:
 
     # Sets and truths
 
-    def both(self, a: Node, b: Node) -> Node:
+    def both(self, a: Node, b: Node, regroup: bool = True) -> Node:
         if a is self.false or b is self.true or a is b:
             return a
         if b is self.false or a is self.true:
@@ -126,8 +145,11 @@ class Graph:
                 return a
             if a.exact and occupants == b.occupants:
                 return b
-        node = self.row("AND", a, b) if a.number < b.number else self.row("AND", b, a)
-        node.single, node.is_truth = a.single or b.single, a.is_truth and b.is_truth
+        node = (regroup and (self._regrouped_and(a, b) or self._regrouped_and(b, a))) or self._commuting("AND", a, b)
+        if node.value is not None:
+            return node
+        node.single |= a.single or b.single
+        node.is_truth |= a.is_truth and b.is_truth
         node.counted |= any(men.counted and test.is_truth and test.material_only for men, test in ((a, b), (b, a)))
         return node if node.exact else node.standing(frame, occupants)
 
@@ -141,17 +163,22 @@ class Graph:
         frame = a.occupants_frame if a.occupants_frame is b.occupants_frame else None
         if frame is not None and a.exact and b.exact:
             return self.men(frame, a.occupants | b.occupants)
-        node = self._or(a, b)
-        node.is_truth = a.is_truth and b.is_truth
+        node = self._factored(a, b) or self._or(a, b)
+        if node.value is not None or node.exact:
+            return node
+        node.is_truth |= a.is_truth and b.is_truth
         return node.standing(frame, a.occupants | b.occupants)
 
     def _or(self, a: Node, b: Node) -> Node:
-        return self.row("OR", a, b) if a.number < b.number else self.row("OR", b, a)
+        return self._commuting("OR", a, b)
+
+    def _commuting(self, operation: str, a: Node, b: Node) -> Node:
+        return self.row(operation, a, b) if a.number < b.number else self.row(operation, b, a)
 
     def union(self, nodes: Iterable[Node]) -> Node:
         return reduce(self.either, nodes, self.false)
 
-    def without(self, a: Node, b: Node) -> Node:
+    def without(self, a: Node, b: Node, regroup: bool = True) -> Node:
         if a is self.false or b is self.false:
             return a
         if b is self.true or a is b:
@@ -168,9 +195,43 @@ class Graph:
                 return a
             if b.exact:
                 occupants &= ~b.occupants
-        node = self.row("AND_NOT", a, b)
-        node.single, node.is_truth = a.single, a.is_truth and b.is_truth
+        node = (regroup and self._regrouped_and_not(a, b)) or self.row("AND_NOT", a, b)
+        if node.value is not None or node.exact:
+            return node
+        node.single |= a.single
+        node.is_truth |= a.is_truth and b.is_truth
         return node.standing(frame, occupants)
+
+    # What changes seldom is put together first, so that it is cached, or hoisted out of a loop, as one.
+
+    def _regrouped_and(self, whole: Node, other: Node) -> Node | None:
+        for steady, rest in parts_of(whole, "AND"):
+            if _steadier(steady, other, whole):
+                return self.both(rest, self.both(steady, other), regroup=False)
+        for kept, removed in parts_of(whole, "AND_NOT"):
+            if _steadier(kept, other, whole):
+                return self.without(self.both(kept, other), removed, regroup=False)
+            if _steadier(removed, other, whole):
+                return self.both(kept, self.without(other, removed), regroup=False)
+        return None
+
+    def _regrouped_and_not(self, whole: Node, other: Node) -> Node | None:
+        for steady, rest in parts_of(whole, "AND"):
+            if _steadier(steady, other, whole):
+                return self.both(rest, self.without(steady, other), regroup=False)
+        for kept, removed in parts_of(whole, "AND_NOT"):
+            if _steadier(kept, other, whole):
+                return self.without(self.without(kept, other), removed, regroup=False)
+            if _steadier(removed, other, whole):
+                return self.without(kept, self.either(removed, other), regroup=False)
+        return None
+
+    def _factored(self, a: Node, b: Node) -> Node | None:
+        for common, first in parts_of(a, "AND"):
+            for same, second in parts_of(b, "AND"):
+                if same is common:
+                    return self.both(common, self.either(first, second))
+        return None
 
     def negation(self, truth: Node) -> Node:
         return self.without(self.true, truth)

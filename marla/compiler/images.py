@@ -51,7 +51,7 @@ class Images:
             case Relation.ATTACKS | Relation.DEFENDS:
                 return self._attacks(test, position, given, candidates)
             case Relation.AHEAD | Relation.BEHIND | Relation.STEP:
-                return self._facing(test, position, given)
+                return self._facing(test, position, given, candidates)
             case Relation.STRONGER | Relation.SAME_KIND | Relation.SAME_SIDE:
                 return self._by_class(relation, position, given)
             case Relation.PINNED_TO:
@@ -118,12 +118,19 @@ class Images:
             return self.graph.false
         return self.graph.image("STEP", squares, files, ranks) if files or ranks else squares
 
-    def _facing(self, test: m.Related, position: int, given: Node) -> Node:
+    def _facing(self, test: m.Related, position: int, given: Node, candidates: Node) -> Node:
         if test.side is not None:
             return self._ahead(test, position, given, test.side ^ self.you)
         if position == 0:
             return self.graph.union(self._ahead(test, 0, self._of_color(given, color), color) for color in (0, 1))
-        return self.graph.union(self._of_color(self._ahead(test, 1, given, color), color) for color in (0, 1))
+        occupants = candidates.occupants_in(self.frame)
+        colors = [color for color in (0, 1) if occupants & OF_COLOR[color]]
+        if len(colors) == 1:
+            return self._ahead(test, 1, given, colors[0])
+        return self.graph.union(
+            self.graph.both(self._ahead(test, 1, given, color), self._men(occupants & OF_COLOR[color]))
+            for color in colors
+        )
 
     def _ahead(self, test: m.Related, position: int, given: Node, color: int) -> Node:
         files = -test.files if position else test.files

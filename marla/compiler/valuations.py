@@ -6,7 +6,7 @@ from functools import reduce
 
 from marla.compiler.context import Context, TooCostly
 from marla.compiler.forms import Form, bit, conjunction, conjuncts
-from marla.compiler.graph import Node
+from marla.compiler.graph import Node, parts_of
 from marla.compiler.logic import Logic
 from marla.compiler.occupants import ANY_MAN, OF_COLOR
 from marla.compiler.rewriting import learned_from
@@ -84,12 +84,17 @@ class _ValuationCompiler:
         if graph.is_empty(items):
             return []
         if not cases:
-            return [graph.row("TALLY", items, self.slot, color=color)]
+            # The row does the last AND itself.
+            parts = [] if items.counted else parts_of(items, "AND")
+            some, others = parts[0] if parts else (items, graph.true)
+            return [graph.row("TALLY", some, self.slot, others, color=color)]
         measured = 0
         for part in cases:
             measured |= logic.shapes.of(part.measure).free
         if variable is None or not measured & (bit(variable) | sum(map(bit, crux))):
             case = self._highest_case(crux, measured, test, cases, context.guarded(items))
+            if case.operation == "COUNT" and items is graph.both(graph.any(case.needs[0]), graph.number(1)):
+                return [graph.row("TALLY_NUMBER", case.needs[0], self.slot, 0, slot_count(cases), color=color)]
             return [graph.row("TALLY_CASE", items, self.slot, case, slot_count(cases), color=color)]
         simple = measured == bit(variable) and len(cases) == 1 and not logic.plain
         if simple and (fused := self._fused_tally(variable, items, cases[0], context)):
@@ -103,6 +108,9 @@ class _ValuationCompiler:
     ) -> Node:
         first = next((variable for variable in crux if measured & bit(variable)), None)
         if first is None:
+            # A tally puts what is too great in the last case by itself.
+            if len(cases) == 1 and not self.logic.plain:
+                return self.logic.measure(cases[0].measure, context)
             return self.logic.case(cases, context)
         rest = [variable for variable in crux if variable != first]
         item, inside = self.logic.each(first, self.logic.next_items([first, *rest], test, context), context, -1)

@@ -479,7 +479,10 @@ cdef inline void run_valuations(Machine *machine, const Batch *batch, int operat
     cdef Tally tally = Tally(machine.layout.worths, machine.counts, 1 - 2 * batch.color, 0, 0)
     if operation == op.TALLY:
         for row in rows[:count]:
-            count_in(&tally, row.a, popcount(r[row.target]))
+            count_in(&tally, row.a, popcount(r[row.target] & r[row.b]))
+    elif operation == op.TALLY_NUMBER:
+        for row in rows[:count]:
+            count_in(&tally, row.a + min(popcount(r[row.target]), row.c - 1), r[row.target] != 0)
     elif operation == op.TALLY_CASE:
         for row in rows[:count]:
             count_in(&tally, row.a + min(r[row.b], <uint64_t>row.c - 1), popcount(r[row.target]))

@@ -88,6 +88,7 @@ cdef enum Operation:
     LINE_ITEM
     # Valuations
     TALLY
+    TALLY_NUMBER
     TALLY_CASE
     TALLY_SQUARES
     TALLY_RANKS

@@ -331,7 +331,31 @@ class Body:
     masks: tuple[int, ...] = ()  # the items of a named place
 
 
-PARTS = ["clauses", "provisos", "advice", "valued", "gauges", "content", "condition", "left", "right", "phrase", "predicate", "subject", "operand", "head", "argument", "adjectives", "qualifiers", "operands", "relation", "action", "parts", "modifiers", "options"]
+PARTS = [
+    "clauses",
+    "provisos",
+    "advice",
+    "valued",
+    "gauges",
+    "content",
+    "condition",
+    "left",
+    "right",
+    "phrase",
+    "predicate",
+    "subject",
+    "operand",
+    "head",
+    "argument",
+    "adjectives",
+    "qualifiers",
+    "operands",
+    "relation",
+    "action",
+    "parts",
+    "modifiers",
+    "options",
+]
 
 
 def walk(node: object) -> Iterator[object]:
