@@ -1,10 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 KERNEL_SOURCES := $(shell find marla -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
+RULEBOOK_SOURCES := $(shell find maxims grammars marla/language marla/compiler marla/rulebook -name "*.maxims" -o -name "*.lark" -o -name "*.py")
 
 .PHONY: build test lint clean compiler
 
-build: .venv/built
+build: .venv/built maxims/prebuilt
 
 test: build
 	$(BIN)/pytest -n 2
@@ -23,7 +24,7 @@ fuzz: build
 	  PYTHONMALLOC=malloc PYTHONPATH=build/sanitized/lib:. $(BIN)/python -P -m tests.fuzz $(FUZZ)
 
 clean:
-	rm -rf .venv build dist *.egg-info
+	rm -rf .venv maxims/prebuilt build dist *.egg-info
 	find marla -name '*.so' -delete
 
 compiler:
@@ -40,3 +41,6 @@ compiler:
 .venv/built: .venv/installed setup.py $(KERNEL_SOURCES) | compiler
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
+
+maxims/prebuilt: .venv/built $(RULEBOOK_SOURCES)
+	$(BIN)/python -m marla.rulebook.prebuild

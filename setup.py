@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 import sysconfig
 from pathlib import Path
@@ -32,6 +33,13 @@ class BuildKernel(build_ext):
         if compiler and not shutil.which(compiler[0]):
             sys.exit(f"MARLA needs a C compiler, and {compiler[0]} was not found. Install gcc or clang, or set CC.")
         super().run()
+        if not self.inplace:
+            self.prebuild_rulebooks()
+
+    def prebuild_rulebooks(self) -> None:
+        """A package without these caches still works: its first run takes longer."""
+        if subprocess.run([sys.executable, "-B", "-m", "marla.rulebook.prebuild"], cwd=self.build_lib).returncode:
+            self.warn("the shipped rulebooks could not be compiled ahead of time")
 
 
 def extensions() -> list[Extension]:

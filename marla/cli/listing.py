@@ -6,7 +6,6 @@ from itertools import groupby
 
 from marla.cli.output import say
 from marla.cli.teaching import NOUNS, counted, file_name, show_in_a_master_game
-from marla.language.sentences import Definition
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 from marla.rulebook.names import one_line
@@ -42,7 +41,7 @@ def print_entry(book: Rulebook, entry: Entry) -> None:
     say(f"  A {NOUNS[entry.note.kind]} in {file_name(entry)}, line {entry.source.line}.")
     say(f"  Read as: {entry.note.paraphrase}")
     _print_names("Uses", [book.contents.term(key).title for key in entry.note.terms])
-    _print_names("Used by", [user.title.removesuffix(".") for user in users_of(book, entry)])
+    _print_names("Used by", [user.title.removesuffix(".") for user in book.contents.users_of(entry)])
     for remark, subject in book.contents.remarks:
         if subject == entry:
             say(f"  {one_line(remark.sentence.text)}")
@@ -51,11 +50,6 @@ def print_entry(book: Rulebook, entry: Entry) -> None:
     if entry.note.kind == "maxim":
         say()
         show_in_a_master_game(book, entry)
-
-
-def users_of(book: Rulebook, entry: Entry) -> list[Entry]:
-    definition = entry.source.directive
-    return book.contents.users.get(definition.key, []) if isinstance(definition, Definition) else []
 
 
 def _print_names(label: str, names: list[str]) -> None:

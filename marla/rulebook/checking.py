@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from marla.language.problems import LanguageError, Problem
-from marla.language.sentences import Definition, Example, split
+from marla.language.sentences import Example, split
 from marla.rulebook.book import Rulebook
 from marla.rulebook.circles import circles
 from marla.rulebook.contents import Contents, Entry
@@ -96,4 +96,4 @@ def _never_firing(book: Rulebook, entries: list[Entry]) -> list[Problem]:
 
 
 def _is_unused(book: Rulebook, entry: Entry) -> bool:
-    return isinstance(entry.source.directive, Definition) and entry.source.directive.key not in book.contents.users
+    return entry.note.kind == "term" and not book.contents.users_of(entry)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from marla.kernel.tables import Tables
 from marla.language.problems import LanguageError, Problem
-from marla.language.sentences import Example, Sentence, StartingWeight
+from marla.language.sentences import Definition, Example, Sentence, StartingWeight
 from marla.language.words import stems
 from marla.rulebook import locations
 from marla.rulebook.includes import SourceFile, gather
@@ -95,8 +95,12 @@ class Contents:
     def _restated_topics(self) -> set[str]:
         return {entry.note.topic for entry in set(self._entries.values()).difference(self.entries)}
 
+    def users_of(self, entry: Entry) -> list[Entry]:
+        definition = entry.source.directive
+        return self._users.get(definition.key, []) if isinstance(definition, Definition) else []
+
     @cached_property
-    def users(self) -> dict[str, list[Entry]]:
+    def _users(self) -> dict[str, list[Entry]]:
         """For each term's key, the sentences that use it directly."""
         users: dict[str, list[Entry]] = {}
         for entry in self.entries:

@@ -18,7 +18,7 @@ from marla.rulebook.weights_file import format_weights, read_weights, weights_pa
 from marla.storage.atomic import check_writable, write_bytes, write_text
 from marla.storage.folders import data_folder
 from marla.storage.locks import locked
-from marla.storage.text import unify_line_ends
+from marla.storage.text import excerpt, unify_line_ends
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,18 @@ def forget(destination: Destination, name: str) -> Change:
     with locked(destination.path):
         draft = _Draft(destination)
         draft.forget(name)
-        return draft.commit()
+        try:
+            return draft.commit()
+        except LanguageError:
+            _refuse_if_needed(Rulebook.of_text(destination.text(), destination.path).contents, name)
+            raise
+
+
+def _refuse_if_needed(contents: Contents, name: str) -> None:
+    term = contents.find(name)
+    if users := [excerpt(user.title) for user in contents.users_of(term)]:
+        more = f" and {len(users) - 3} more" if users[3:] else ""
+        raise InputError(f"{excerpt(term.title)} cannot be forgotten while it is used by {', '.join(users[:3])}{more}.")
 
 
 def undo(destination: Destination, change: Change) -> Rulebook:

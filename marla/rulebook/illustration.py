@@ -11,6 +11,7 @@ from marla.games.pgn import Game, read_games
 from marla.kernel.questions import Question
 from marla.kernel.record import Record
 from marla.language import meaning as m
+from marla.language.problems import LanguageError
 from marla.resources import shipped
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
@@ -21,8 +22,9 @@ from marla.rulebook.programs import question_program
 # A teacher is waiting, so the search gives up after this much work, and says how far it got.
 CPU_SECONDS = 0.2
 MOST_FIRINGS_TRIED = 40
-# A check tries the maxims that have not fired yet on each of these numbers of further games.
-ROUNDS_OF_GAMES = (10, 90, 400)
+FEW_MAXIMS = 20
+FIRST_GAMES_CHECKED = 5
+GAMES_CHECKED = 500
 CHECKING_CPU_SECONDS = 10.0
 
 
@@ -62,29 +64,32 @@ def illustrate(book: Rulebook, maxim: Entry, seconds: float = CPU_SECONDS) -> tu
 def silent_maxims(book: Rulebook, maxims: list[Entry]) -> tuple[list[Entry], int]:
     """Those of the maxims that sign no move in the masters' games, and how many games were tried."""
     games, tried, deadline = master_games(), 0, time.process_time() + CHECKING_CPU_SECONDS
-    for number, size in enumerate(ROUNDS_OF_GAMES):
-        # The whole rulebook's tables are at hand, but the few maxims that are left run faster on their own.
-        alone = number and not any(maxim.note.listens for maxim in maxims)
-        speakers = book.without(set(book.maxims).difference(maxims)) if alone else book
-        for game in islice(games, size):
-            if not maxims or time.process_time() > deadline:
-                return maxims, tried
-            fired, record = set(), Record(game.start)
-            for move in game.moves:
-                fired |= speakers.firing(record)
-                record.push(move)
-            maxims, tried = [maxim for maxim in maxims if maxim not in fired], tried + 1
-    return maxims, tried
+    # Most maxims fire early, and the rulebook's own tables show that with nothing more to compile.
+    for game in islice(games, FIRST_GAMES_CHECKED if len(maxims) > FEW_MAXIMS else 0):
+        fired = {maxim for record in _positions(game) for maxim in book.firing(record)}
+        maxims, tried = [maxim for maxim in maxims if maxim not in fired], tried + 1
+    silent = {maxim: _may_fire(book, maxim) for maxim in maxims}
+    while silent and tried < GAMES_CHECKED and time.process_time() < deadline:
+        for record in _positions(next(games)):
+            for maxim in [maxim for maxim, may_fire in silent.items() if may_fire.holds(record)]:
+                del silent[maxim]
+        tried += 1
+    return list(silent), tried
+
+
+def _positions(game: Game) -> Iterator[Record]:
+    record = Record(game.start)
+    for move in game.moves:
+        yield record
+        record.push(move)
 
 
 class _Search:
     def __init__(self, book: Rulebook, maxim: Entry, seconds: float) -> None:
-        production = book.contents.reading(maxim).meaning
-        assert isinstance(production, m.Production)
         self.games = 0
         self._maxim = maxim
         self._seconds = seconds
-        self._may_fire = Question(question_program(_may_fire(production)))
+        self._may_fire = _may_fire(book, maxim)
         self._book = book if maxim.note.listens else book.without(other for other in book.maxims if other != maxim)
 
     def firings(self) -> Iterator[Illustration]:
@@ -96,21 +101,24 @@ class _Search:
                 return
 
     def _firings_in(self, game: Game) -> Iterator[Illustration]:
-        record = Record(game.start)
-        for ply, played in enumerate(game.moves):
+        for ply, record in enumerate(_positions(game)):
             if self._may_fire.holds(record):
                 board = game.start
                 for move in game.moves[:ply]:
                     board.push(move)
                 if signs := verdicts(self._book, self._maxim, board):
                     yield Illustration(game, board, signs)
-            record.push(played)
 
 
-def _may_fire(production: m.Production) -> m.Test:
+def _may_fire(book: Rulebook, maxim: Entry) -> Question:
     """A test that the kernel can answer without naming any move."""
+    production = book.contents.reading(maxim).meaning
+    assert isinstance(production, m.Production)
     has_a_move = m.Or(tuple(m.Count(advice.strategy) for advice in production.advice))
     test: m.Test = m.And((production.condition, has_a_move))
     for variable in reversed(production.crux):
         test = m.Count(m.Select(variable, test))
-    return taken_for_granted(test)
+    try:
+        return Question(question_program(taken_for_granted(test)))
+    except LanguageError:  # too costly in this form, though not as a maxim
+        return Question(question_program(m.TRUE))

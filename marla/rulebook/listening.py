@@ -9,7 +9,6 @@ import chess
 from marla.language import meaning as m
 
 SIGNS = {m.Relation.ADVISED: 1, m.Relation.WARNED: -1}
-_SPARE = m.Variable(-1, m.SQUARES)
 Node = TypeVar("Node")
 
 
@@ -32,18 +31,21 @@ def taken_for_granted(node: Node) -> Node:
 def answered(node: Node, said: Mapping[chess.Move, set[int]], mover: chess.Color) -> Node:
     """The meaning in one position, where `said` gives the signs of the advice on each move."""
 
+    numbers = (part.number for part in nodes_of(node) if isinstance(part, m.Variable))
+    spare = m.Variable(max(numbers, default=0) + 1, m.SQUARES)
+
     def answer(asked: m.Related) -> m.Test:
         moves = [move for move, signs in said.items() if SIGNS[asked.relation] in signs]
-        return m.Or(tuple(_is_move(asked.variables[0], move, mover) for move in moves))
+        return m.Or(tuple(_is_move(asked.variables[0], move, mover, spare) for move in moves))
 
     return _substituted(node, answer)
 
 
-def _is_move(variable: m.Variable, move: chess.Move, mover: chess.Color) -> m.Test:
+def _is_move(variable: m.Variable, move: chess.Move, mover: chess.Color, spare: m.Variable) -> m.Test:
     parts: list[m.Test] = []
     for relation, square in ((m.Relation.MOVES, move.from_square), (m.Relation.LANDS_ON, move.to_square)):
         mask = chess.BB_SQUARES[square if mover == chess.WHITE else chess.square_mirror(square)]
-        parts.append(m.Count(m.Select(_SPARE, m.And((m.Among(_SPARE, mask), m.Related(relation, (variable, _SPARE)))))))
+        parts.append(m.Count(m.Select(spare, m.And((m.Among(spare, mask), m.Related(relation, (variable, spare)))))))
     if move.promotion:
         parts.append(m.Related(m.Relation.PROMOTES, (variable,), steps=move.promotion))
     return m.And(tuple(parts))

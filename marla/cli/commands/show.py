@@ -17,7 +17,7 @@ def command(words: tuple[str, ...], rulebook_name: str | None, as_json: bool) ->
     Example:
       marla show "passed pawn"
     """
-    from marla.cli.listing import print_entry, users_of
+    from marla.cli.listing import print_entry
     from marla.cli.teaching import entry_as_json
     from marla.rulebook.book import Rulebook
 
@@ -26,7 +26,8 @@ def command(words: tuple[str, ...], rulebook_name: str | None, as_json: bool) ->
     if as_json:
         uses = [book.contents.term(key).title for key in entry.note.terms]
         print_json(
-            entry_as_json(book, entry) | {"uses": uses, "used_by": [user.title for user in users_of(book, entry)]}
+            entry_as_json(book, entry)
+            | {"uses": uses, "used_by": [user.title for user in book.contents.users_of(entry)]}
         )
     else:
         print_entry(book, entry)
