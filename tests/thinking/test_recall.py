@@ -10,6 +10,7 @@ import marla
 from marla.cli.main import marla as cli
 from marla.kernel.record import Record
 from marla.resources import shipped
+from marla.thinking.definitions import frequent_formations
 from marla.thinking.diagrams import quiet_diagrams
 from marla.thinking.memory import Stimulus, rebuild, score
 from marla.thinking.men import BLACK, Man, board_of, men_in, stacked
@@ -118,3 +119,23 @@ def test_test_games_with_no_middlegame(recall, tmp_path):
     (tmp_path / "short.pgn").write_text("1. e4 e5 *")
     result = CliRunner().invoke(cli, ["recall", "learn.pgn", "--test", "short.pgn"])
     assert result.exit_code == 1 and "No test game reaches a middlegame" in result.stderr
+
+
+def test_definitions_read_back_and_hold_where_their_men_stand(experiment):
+    formations = frequent_formations(experiment.net, 8)
+    book = marla.Rulebook.parse("\n".join(formation.sentence for formation in formations))
+    assert len(book.terms) == 8
+    for formation in formations:
+        held = []
+        for stimulus in experiment.masters:
+            board = chess.Board(f"{board_of(stimulus.men).board_fen()} w")
+            held.append(book.holds(f"you have {formation.name}", board))
+            assert held[-1] == set(formation.men).issubset(stimulus.men)
+        assert any(held)
+
+
+def test_definitions_are_written_to_a_rulebook(recall, tmp_path):
+    options = ["--chunks", "200", "--definitions", "3", "-r", "terms", "-o", "seen.maxims", "--json"]
+    sentences = json.loads(recall(slice(200), slice(200, 230), *options).stdout)["definitions"]
+    assert len(sentences) == 3
+    assert [term.sentence for term in marla.Rulebook.load(tmp_path / "seen.maxims").terms if term.own] == sentences

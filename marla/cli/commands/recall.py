@@ -9,12 +9,16 @@ from marla.cli.captions import print_beside
 from marla.cli.games import GameReader, games_arguments
 from marla.cli.options import json_option, rulebook_option
 from marla.cli.output import note, print_json, say
+from marla.errors import InputError
 
 if TYPE_CHECKING:
+    from marla.rulebook.editing import Destination
+    from marla.thinking.definitions import Formation
     from marla.thinking.memory import Image, Stimulus
     from marla.thinking.recall import Experiment, Trial
 
 BAR_WIDTH = 14
+USUAL_DEFINITIONS = 10
 
 
 @click.command("recall")
@@ -23,6 +27,16 @@ BAR_WIDTH = 14
 @click.option("--chunks", type=click.IntRange(1), default=2500, show_default=True, help="The most chunks to learn.")
 @click.option("--span", type=click.IntRange(1, 32), default=7, show_default=True, help="Chunks held at a glance.")
 @click.option("--show", type=click.IntRange(0), default=0, metavar="N", help="Draw N positions as they were rebuilt.")
+@click.option(
+    "--definitions",
+    "--print",
+    "definitions",
+    type=click.IntRange(0),
+    default=0,
+    metavar="N",
+    help="Print the N most frequent chunks as definitions.",
+)
+@click.option("-o", "--output", metavar="RULEBOOK", help="Put those definitions in a rulebook that includes yours.")
 @click.option("--seed", type=int, default=0, help="For the random positions.")
 @rulebook_option
 @json_option
@@ -33,6 +47,8 @@ def command(
     chunks: int,
     span: int,
     show: int,
+    definitions: int,
+    output: str | None,
     seed: int,
     rulebook_name: str | None,
     as_json: bool,
@@ -45,21 +61,47 @@ def command(
     \b
     Examples:
       marla recall masters.pgn --test recent.pgn --show 1
+      marla recall masters.pgn --test recent.pgn --definitions 10 -o seen.maxims
+      marla discover masters.pgn -r seen.maxims
     """
+    from marla.thinking.definitions import frequent_formations
     from marla.thinking.recall import Experiment
 
+    destination = _destination(rulebook_name, output) if output else None
     experiment = Experiment(GameReader(pgn, strict), GameReader(tests, strict, "Reading the test games"), chunks, seed)
     if experiment.games_in_both:
         note(f"{experiment.games_in_both:,} of the games are test games too. Each was used for one purpose only.")
     curve = experiment.curve(span)
+    formations = frequent_formations(experiment.net, definitions or (USUAL_DEFINITIONS if output else 0))
+    if destination:
+        _define(formations, destination)
     if as_json:
         counts = {"games": experiment.games, "positions": len(experiment.masters), "span": span}
-        print_json(_trial_json(curve[-1]) | counts | {"curve": list(map(_trial_json, curve))})
+        sentences = {"definitions": [formation.sentence for formation in formations]}
+        print_json(_trial_json(curve[-1]) | counts | sentences | {"curve": list(map(_trial_json, curve))})
         return
     for master, shuffled in zip(experiment.masters[:show], experiment.randoms, strict=False):
         for title, stimulus in (("From a game", master), ("The same men at random", shuffled)):
             _draw_attempt(title, stimulus, stimulus.memorize(experiment.net, curve[-1].chunks, span))
     _report(experiment, curve, span)
+    for formation in formations:
+        say(f"\n# Seen in {formation.frequency:.0%} of the positions studied.\n{formation.sentence}")
+
+
+def _destination(rulebook_name: str | None, output: str) -> "Destination":
+    from marla.rulebook.editing import Destination
+    from marla.rulebook.locations import locate
+
+    return Destination.choose(locate(rulebook_name), output)
+
+
+def _define(formations: list["Formation"], destination: "Destination") -> None:
+    from marla.rulebook.editing import teach
+
+    if not formations:
+        raise InputError("No chunk of three men was learned, so there is nothing to define. Raise --chunks.")
+    teach(destination, [formation.sentence for formation in formations])
+    note(f"Wrote {len(formations)} definitions to {destination.path}.")
 
 
 def _trial_json(trial: "Trial") -> dict[str, Any]:

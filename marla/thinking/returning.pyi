@@ -1,0 +1,6 @@
+from marla.kernel.productions import Adviser
+from marla.kernel.record import Record
+
+class ReturningAdviser(Adviser):
+    def mark(self, record: Record) -> None: ...
+    def return_to_mark(self) -> None: ...
