@@ -65,7 +65,7 @@ class Rulebook:
     @classmethod
     def of_text(cls, text: str, path: Path | None, like: Rulebook | None = None) -> Rulebook:
         root = SourceFile(path, split(text, str(path or "")))
-        return cls(Contents(root, like and like.contents))
+        return cls(Contents(root, like.contents if like else None))
 
     def __repr__(self) -> str:
         counts = f"{len(self.maxims)} maxims, {len(self.valuations)} valuations, {len(self.terms)} terms"
@@ -172,8 +172,8 @@ class Rulebook:
         return Evaluator(self._valuation_program(whole=False))
 
     def _valuation_program(self, *, whole: bool) -> Program:
-        middlegame, endgame = ([worth[phase] for worth in self._worths] for phase in (1, 2))
-        return Program(self.tables("valuations", whole=whole), middlegame, endgame, self.weights.flat(self._drawish))
+        weights = self.weights.flat(self.contents.of_kind("valuation"))
+        return Program(self.tables("valuations", whole=whole), weights[::2], weights[1::2], self.weights.flat(self._drawish))
 
     @cached_property
     def _drawish(self) -> tuple[Entry, ...]:

@@ -54,7 +54,8 @@ class Contents:
         self.files: list[SourceFile]
         self.files, problems = gather(root, beneath)
         self.names = Names(self.files)
-        self.notebook = Notebook(self.names.definitions, _shelf(root), self._shelves(), earlier and earlier.notebook)
+        notebook = earlier.notebook if earlier else None
+        self.notebook: Notebook = Notebook(self.names.definitions, _shelf(root), self._shelves(), notebook)
         self._entries = self._read(problems)
         self.remarks = [
             (remark, self._entries[subject]) for remark, subject in self.names.remarks() if subject in self._entries
