@@ -44,7 +44,7 @@ def templates(book: Rulebook) -> Iterator[tuple[Entry, Definition]]:
 def patterns_in(book: Rulebook, board: chess.Board) -> list[Pattern]:
     patterns = []
     for term, head in templates(book):
-        plans = tuple(user for user in book.contents.users.get(head.key, ()) if user.note.kind == "maxim")
+        plans = tuple(maxim for maxim in book.maxims if head.key in maxim.note.terms)
         name = _as_written(head.term.removeprefix(POSSESSION), term.sentence)
         for color in chess.COLORS:
             fits = (

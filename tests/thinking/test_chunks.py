@@ -107,7 +107,8 @@ def test_a_template_fits_for_either_side(book, name, fen, men):
 
 def test_every_template_is_tested_and_has_a_plan_unless_it_ends_the_game(book):
     assert {head.term for _, head in templates(book)} == {name.lower() for name, _, _ in TEMPLATES}
-    assert all(head.term.endswith(" mate") or book.contents.users[head.key] for _, head in templates(book))
+    planned = {term for maxim in book.maxims for term in maxim.note.terms}
+    assert all(head.term.endswith(" mate") or head.key in planned for _, head in templates(book))
 
 
 @pytest.mark.parametrize(
