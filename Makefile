@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNEL_SOURCES := $(shell find marla -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 RULEBOOK_SOURCES := $(shell find maxims grammars marla/language marla/compiler marla/rulebook -name "*.maxims" -o -name "*.lark" -o -name "*.py")
+LIBRARIES := chess click filelock jinja2 lark numpy platformdirs prompt_toolkit rich wcwidth zstandard
 
 .PHONY: build test lint clean compiler
 
+# Bytecode is written here since PYTHONDONTWRITEBYTECODE, where it is set, would double every command's start-up.
 build: .venv/built maxims/prebuilt
+	@$(BIN)/python -m compileall -qq marla $(foreach name,$(LIBRARIES),.venv/lib/*/site-packages/$(name)) || true
 
 test: build
 	$(BIN)/pytest -n 2
