@@ -41,7 +41,7 @@ def analyze_human(board: chess.Board, request: Request) -> None:
     usual, book = Habits(), Rulebook.load(request.rulebook_name)
     habits = Habits(
         positions=request.nodes or usual.positions,
-        base_moves=usual.base_moves if request.width is None else request.width or MOST_POSITIONS,
+        width=request.width or usual.width,
         plies=request.depth or usual.plies,
     )
     decision = Thinker(book, habits).decide(board, request.seconds or math.inf)

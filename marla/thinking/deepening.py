@@ -32,7 +32,8 @@ MATING = MATE - 1000
 @dataclass(frozen=True)
 class Habits:
     positions: int = MOST_POSITIONS
-    base_moves: int = 8  # as many as the paper's subject considered
+    width: int = MOST_POSITIONS  # the most base moves
+    base_moves: int = 8  # as many as the paper's subject considered; more only while none will do
     plies: int = 10  # in an episode
     trust: float = 60  # centipawns that a base move is forgiven for each unit of its log-probability
     disappointment: int = 60  # centipawns by which a line may fall short of first impressions, and still please
@@ -176,8 +177,11 @@ class _Deliberation:
 
     def _pleases(self, analysis: Analysis) -> bool:
         if len(self.analyses) == 1:
-            return analysis.outcome.worth >= self.base.worth - self.habits.disappointment
+            return self._meets_expectation(analysis)
         return analysis is self._leader()
+
+    def _meets_expectation(self, analysis: Analysis) -> bool:
+        return analysis.outcome.worth >= self.base.worth - self.habits.disappointment
 
     # Which episode comes next
 
@@ -201,7 +205,12 @@ class _Deliberation:
 
     def _new_base_move(self, aim: Aim) -> Plan | None:
         move = next(self.base.untried(), None)
-        return Plan(aim, self.base, move) if move and len(self.analyses) < self.habits.base_moves else None
+        return Plan(aim, self.base, move) if move and self._wants_base_moves() else None
+
+    def _wants_base_moves(self) -> bool:
+        if len(self.analyses) < min(self.habits.base_moves, self.habits.width):
+            return True
+        return len(self.analyses) < self.habits.width and not self._meets_expectation(self._leader())
 
     def _old_base_move(self, leader: Analysis) -> Plan | None:
         for analysis in sorted(self.analyses.values(), key=lambda analysis: -analysis.advice):
@@ -236,7 +245,7 @@ class _Deliberation:
         refuted = last.worth < leader.outcome.worth - 2 * self.habits.disappointment
         if refuted and last.line[0] != leader.scene.line[0] and reply in leader.scene.untried():
             return Plan(Aim.FEAR_DISCOVERY, leader.scene, reply)
-        if last.favorable and len(last.line) > 2 and len(self.analyses) < self.habits.base_moves:
+        if last.favorable and len(last.line) > 2 and self._wants_base_moves():
             idea, scene = last.line[2], self.base.sequels[last.line[0]].sequels[reply]
             if scene.options[idea] >= self.habits.striking and idea in self.base.untried():
                 return Plan(Aim.TRY_DISCOVERY, self.base, idea)
