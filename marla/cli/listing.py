@@ -6,6 +6,7 @@ from itertools import groupby
 
 from marla.cli.output import say
 from marla.cli.teaching import NOUNS, counted, file_name, show_in_a_master_game
+from marla.cli.weight_tables import weight_lines
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 from marla.rulebook.names import one_line
@@ -65,11 +66,5 @@ def _print_names(label: str, names: list[str]) -> None:
 def _print_weights(book: Rulebook, entry: Entry) -> None:
     unit = " in pawns" if entry.note.kind == "valuation" else ""
     say(f"  Weights{unit}, {'trained' if entry in book.weights.trained_in else 'not yet trained'}:")
-    rows: dict[str, list[str]] = {}
-    for part, value in book.weights.by_part(entry).items():
-        head, _, case = part.partition(", ")
-        rows.setdefault(head, []).append(f"{case.replace(', ', ' & ')} {value:.2f}".strip().replace(" ", "\xa0"))
-    for head, cells in rows.items():
-        # No-break spaces keep each case on one line with its weight.
-        text = textwrap.fill(f"{head}: {', '.join(cells)}", initial_indent="    ", subsequent_indent="      ")
-        say(text.replace("\xa0", " "))
+    for line in weight_lines(entry.note, book.weights.of(entry)):
+        say(f"    {line}")

@@ -173,7 +173,9 @@ class Rulebook:
 
     def _valuation_program(self, *, whole: bool) -> Program:
         weights = self.weights.flat(self.contents.of_kind("valuation"))
-        return Program(self.tables("valuations", whole=whole), weights[::2], weights[1::2], self.weights.flat(self._drawish))
+        return Program(
+            self.tables("valuations", whole=whole), weights[::2], weights[1::2], self.weights.flat(self._drawish)
+        )
 
     @cached_property
     def _drawish(self) -> tuple[Entry, ...]:

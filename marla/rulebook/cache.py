@@ -4,12 +4,14 @@ Everything here is plain data. Whatever is missing or damaged is simply worked o
 """
 
 import hashlib
+import json
 import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from marla.kernel.operations import OPERATIONS
 from marla.resources import shipped
@@ -25,6 +27,18 @@ _recording: dict[str, bytes] | None = None
 
 def digest(*parts: str) -> str:
     return hashlib.blake2b("\0".join(parts).encode(errors="surrogatepass"), digest_size=12).hexdigest()
+
+
+def to_json(data: object) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode()
+
+
+def from_json(stored: bytes) -> dict[str, Any]:
+    try:
+        data = json.loads(stored)
+    except ValueError:
+        return {}
+    return data if isinstance(data, dict) else {}
 
 
 def prebuilt_folder() -> Path:
@@ -43,18 +57,14 @@ def code_version() -> str:
 
 def copies(name: str) -> Iterator[bytes]:
     """Each whole copy that is stored under the name, the user's first."""
-    if _recording is not None and name in _recording:
-        yield _recording[name]
+    if _recording is not None:
+        if data := _recording.get(name) or _prebuilt_copy(name):
+            yield _recording.setdefault(name, data)
         return
-    for read in (_users_copy, _prebuilt_copy):
-        if data := read(name):
-            if _recording is not None:
-                _recording.setdefault(name, data)
-            yield data
-
-
-def _users_copy(name: str) -> bytes | None:
-    return read_cache(f"{_FOLDER}/{name}")
+    if data := read_cache(f"{_FOLDER}/{name}"):
+        yield data
+    if data := _prebuilt_copy(name):
+        yield data
 
 
 def _prebuilt_copy(name: str) -> bytes | None:
@@ -74,7 +84,7 @@ def keep(name: str, data: bytes) -> None:
 
 @contextmanager
 def recording() -> Iterator[dict[str, bytes]]:
-    """Collects all that is fetched or kept, and writes nothing."""
+    """Collects all that is fetched or kept, and leaves the user's cache alone."""
     global _recording
     _recording = {}
     try:

@@ -131,9 +131,10 @@ class Contents:
         return list(refused.values())
 
     def _shelves(self) -> list[str]:
-        paths = [file.path for file in reversed(self.files) if file.shipped and file.path]
-        whole = [path.stem for path in paths if path in map(locations.shipped_path, locations.shipped_rulebooks())]
-        return [*whole, "standard"]
+        """Those of the outermost shipped files, whose notes were taken when the package was built."""
+        shipped = [file for file in self.files if file.shipped]
+        inner = {included for file in shipped for included in file.includes}
+        return [shelf for file in shipped if file not in inner and (shelf := _shelf(file))]
 
     def _remark_problems(self) -> list[Problem]:
         problems, started = [], set()

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
-from itertools import islice
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from marla.language.problems import LanguageError
@@ -14,12 +12,12 @@ from marla.language.words import gerunds, stems
 from marla.rulebook import cache as store
 from marla.rulebook.cache import digest
 from marla.rulebook.notes import Note
+from marla.rulebook.parses import shared_parses
 
 if TYPE_CHECKING:
     from marla.language.reader import Reader, Reading
     from marla.rulebook.fingerprint import Fingerprints
 
-MOST_PARSES = 25_000
 _SMALL_WORDS = {"a", "is", "has", "you", "your", "it", "there", "of", "in", "on", "to"}
 _PLAIN_NOUNS = {"king", "queen", "rook", "bishop", "knight", "pawn", "piece", "man", "square", "file", "diagonal"}
 
@@ -82,7 +80,7 @@ class Notebook:
         self._pages: dict[str, list[_Page]] = {}
         self._earlier = _Page(earlier._stored(), self._texts) if earlier else None
         self._notes: dict[str, Note | None] = {}
-        self._parses: _Parses = earlier._parses if earlier else _parses_on(*self._shelves)
+        self._has_read: bool = earlier._has_read if earlier else False
         self._readings: dict[Sentence, Reading] = {}
         self.new: set[str] = set()  # the sentences that no stored note served
 
@@ -90,7 +88,8 @@ class Notebook:
     def reader(self) -> Reader:
         from marla.language.reader import Reader
 
-        return Reader(self._definitions.values(), self._parses.load())
+        self._has_read = True
+        return Reader(self._definitions.values(), shared_parses())
 
     def reading(self, sentence: Sentence) -> Reading:
         if sentence not in self._readings:
@@ -122,9 +121,10 @@ class Notebook:
             return
         own = next(iter(self._pages_on(self._own_shelf)), None)
         if own is None or own.changed or not all(map(own.stands, self._notes)):
-            store.keep(_notes_name(self._own_shelf), _to_json(self._stored()))
+            store.keep(_notes_name(self._own_shelf), store.to_json(self._stored()))
             self._pages[self._own_shelf] = [_Page(self._stored() | {"notes": dict(self._notes)}, self._texts)]
-        self._parses.save(self._own_shelf)
+        if self._has_read:
+            shared_parses().save()
 
     @cached_property
     def _fingerprints(self) -> Fingerprints:
@@ -152,7 +152,7 @@ class Notebook:
 
     def _pages_on(self, shelf: str) -> list[_Page]:
         if shelf not in self._pages:
-            copies = map(_from_json, store.copies(_notes_name(shelf)))
+            copies = map(store.from_json, store.copies(_notes_name(shelf)))
             self._pages[shelf] = [
                 _Page(page, self._texts) for page in copies if page.keys() == {"definitions", "notes"}
             ]
@@ -162,51 +162,5 @@ class Notebook:
         return {"definitions": self._texts, "notes": self._notes}
 
 
-class _Parses:
-    """The parser's own cache. It never goes stale, so it is kept across versions."""
-
-    def __init__(self, shelves: tuple[str, ...]) -> None:
-        self._shelves = shelves
-        self._parses: dict[str, Any] | None = None
-        self._saved = 0
-
-    def load(self) -> dict[str, Any]:
-        if self._parses is None:
-            self._parses = {}
-            for shelf in reversed(self._shelves):
-                for stored in store.copies(_parses_name(shelf)):
-                    self._parses |= _from_json(stored)
-            self._saved = len(self._parses)
-        return self._parses
-
-    def save(self, shelf: str) -> None:
-        if self._parses and len(self._parses) > self._saved:
-            self._saved = len(self._parses)
-            newest = dict(islice(self._parses.items(), max(0, self._saved - MOST_PARSES), None))
-            store.keep(_parses_name(shelf), _to_json(newest))
-
-
-@lru_cache(maxsize=8)
-def _parses_on(*shelves: str) -> _Parses:
-    """Texts that are in no file still share their parses, for as long as the program runs."""
-    return _Parses(shelves)
-
-
 def _notes_name(shelf: str) -> str:
     return f"notes-{digest(store.code_version(), shelf)}"
-
-
-def _parses_name(shelf: str) -> str:
-    return f"parses-{digest(shelf)}"
-
-
-def _to_json(data: dict[str, Any]) -> bytes:
-    return json.dumps(data, separators=(",", ":")).encode()
-
-
-def _from_json(stored: bytes) -> dict[str, Any]:
-    try:
-        data = json.loads(stored)
-    except ValueError:
-        return {}
-    return data if isinstance(data, dict) else {}

@@ -8,13 +8,14 @@ from marla.errors import InputError
 from marla.language.problems import LanguageError
 from marla.rulebook import cache, locations
 from marla.rulebook.book import Rulebook
+from marla.rulebook.parses import shared_parses
 
 
 def prebuild() -> None:
     folder = cache.prebuilt_folder()
     with cache.recording() as built:
-        books = [Rulebook.load(name) for name in sorted(locations.shipped_rulebooks(), key="standard".__ne__)]
-        books.append(Rulebook.parse(locations.NEW_RULEBOOK_TEXT))
+        shared_parses()
+        books = [Rulebook.load(name) for name in sorted(locations.shipped_names(), key="standard".__ne__)]
         for book in books:
             for whole in (False, True):
                 book.tables("advice" if whole else "traced advice", whole=whole)

@@ -155,6 +155,17 @@ def test_list_and_show(run, path):
     assert (shown["line"], shown["uses"], shown["weights"]) == (5, ["free file"], {"advice 1": 1.5})
 
 
+def test_show_draws_weights_as_boards_and_tables(run, path):
+    run("teach", *MINE, "Out: Move, depending on the square it lands on and the kind of man that moves.")
+    run("teach", *MINE, "Run: A pawn is an asset, depending on its rank.")
+    parts = ['"Out" advice 1, to b7, knight moves = 7', '"Run" endgame, rank 2 = 3']
+    write("mine.weights", "\n".join(["# MARLA weights, format 1", *parts, "end"]))
+    board = run("show", *MINE, "Out").partition("knight moves, by the square it lands on")[2].splitlines()
+    assert board[2].split() == ["7", "1.50", "7.00", *["1.50"] * 6]
+    table = run("show", *MINE, "Run").partition("endgame:")[2].split()
+    assert table == ["rank", *"12345678", "0.20", "3.00", *["0.20"] * 6]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_a_rulebook_from_notepad_or_word_is_the_same_and_stays_as_it_was_saved(run, path, encoding):
     clean = signed(Rulebook.load(path), ROOKS)
