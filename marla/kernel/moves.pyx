@@ -1,6 +1,7 @@
 """Generates only legal moves: checks and pins narrow where each man may go."""
 
 from marla.kernel.bitboards cimport (
+    BISHOP,
     EVERY_SQUARE,
     KING,
     KNIGHT,
@@ -9,10 +10,13 @@ from marla.kernel.bitboards cimport (
     QUEEN,
     RANK_1,
     RANK_8,
+    ROOK,
     WHITE,
+    all_pawn_attacks,
     attacks_of,
     between,
     bishop_attacks,
+    bishop_reach,
     bit,
     east,
     forward,
@@ -20,8 +24,10 @@ from marla.kernel.bitboards cimport (
     knight_attacks,
     line_through,
     lowest_square,
+    pawn_attacks,
     pop_square,
     rook_attacks,
+    rook_reach,
     several,
     west,
 )
@@ -199,9 +205,23 @@ cdef bint has_legal_move(const Position *position) noexcept nogil:
     return moves_between(position, ~king, EVERY_SQUARE, moves) or moves_between(position, king, EVERY_SQUARE, moves)
 
 
+cdef inline Bitboard piece_destinations(const Position *position, int origin) noexcept nogil:
+    cdef int side = position.turn, king = king_square(position, side)
+    if not position.by_side[side] & bit(origin):
+        return 0
+    return (
+        attacks_of(side, position.kind_on[origin], origin, position.occupied)
+        & ~(position.by_side[side] | position.by_kind[KING])
+        & answers_to_check(position, king)
+        & freedom(position, king, origin)
+    )
+
+
 cdef bint is_legal(const Position *position, Move move) noexcept nogil:
     cdef Move moves[4]
     cdef int index
+    if not move >> 12 and KNIGHT <= moving_kind(position, move) <= QUEEN:
+        return piece_destinations(position, origin_of(move)) & bit(destination_of(move)) != 0
     for index in range(moves_between(position, bit(origin_of(move)), bit(destination_of(move)), moves)):
         if moves[index] == move:
             return True
@@ -221,3 +241,33 @@ cdef bint gives_check(const Position *position, Move move) noexcept nogil:
     if not line_through(king, origin):
         return False
     return sliders_to(position, king, occupied) & position.by_side[side] & ~bit(origin) != 0
+
+
+cdef void find_checks(const Position *position, Checks *checks) noexcept nogil:
+    cdef int king = king_square(position, position.turn ^ 1)
+    cdef Bitboard screen, aiming = position.by_side[position.turn] & (
+        bishop_reach(king) & diagonal_sliders(position) | rook_reach(king) & straight_sliders(position)
+    )
+    checks.squares[<int>PAWN] = pawn_attacks(position.turn ^ 1, king)
+    checks.squares[<int>KNIGHT] = knight_attacks(king)
+    checks.squares[<int>BISHOP] = bishop_attacks(king, position.occupied)
+    checks.squares[<int>ROOK] = rook_attacks(king, position.occupied)
+    checks.squares[<int>QUEEN] = checks.squares[<int>BISHOP] | checks.squares[<int>ROOK]
+    checks.squares[<int>KING] = checks.screens = 0
+    while aiming:
+        screen = between(king, pop_square(&aiming)) & position.occupied
+        checks.screens |= 0 if several(screen) else screen
+
+
+cdef Bitboard attacked_squares(const Position *position, int side) noexcept nogil:
+    cdef Bitboard men = men_of(position, side, KNIGHT)
+    cdef Bitboard attacked = all_pawn_attacks(side, men_of(position, side, PAWN))
+    while men:
+        attacked |= knight_attacks(pop_square(&men))
+    men = position.by_side[side] & diagonal_sliders(position)
+    while men:
+        attacked |= bishop_attacks(pop_square(&men), position.occupied)
+    men = position.by_side[side] & straight_sliders(position)
+    while men:
+        attacked |= rook_attacks(pop_square(&men), position.occupied)
+    return attacked | king_attacks(king_square(position, side))

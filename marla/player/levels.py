@@ -9,10 +9,12 @@ class Level:
     nodes: int | None = None
     width: int = 0
     trust: int = 0
+    horizon: int = 0
+    """The plies beyond which it sees not even a capture; 0 is no limit."""
 
 
 LEVELS = {
-    1: Level(depth=1, width=2, trust=300),
+    1: Level(depth=1, width=2, trust=300, horizon=1),
     2: Level(depth=1, width=4, trust=120),
     3: Level(depth=2, width=5, trust=70),
     4: Level(depth=3, width=7, trust=40),

@@ -19,12 +19,14 @@ from marla.player.levels import LEVELS
 from marla.player.library import Library
 from marla.player.limits import Clock, Limits
 from marla.player.prediction import Prediction, Predictor
+from marla.player.prover import Prover
 from marla.player.settings import Settings
 from marla.player.thought import Progress, Thought
 from marla.player.timekeeper import Timekeeper
 
 if TYPE_CHECKING:
     from marla.rulebook.book import Rulebook
+    from marla.rulebook.contents import Entry
 
 DEFAULT_SECONDS = 1.0
 
@@ -39,7 +41,7 @@ class Player:
         self._lock = threading.RLock()
         self._timekeeper: Timekeeper | None = None
         self._predictor: Predictor | None = None
-        self._rulebook = rulebook
+        self._rulebook, self._authors = rulebook, _authors(rulebook)
         self._settings = Settings(**settings)
         self._library = Library().changed_to(self._settings)
         self._table = HashTable(self._settings.hash_megabytes)
@@ -66,7 +68,8 @@ class Player:
                 rulebook = self._rulebook if rulebook is None else rulebook
                 table = HashTable(settings.hash_megabytes)
                 self._searchers = _searchers(rulebook, settings, table)
-                self._rulebook, self._table, self._predictor = rulebook, table, None
+                self._rulebook, self._authors = rulebook, _authors(rulebook)
+                self._table, self._predictor = table, None
             self._settings, self._library = settings, library
 
     def new_game(self) -> None:
@@ -121,6 +124,15 @@ class Player:
                 thought.run(depth, on_progress)
             return thought.choice()
 
+    def maxims_behind(self, move: chess.Move) -> list[Entry]:
+        """Those that advise a move in the position that was searched last, the heaviest first."""
+        with self._lock:
+            weights: dict[int, float] = {}
+            for piece, weight in self._searchers[0].advice_on(move):
+                weights[self._authors[piece]] = weights.get(self._authors[piece], 0) + weight
+            ranked = sorted(weights, key=weights.__getitem__, reverse=True)
+            return [self._rulebook.maxims[number] for number in ranked if weights[number] > 0]
+
     def stop(self) -> None:
         """Makes the search in progress answer now. Any thread may call it."""
         if self._timekeeper:
@@ -148,8 +160,11 @@ class Player:
         bonuses = {move: trusted[move] + shortlist.bonuses.get(move, 0) for move in shortlist.moves}
         for searcher in self._searchers:
             searcher.set_root_moves(bonuses)
+            searcher.set_horizon(level.horizon)
         self._table.grow_older()
-        return Thought(self._searchers, timekeeper, settings.lines, shortlist)
+        is_selective = width or settings.cutoff is not None
+        prover = None if is_selective else Prover(self._searchers[0], shortlist.moves, timekeeper.limits)
+        return Thought(self._searchers, timekeeper, settings.lines, shortlist, prover)
 
 
 def _allowed(legal: list[chess.Move], asked: tuple[chess.Move, ...]) -> list[chess.Move]:
@@ -169,6 +184,11 @@ def trust_bonuses(weights: dict[chess.Move, float], trust: int) -> dict[chess.Mo
 def _searchers(rulebook: Rulebook, settings: Settings, table: HashTable) -> list[Searcher]:
     maxims = rulebook.advice_program if settings.advice else None
     return [Searcher(table, rulebook.valuation_program, maxims, settings.margins) for _ in range(settings.threads)]
+
+
+def _authors(rulebook: Rulebook) -> list[int]:
+    """The number of the maxim that gives each piece of advice."""
+    return [number for number, maxim in enumerate(rulebook.maxims) for _ in maxim.note.claims]
 
 
 def _least(*limits: int | None) -> int | None:

@@ -6,6 +6,7 @@ import dataclasses
 import functools
 import math
 import operator
+import statistics
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +15,7 @@ import chess
 from marla.kernel.record import Record
 from marla.kernel.search.searcher import Searcher
 from marla.kernel.search.table import HashTable
+from marla.player.choice import Choice
 from marla.player.library import Shortlist
 from marla.player.limits import Limits
 from marla.player.settings import MOST_MOVES
@@ -24,25 +26,35 @@ if TYPE_CHECKING:
     from marla.rulebook.book import Rulebook
     from marla.rulebook.judgements import Advice, Reason
 
-USUAL_NODES = 50_000
+USUAL_NODES = 60_000
 HASH_MEGABYTES = 2
 SURVEY_DEPTH = 2
-CONTENDERS = 4
-"""After every move has had a survey, only so many of the best keep an exact score."""
+CONTENDERS = 3
+"""After every move has had a survey, only so many keep an exact score."""
+CENTIPAWNS_FOR_ADVICE = 15
+"""What a unit of a move's weight counts for when the contenders are chosen."""
+MOST_FOR_ADVICE = 100
 SLIP_CENTIPAWNS = 50
+RECENT_ITERATIONS = 5
+
+Scores = dict[chess.Move, int]
 
 
 class Evidence(NamedTuple):
     """About one move. A shortfall is how far its score is below the best, on a logarithmic scale."""
 
     advice: float
-    is_best: float
     is_contender: float
     shortfall: float
+    recent_shortfall: float
+    """Its mean over the last iterations, which evens out the accidents of any one depth."""
     survey_shortfall: float
+    effort: float
+    """The logarithm of the nodes spent on it: a move that is hard to refute is a likely one."""
 
 
-MIX = Evidence(advice=0.6, is_best=0.4, is_contender=0.5, shortfall=-2.0, survey_shortfall=-0.4)
+# Fitted by benchmarks/prediction.py.
+MIX = Evidence(advice=0.6, is_contender=0.3, shortfall=-1.0, recent_shortfall=-1.0, survey_shortfall=-0.3, effort=0.2)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -81,34 +93,50 @@ class Predictor:
         ]
 
     def _gather(self, record: Record, limits: Limits) -> dict[chess.Move, Evidence]:
+        if not record.legal_moves():
+            return {}
         self._table.clear()
         self._searcher.forget()
-        advice, survey = self._search(record, Limits(depth=SURVEY_DEPTH, nodes=limits.nodes), MOST_MOVES)
-        _, contenders = self._search(record, limits, CONTENDERS)
-        best = next(iter(contenders), None)
+        advice, (*_, survey) = self._search(record, dataclasses.replace(limits, depth=SURVEY_DEPTH), MOST_MOVES)
+        _, iterations = self._search(record, limits, CONTENDERS)
+        efforts = self._searcher.efforts()
+        surveyed = _shortfalls(survey, advice)
+        recent = [_shortfalls(scores, advice) for scores in iterations[-RECENT_ITERATIONS:]]
         return {
             move: Evidence(
-                weight, move == best, move in contenders, _shortfall(contenders, move), _shortfall(survey, move)
+                advice=weight,
+                is_contender=move in iterations[-1],
+                shortfall=recent[-1][move],
+                recent_shortfall=statistics.fmean(shortfalls[move] for shortfalls in recent),
+                survey_shortfall=surveyed[move],
+                effort=math.log1p(efforts[move]),
             )
             for move, weight in advice.items()
         }
 
-    def _search(
-        self, record: Record, limits: Limits, lines: int
-    ) -> tuple[dict[chess.Move, float], dict[chess.Move, int]]:
-        """Every move's weight, and the best moves' scores."""
+    def _search(self, record: Record, limits: Limits, lines: int) -> tuple[dict[chess.Move, float], list[Scores]]:
+        """Every move's weight, and the best moves' scores after each iteration."""
         timekeeper = Timekeeper(limits)
         timekeeper.control.stop_after(limits.nodes or USUAL_NODES)
         weights = self._searcher.set_position(record, timekeeper.control, 0, None)
-        if not weights:
-            return {}, {}
-        self._searcher.set_root_moves(dict.fromkeys(weights, 0))
+        self._searcher.set_root_moves(_handicaps(weights))
         thought = Thought([self._searcher], timekeeper, lines, Shortlist(list(weights)))
-        thought.run(limits.depth, None)
-        return weights, {variation.move: variation.centipawns for variation in thought.choice().variations}
+        iterations: list[Choice] = []
+        thought.run(limits.depth, iterations.append)
+        return weights, [
+            {variation.move: variation.centipawns for variation in choice.variations}
+            for choice in (*iterations, thought.choice())
+        ]
 
 
-def _shortfall(scores: dict[chess.Move, int], move: chess.Move) -> float:
-    """A move with no score is no better than the worst that has one."""
-    centipawns = max(scores.values()) - scores.get(move, min(scores.values()))
-    return math.log1p(centipawns / SLIP_CENTIPAWNS)
+def _handicaps(weights: dict[chess.Move, float]) -> Scores:
+    best = max(weights.values())
+    return {
+        move: -round(min(MOST_FOR_ADVICE, CENTIPAWNS_FOR_ADVICE * (best - weight))) for move, weight in weights.items()
+    }
+
+
+def _shortfalls(scores: Scores, moves: dict[chess.Move, float]) -> dict[chess.Move, float]:
+    """A move with no score is taken for no better than the worst that has one."""
+    best, worst = max(scores.values()), min(scores.values())
+    return {move: math.log1p((best - scores.get(move, worst)) / SLIP_CENTIPAWNS) for move in moves}

@@ -1,5 +1,6 @@
 """One search: iterative deepening on this thread, while any others fill the shared hash table (Lazy SMP)."""
 
+import dataclasses
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from contextlib import contextmanager
 from marla.kernel.search.searcher import MAX_DEPTH, Searcher
 from marla.player.choice import Branch, Choice, Variation
 from marla.player.library import Shortlist
+from marla.player.prover import Prover
 from marla.player.scores import tree_of, variation
 from marla.player.timekeeper import Timekeeper, difficulty
 
@@ -19,7 +21,15 @@ MATE_CONFIRMATION = 8
 class Thought:
     """Runs searchers whose position and root moves have been set."""
 
-    def __init__(self, searchers: list[Searcher], timekeeper: Timekeeper, lines: int, shortlist: Shortlist) -> None:
+    def __init__(
+        self,
+        searchers: list[Searcher],
+        timekeeper: Timekeeper,
+        lines: int,
+        shortlist: Shortlist,
+        prover: Prover | None = None,
+    ) -> None:
+        self._prover = prover
         self._searchers = searchers
         self._leader = searchers[0]
         self._timekeeper = timekeeper
@@ -35,6 +45,8 @@ class Thought:
                 if self._timekeeper.control.stopped:
                     break
                 self._tree = tree_of(self._leader.trace())
+                if self._prover:
+                    self._prover.advance(iteration)
                 self._iterations.append(choice := self.choice())
                 if on_progress:
                     on_progress(choice)
@@ -43,6 +55,9 @@ class Thought:
 
     def choice(self) -> Choice:
         variations = [self._corrected(variation(*found)) for found in self._leader.variations(self._lines)]
+        if self._prover and (mate := self._prover.mate) and mate.centipawns > variations[0].centipawns:
+            others = [other for other in variations if other.move != mate.move]
+            variations = [dataclasses.replace(mate, depth=variations[0].depth), *others][: self._lines]
         return Choice(
             **vars(variations[0]),
             variations=variations,
@@ -76,11 +91,12 @@ class Thought:
         if self._shortlist.source == "book":
             return True
         wanted = self._timekeeper.limits.mate
-        if wanted and (0 < (choice.mate or 0) <= wanted or choice.depth >= 4 * wanted + MATE_CONFIRMATION):
-            return True
+        if wanted:
+            return 0 < (choice.mate or 0) <= wanted or (self._prover is not None and self._prover.ruled_out >= wanted)
         if depth or self._lines > 1 or self._timekeeper.is_open_ended or choice.mate is None:
             return False
-        return choice.depth >= 2 * abs(choice.mate) + MATE_CONFIRMATION
+        is_proved = self._prover is not None and self._prover.mate is not None
+        return is_proved or choice.depth >= 2 * abs(choice.mate) + MATE_CONFIRMATION
 
     def _difficulty(self) -> float:
         if self._leader.root_move_count == 1:

@@ -12,7 +12,9 @@ HORIZON = 22
 INCREMENT_SHARE = 0.65
 OVERRUN = 4.5
 """How many times its usual share a hard move may take."""
-MOST_OF_CLOCK = 0.6
+MOST_OF_CLOCK = 0.5
+RESERVE = 25
+"""So many moves' overhead is kept on the clock where the increment allows, against a busy machine's pauses."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ def allowance(limits: Limits, overhead: float) -> Allowance:
         return Allowance(math.inf, fixed)
     spare = max(0.0, limits.clock.remaining - overhead)
     moves = min(HORIZON, limits.clock.moves_to_go or HORIZON)
-    usual = spare / (moves + 1) + INCREMENT_SHARE * max(0.0, limits.clock.increment)
+    share = (spare - RESERVE * overhead) / (moves + 1) + INCREMENT_SHARE * max(0.0, limits.clock.increment)
+    usual = max(share, spare / (6 * moves))
     most = min(OVERRUN * usual, MOST_OF_CLOCK * spare, fixed)
     return Allowance(min(usual, most), most)
 

@@ -1,16 +1,18 @@
 """Turns the maxims' weights into opinions of a node's moves, caches them, and follows lines of play down the tree."""
 
 from libc.math cimport INFINITY, expf, logf, lrintf
-from libc.stdint cimport INT8_MAX, uint64_t
+from libc.stdint cimport int8_t, int16_t, uint64_t
 from libc.string cimport memset
 
 from marla.kernel.board cimport Key, Move, Position, play
-from marla.kernel.evaluation cimport evaluate
 from marla.kernel.exchange cimport STRENGTH, exchange_value
 from marla.kernel.move_sets cimport has_move
 from marla.kernel.moves cimport MAX_MOVES, has_legal_move, legal_moves
 from marla.kernel.productions cimport advise, carry_lines, lines_after
 from marla.kernel.program cimport MOST_CRUX_VARIABLES
+from marla.kernel.search.history cimport is_quiet
+from marla.kernel.search.line cimport evaluate_afresh
+from marla.kernel.search.polling cimport must_stop
 from marla.kernel.search.scores cimport CENTIPAWNS, MATE
 from marla.kernel.search.state cimport (
     ADVICE_CACHE_SLOTS,
@@ -19,6 +21,7 @@ from marla.kernel.search.state cimport (
     CACHED_MOVES,
     FAVOR_UNIT,
     MOVE_SLOTS,
+    QUIET_MOVE,
     STARTS_LINE,
     CachedAdvice,
     Opinion,
@@ -28,6 +31,7 @@ from marla.kernel.search.state cimport (
 from marla.kernel.signatures cimport Lines
 
 cdef float LEAST_FAVOR = -4  # a move that is less likely still is treated no worse
+cdef float MOST_FAVOR = 4
 
 
 cdef void consult(Worker *worker, Node *node) noexcept nogil:
@@ -97,26 +101,45 @@ cdef Key advice_key(const Worker *worker, const Position *position, const Lines 
 
 cdef void adopt(Worker *worker, Node *node, const Move *moves, const Opinion *opinions, int count) noexcept nogil:
     cdef Opinion *by_slot = worker.opinions[node.ply]
-    cdef int index
+    cdef int16_t *repute = worker.histories.repute[node.position.turn]
+    cdef int index, slot
     memset(by_slot, 0, MOVE_SLOTS * sizeof(Opinion))
     for index in range(count):
-        by_slot[move_slot(moves[index])] = opinions[index]
+        slot = move_slot(moves[index])
+        by_slot[slot] = opinions[index]
+        if opinions[index].standing & QUIET_MOVE:
+            repute[slot] += (FAVOR_UNIT * opinions[index].quiet_favor - repute[slot]) // worker.margins.repute_memory
     node.opinions, node.is_advised = by_slot, True
 
 
 cdef void form_opinions(
     Worker *worker, const Position *position, const Guidance *guidance, Opinion *opinions
 ) noexcept nogil:
-    cdef float even = even_weight(guidance), favor
+    cdef float even = even_weight(guidance), mean = mean_quiet_weight(position, guidance)
     cdef int index, offer
     for index in range(guidance.count):
-        favor = max(LEAST_FAVOR, guidance.weights[index] - even)
-        opinions[index].favor = min(lrintf(FAVOR_UNIT * favor), <long>INT8_MAX)
+        opinions[index].favor = as_favor(guidance.weights[index] - even)
+        opinions[index].quiet_favor = as_favor(guidance.weights[index] - mean)
         opinions[index].standing = ALWAYS_ADVISED if has_move(&guidance.insisted, index) else 0
+        opinions[index].standing |= QUIET_MOVE if is_quiet(position, guidance.moves[index]) else 0
         for offer in range(guidance.offers.count):
             opinions[index].standing |= STARTS_LINE if has_move(&guidance.offers.moves[offer], index) else 0
     if worker.is_selective:
         mark_beyond_width(worker, position, guidance, opinions)
+
+
+cdef inline int8_t as_favor(float weight) noexcept nogil:
+    return <int8_t>lrintf(FAVOR_UNIT * min(max(LEAST_FAVOR, weight), MOST_FAVOR))
+
+
+cdef float mean_quiet_weight(const Position *position, const Guidance *guidance) noexcept nogil:
+    cdef float total = 0
+    cdef int index, count = 0
+    for index in range(guidance.count):
+        if is_quiet(position, guidance.moves[index]):
+            total += guidance.weights[index]
+            count += 1
+    return total / max(1, count)
 
 
 cdef float even_weight(const Guidance *guidance) noexcept nogil:
@@ -152,7 +175,7 @@ cdef void rank_moves(Worker *worker, const Position *position, const Guidance *g
             ranks[index] += guidance.weights[other] > guidance.weights[index]
             equals += guidance.weights[other] == guidance.weights[index]
         glances[index] = 0
-        if ranks[index] < worker.width < ranks[index] + equals:
+        if ranks[index] < worker.width < ranks[index] + equals and not must_stop(worker):
             glances[index] = glance(worker, position, guidance.moves[index])
     for index in range(guidance.count):
         for other in range(guidance.count):
@@ -167,4 +190,4 @@ cdef int glance(Worker *worker, const Position *position, Move move) noexcept no
     if after.checkers and not has_legal_move(&after):
         return MATE
     cdef int given_back = max(0, STRENGTH[after.captured] - exchange_value(position, move))
-    return -evaluate(worker.valuations, &after) - CENTIPAWNS * given_back
+    return -evaluate_afresh(worker, &after) - CENTIPAWNS * given_back

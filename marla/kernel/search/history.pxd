@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, uint64_t
 from libc.stdlib cimport abs
 
 from marla.kernel.bitboards cimport BLACK, PAWN, WHITE
-from marla.kernel.board cimport Move, Position, captured_kind, destination_of, moving_kind, promotion_of
+from marla.kernel.board cimport Move, Position, captured_kind, destination_of, moving_kind, origin_of, promotion_of
 from marla.kernel.search.scores cimport clamp
 from marla.kernel.search.state cimport CORRECTION_SLOTS, Node, Worker, move_slot
 
@@ -30,11 +30,20 @@ cdef inline int16_t *noisy_history(Worker *worker, const Position *position, Mov
     return &worker.histories.noisy[arrival_of(position, move)][captured_kind(position, move)]
 
 
-cdef inline int quiet_history(const Worker *worker, const Node *node, Move move) noexcept nogil:
+cdef inline int danger_of(const Node *node, Move move) noexcept nogil:
+    return 2 * (node.attacked >> origin_of(move) & 1) + (node.attacked >> destination_of(move) & 1)
+
+
+cdef inline int16_t *own_history(Worker *worker, const Node *node, Move move) noexcept nogil:
+    return &worker.histories.quiet[node.position.turn][move_slot(move)][danger_of(node, move)]
+
+
+cdef inline int quiet_history(Worker *worker, const Node *node, Move move) noexcept nogil:
     cdef int arrival = arrival_of(&node.position, move)
     return (
-        worker.histories.quiet[node.position.turn][move_slot(move)]
+        own_history(worker, node, move)[0]
         + (node - 1).continuation[arrival]
+        + worker.histories.arrival[arrival][danger_of(node, move)]
         + (node - 2).continuation[arrival]
         + (node - 4).continuation[arrival] // 2
     )
@@ -49,7 +58,8 @@ cdef inline void credit_move(Worker *worker, Node *node, Move move, int bonus) n
         nudge(noisy_history(worker, &node.position, move), bonus, HISTORY_LIMIT)
         return
     cdef int arrival = arrival_of(&node.position, move)
-    nudge(&worker.histories.quiet[node.position.turn][move_slot(move)], bonus, HISTORY_LIMIT)
+    nudge(own_history(worker, node, move), bonus, HISTORY_LIMIT)
+    nudge(&worker.histories.arrival[arrival][danger_of(node, move)], bonus, HISTORY_LIMIT)
     if (node - 1).move:
         nudge(&(node - 1).continuation[arrival], bonus, HISTORY_LIMIT)
     if (node - 2).move:
@@ -67,13 +77,24 @@ cdef inline int16_t *piece_correction(Worker *worker, const Position *position, 
     return &worker.histories.correction[side][position.turn][(mixed >> 50) % CORRECTION_SLOTS]
 
 
-cdef inline int correction(Worker *worker, const Position *position) noexcept nogil:
+cdef inline int16_t *move_correction(Worker *worker, const Node *node) noexcept nogil:
+    return &worker.histories.move_correction[(node - 1).arrival][node.position.captured]
+
+
+cdef inline int correction(Worker *worker, const Node *node) noexcept nogil:
+    cdef const Position *position = &node.position
     cdef int pieces = piece_correction(worker, position, WHITE)[0] + piece_correction(worker, position, BLACK)[0]
-    return (3 * pawn_correction(worker, position)[0] + 2 * pieces) // worker.margins.correction_divisor
+    return (
+        worker.margins.pawn_correction * pawn_correction(worker, position)[0]
+        + worker.margins.piece_correction * pieces
+        + worker.margins.move_correction * move_correction(worker, node)[0]
+    ) // CORRECTION_LIMIT
 
 
-cdef inline void learn_correction(Worker *worker, const Position *position, int error, int depth) noexcept nogil:
-    cdef int bonus = clamp(error * depth // 4, CORRECTION_LIMIT // 4)
+cdef inline void learn_correction(Worker *worker, const Node *node, int error, int depth) noexcept nogil:
+    cdef const Position *position = &node.position
+    cdef int bonus = clamp(error * depth * worker.margins.correction_rate // 100, CORRECTION_LIMIT // 4)
+    nudge(move_correction(worker, node), bonus, CORRECTION_LIMIT)
     nudge(pawn_correction(worker, position), bonus, CORRECTION_LIMIT)
     nudge(piece_correction(worker, position, WHITE), bonus, CORRECTION_LIMIT)
     nudge(piece_correction(worker, position, BLACK), bonus, CORRECTION_LIMIT)

@@ -6,7 +6,7 @@ from libc.string cimport memcpy
 from marla.kernel.bitboards cimport KING, PAWN, prefetch
 from marla.kernel.board cimport NO_MOVE, Move, Position, is_dead, pass_turn, play
 from marla.kernel.evaluation cimport evaluate
-from marla.kernel.moves cimport has_legal_move
+from marla.kernel.moves cimport attacked_squares, find_checks, has_legal_move
 from marla.kernel.search.advice cimport inherit_advice
 from marla.kernel.search.history cimport arrival_of, correction, is_quiet
 from marla.kernel.search.scores cimport LARGEST_EVALUATION, NO_SCORE, clamp
@@ -23,6 +23,7 @@ cdef enum:
 cdef inline void arrive(Worker *worker, Node *node) noexcept nogil:
     prefetch(bucket_of(worker.table, node.position.key))
     worker.nodes += 1
+    (node - 1).continuation = worker.histories.continuation[(node - 1).arrival]
     worker.keys[worker.root_index + node.ply] = node.position.key
     node.double_extensions = (node - 1).double_extensions
     node.is_traced = False
@@ -33,7 +34,7 @@ cdef inline Node *descend(Worker *worker, Node *node, Move move) noexcept nogil:
     play(&node.position, move, &node[1].position)
     node.move = move
     node.move_is_quiet = is_quiet(&node.position, move)
-    node.continuation = worker.histories.continuation[arrival_of(&node.position, move)]
+    node.arrival = arrival_of(&node.position, move)
     node[1].plies_since_pass = node.plies_since_pass + 1
     arrive(worker, node + 1)
     return node + 1
@@ -43,10 +44,16 @@ cdef inline Node *descend_by_passing(Worker *worker, Node *node) noexcept nogil:
     pass_turn(&node.position, &node[1].position)
     node.move = NO_MOVE
     node.move_is_quiet = False
-    node.continuation = worker.histories.continuation[<int>ARRIVALS]
+    node.arrival = ARRIVALS
     node[1].plies_since_pass = 0
     arrive(worker, node + 1)
     return node + 1
+
+
+cdef inline void survey(Node *node) noexcept nogil:
+    """Finds what ordering and pruning will ask of each move."""
+    node.attacked = attacked_squares(&node.position, node.position.turn ^ 1)
+    find_checks(&node.position, &node.checks)
 
 
 cdef inline void adopt_line(Node *node, Move move) noexcept nogil:
@@ -95,5 +102,5 @@ cdef inline int appraise(Worker *worker, Node *node, const Memory *memory) noexc
     if raw == NO_SCORE:
         raw = evaluate_afresh(worker, &node.position)
     cdef int faded = raw * (FADING_PLIES - waited) // FADING_PLIES
-    node.evaluation = clamp(faded + correction(worker, &node.position), LARGEST_EVALUATION)
+    node.evaluation = clamp(faded + correction(worker, node), LARGEST_EVALUATION)
     return raw

@@ -5,63 +5,85 @@ Depths are in plies, reductions in hundredths of a ply, and margins in centipawn
 
 from types import MappingProxyType
 
+from marla.errors import InputError
+
 MARGINS = MappingProxyType({
     "aspiration_depth": 4,  # from which the root's window is narrow
-    "aspiration_window": 14,
+    "aspiration_window": 16,
 
     "standing_depth": 8,  # up to which a position far above beta stands without a search
-    "standing_margin": 75,
+    "standing_margin": 90,
+    "improving_margin": 50,  # taken off that, once, if the position is better than it was a turn ago
     "razor_depth": 3,  # up to which a position far below alpha gets only a quiescence search
-    "razor_margin": 240,
+    "razor_margin": 260,
     "pass_depth": 3,  # from which a null move is tried
     "pass_reduction": 4,  # in whole plies, and one more for each
     "pass_depth_divisor": 4,  # so many plies of depth,
     "pass_surplus": 180,  # and for each so many centipawns above beta
-    "pass_verification_depth": 9,
+    "pass_verification_depth": 10,
     "probcut_depth": 5,  # from which a capture that wins by a margin at less depth is believed
-    "probcut_margin": 170,
+    "probcut_margin": 180,
     "probcut_reduction": 4,  # in whole plies
-    "unhashed_depth": 4,  # from which a node with no hash move loses a ply
+    "unhashed_depth": 3,  # from which a node with no hash move loses a ply
 
-    "late_move_base": 3,  # quiet moves after this many, plus the depth squared, are pruned
+    "late_move_base": 5,  # quiet moves are pruned after this many,
+    "late_move_growth": 160,  # plus this percentage of the depth squared
     "futility_depth": 7,
-    "futility_base": 90,
-    "futility_margin": 90,
+    "futility_base": 70,
+    "futility_margin": 80,
+    "capture_futility_margin": 200,  # beyond the victim
     "history_pruning_depth": 4,
-    "history_pruning_margin": 4000,  # in history's units
-    "quiet_exchange_margin": 25,  # for each ply squared
+    "history_pruning_margin": 7000,  # in history's units
+    "quiet_exchange_margin": 22,  # for each ply squared
     "noisy_exchange_margin": 100,
-    "delta_margin": 160,  # what a capture in quiescence may gain beyond its victim
+    "delta_margin": 105,  # what a capture in quiescence may gain beyond its victim
 
-    "singular_depth": 6,  # from which a hash move that is the only good one is extended
+    "singular_depth": 5,  # from which a hash move that is the only good one is extended
     "singular_margin": 2,
     "double_extension_margin": 20,
     "double_extensions": 5,  # in one line
 
-    "reduction_base": 80,
-    "reduction_growth": 42,  # times the logarithms of the depth and of the move's number
+    "reduction_base": 110,
+    "reduction_growth": 50,  # times the logarithms of the depth and of the move's number
     "noisy_reduction": -100,
-    "principal_reduction": -100,
-    "cut_reduction": 120,
+    "principal_reduction": -80,
+    "cut_reduction": 110,
     "worsening_reduction": 60,
-    "check_reduction": -100,
-    "hash_capture_reduction": 60,
-    "history_per_ply": 10000,  # the history that undoes one ply of reduction
+    "check_reduction": -90,
+    "hash_capture_reduction": 55,
+    "refuted_reduction": 85,  # once several of a node's moves have been refuted
+    "history_reduction": 130,  # undone by one history table at its limit
     "deeper_margin": 50,  # by which a reduced move must beat the best, to be searched again a ply deeper
 
-    "history_bonus": 220,
-    "history_bonus_limit": 1800,
-    "correction_divisor": 48,
+    "history_bonus": 450,  # for a move that cuts off, in history's units for each ply
+    "history_bonus_limit": 2400,
+    "history_penalty": 150,  # for those that failed before it, as a percentage of that
+    "refutation_bonus": 50,  # for a move that no reply could answer, likewise
+    "check_order": 8000,  # in history's units, for a check on a square that is not attacked
 
-    "advice_depth": 4,  # from which the maxims are asked
-    "advice_order": 5000,  # in history's units, for each unit of a move's log-probability
-    "advice_reduction": 50,  # undone by each unit of log-probability
-    "inherited_order": 2500,  # the same two, for advice that was given a turn or more earlier in the line
-    "inherited_reduction": 20,
+    "correction_rate": 35,  # the percentage of the evaluation's error that is learned for each ply of depth
+    "pawn_correction": 50,  # the most centipawns that are put down to the pawns,
+    "piece_correction": 72,  # to where either side's pieces stand,
+    "move_correction": 65,  # and to the last move
+
+    "advice_depth": 6,  # from which the maxims are asked
+    "advice_order": 7000,  # in history's units, for each unit of a move's log-probability
+    "advice_reduction": 55,  # undone by each unit of log-probability over an even share,
+    "advice_base": 40,  # and at an even share
+    "hearsay_order": 4500,  # the same, at a node that goes by what the maxims said elsewhere
+    "hearsay_reduction": 30,
+    "inherited_share": 50,  # the percentage of hearsay that comes from the node's own line
+    "repute_memory": 3,  # about how many advised nodes the rest is a mean of
 })
+DIVISORS = {"pass_depth_divisor", "pass_surplus", "repute_memory", "aspiration_window"}
+LARGEST_MARGIN = 16_000
 
 
 cdef Margins margins_with(changes) except *:
-    if unknown := changes.keys() - MARGINS.keys():
-        raise ValueError(f"the search has no margin called {min(unknown)}")
+    for name, value in changes.items():
+        if name not in MARGINS:
+            raise InputError(f"the search has no margin called {name}")
+        least = 2 if name in DIVISORS else -LARGEST_MARGIN
+        if not least <= value <= LARGEST_MARGIN:
+            raise InputError(f"the margin {name} must be from {least} to {LARGEST_MARGIN}, not {value}")
     return {**MARGINS, **changes}

@@ -1,12 +1,14 @@
 """The order of moves: the hash move, captures that lose nothing, the killer, quiet moves, losing captures."""
 
-from marla.kernel.bitboards cimport QUEEN
-from marla.kernel.board cimport NO_MOVE, Position, captured_kind, promotion_of
+from libc.limits cimport INT_MIN
+
+from marla.kernel.bitboards cimport QUEEN, bit
+from marla.kernel.board cimport NO_MOVE, Position, captured_kind, destination_of, moving_kind, promotion_of
 from marla.kernel.exchange cimport STRENGTH, exchange_at_least
-from marla.kernel.moves cimport gives_check, is_legal, legal_moves, noisy_moves, quiet_moves
-from marla.kernel.search.advice cimport consult
+from marla.kernel.moves cimport is_check, is_legal, legal_moves, noisy_moves, quiet_moves
+from marla.kernel.search.advice cimport consult, favor_of, hearsay_of
 from marla.kernel.search.history cimport HISTORY_LIMIT, is_quiet, noisy_history, quiet_history
-from marla.kernel.search.state cimport ALWAYS_ADVISED, BEYOND_WIDTH, FAVOR_UNIT, favor_of, has_standing
+from marla.kernel.search.state cimport ALWAYS_ADVISED, BEYOND_WIDTH, FAVOR_UNIT, has_standing
 
 
 cdef void start_picking(Picker *picker, const Node *node, Move hash_move, Scope scope) noexcept nogil:
@@ -33,10 +35,11 @@ cdef void start_picking_by_advice(Picker *picker, const Node *node, Move hash_mo
 
 
 cdef inline Move take_best(Picker *picker) noexcept nogil:
-    cdef int index, best = picker.next, best_score = picker.scores[best]
-    for index in range(picker.next + 1, picker.end):
-        if picker.scores[index] > best_score:
-            best, best_score = index, picker.scores[index]
+    """A move's place rides in the low bits of its score, so that the scan needs no branch."""
+    cdef int index, best = INT_MIN
+    for index in range(picker.next, picker.end):
+        best = max(best, picker.scores[index] * MAX_MOVES + (MAX_MOVES - 1 - index))
+    best = ~best & (MAX_MOVES - 1)
     cdef Move move = picker.moves[best]
     picker.moves[best], picker.scores[best] = picker.moves[picker.next], picker.scores[picker.next]
     picker.next += 1
@@ -71,16 +74,25 @@ cdef inline bint is_usable_killer(const Picker *picker, const Node *node) noexce
     return move and move != picker.hash_move and is_quiet(&node.position, move) and is_legal(&node.position, move)
 
 
+cdef inline int promise_of(Worker *worker, const Node *node, Move move) noexcept nogil:
+    cdef int promise = quiet_history(worker, node, move)
+    if node.is_advised:
+        return promise + worker.margins.advice_order * favor_of(node, move) // FAVOR_UNIT
+    if node.checks.squares[moving_kind(&node.position, move)] & ~node.attacked & bit(destination_of(move)):
+        promise += worker.margins.check_order
+    if worker.maxims:
+        promise += worker.margins.hearsay_order * hearsay_of(worker, node, move) // FAVOR_UNIT
+    return promise
+
+
 cdef inline void list_quiet_moves(Picker *picker, Worker *worker, Node *node) noexcept nogil:
     if picker.wants_advice:
         consult(worker, node)
-    cdef int index, order = worker.margins.advice_order if node.is_advised else worker.margins.inherited_order
-    cdef Move move
+    cdef int index
     picker.next = picker.bad_noisy_count
     picker.end = picker.next + quiet_moves(&node.position, picker.moves + picker.next)
     for index in range(picker.next, picker.end):
-        move = picker.moves[index]
-        picker.scores[index] = quiet_history(worker, node, move) + order * favor_of(node, move) // FAVOR_UNIT
+        picker.scores[index] = promise_of(worker, node, picker.moves[index])
 
 
 cdef inline Move next_quiet_move(Picker *picker, const Node *node) noexcept nogil:
@@ -91,7 +103,7 @@ cdef inline Move next_quiet_move(Picker *picker, const Node *node) noexcept nogi
         else:
             move = picker.moves[picker.next]
             picker.next += 1
-            if not (has_standing(node, move, ALWAYS_ADVISED) or gives_check(&node.position, move)):
+            if not (has_standing(node, move, ALWAYS_ADVISED) or is_check(&node.position, &node.checks, move)):
                 continue
         if move != picker.hash_move and move != picker.killer:
             return move

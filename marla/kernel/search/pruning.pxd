@@ -1,8 +1,9 @@
 """Which moves are not worth searching, and how much less deeply the others are searched."""
 
-from marla.kernel.board cimport Move
-from marla.kernel.exchange cimport exchange_at_least
-from marla.kernel.search.history cimport is_quiet
+from marla.kernel.board cimport Move, captured_kind, promotion_of
+from marla.kernel.exchange cimport STRENGTH, exchange_at_least
+from marla.kernel.search.advice cimport favor_of, hearsay_of
+from marla.kernel.search.history cimport HISTORY_LIMIT, is_quiet
 from marla.kernel.search.line cimport has_pieces
 from marla.kernel.search.scores cimport CENTIPAWNS, SLOWEST_MATE, is_mate
 from marla.kernel.search.state cimport (
@@ -13,7 +14,6 @@ from marla.kernel.search.state cimport (
     Node,
     Visit,
     Worker,
-    favor_of,
     has_standing,
 )
 
@@ -23,7 +23,8 @@ cdef enum:
 
 cdef inline bint stands_above_beta(const Worker *worker, const Visit *visit) noexcept nogil:
     """Reverse futility: near the leaves, the opponent will not make up so much."""
-    cdef int margin = worker.margins.standing_margin * (2 * visit.depth - visit.is_improving) // 2
+    cdef int margin = worker.margins.standing_margin * visit.depth
+    margin -= worker.margins.improving_margin * visit.is_improving
     return (
         visit.depth <= worker.margins.standing_depth
         and visit.estimate - margin >= visit.beta
@@ -57,11 +58,15 @@ cdef inline int usual_reduction(const Worker *worker, const Visit *visit) noexce
     return worker.reductions[min(visit.depth, 63)][min(visit.move_number, 63)]
 
 
-cdef inline int merit(const Worker *worker, const Node *node, const Candidate *candidate) noexcept nogil:
+cdef inline int merit_of(const Worker *worker, const Node *node, const Candidate *candidate) noexcept nogil:
     """How much reduction a move's history and its advice undo."""
-    cdef int rate = worker.margins.advice_reduction if node.is_advised else worker.margins.inherited_reduction
-    cdef int advised = rate * favor_of(node, candidate.move) // FAVOR_UNIT if candidate.is_quiet else 0
-    return candidate.history * ONE_PLY // worker.margins.history_per_ply + advised
+    cdef int learned = candidate.history * worker.margins.history_reduction // HISTORY_LIMIT
+    if node.is_advised:
+        learned += worker.margins.advice_base
+        return learned + worker.margins.advice_reduction * favor_of(node, candidate.move) // FAVOR_UNIT
+    if worker.maxims and candidate.is_quiet:
+        return learned + worker.margins.hearsay_reduction * hearsay_of(worker, node, candidate.move) // FAVOR_UNIT
+    return learned
 
 
 cdef inline int reduction_of(
@@ -79,7 +84,8 @@ cdef inline int reduction_of(
         + worker.margins.worsening_reduction * (not visit.is_improving)
         + worker.margins.check_reduction * candidate.gives_check
         + worker.margins.hash_capture_reduction * hash_move_is_noisy
-        - merit(worker, node, candidate)
+        + worker.margins.refuted_reduction * (node[1].cutoffs > 2)
+        - candidate.merit
     ) // ONE_PLY
 
 
@@ -93,12 +99,20 @@ cdef inline bint is_beyond_width(const Node *node, const Visit *visit, Move move
 
 
 cdef inline bint is_late(const Worker *worker, const Visit *visit) noexcept nogil:
-    return visit.move_number >= (worker.margins.late_move_base + visit.depth * visit.depth) >> (not visit.is_improving)
+    cdef int more = worker.margins.late_move_growth * visit.depth * visit.depth // 100
+    return visit.move_number >= (worker.margins.late_move_base + more) >> (not visit.is_improving)
 
 
 cdef inline bint is_futile(const Worker *worker, const Node *node, const Visit *visit, int depth) noexcept nogil:
     cdef int hope = worker.margins.futility_base + worker.margins.futility_margin * depth
     return depth <= worker.margins.futility_depth and node.evaluation + hope <= visit.alpha
+
+
+cdef inline bint wins_too_little(
+    const Worker *worker, const Node *node, const Visit *visit, Move move, int depth
+) noexcept nogil:
+    cdef int gain = CENTIPAWNS * (STRENGTH[captured_kind(&node.position, move)] + STRENGTH[promotion_of(move)])
+    return node.evaluation + gain + worker.margins.capture_futility_margin * (1 + depth) <= visit.alpha
 
 
 cdef inline bint has_bad_history(const Worker *worker, const Visit *visit, const Candidate *candidate) noexcept nogil:
@@ -117,10 +131,12 @@ cdef inline bint is_pruned(
 ) noexcept nogil:
     if has_standing(node, candidate.move, ALWAYS_ADVISED) or not has_an_escape(visit) or not has_pieces(&node.position):
         return False
+    cdef int depth = max(0, visit.depth - 1 - (usual_reduction(worker, visit) - candidate.merit) // ONE_PLY)
     if candidate.gives_check or not candidate.is_quiet:
-        return loses_more_than(node, candidate, worker.margins.noisy_exchange_margin * visit.depth)
-    cdef int reduction = (usual_reduction(worker, visit) - merit(worker, node, candidate)) // ONE_PLY
-    cdef int depth = max(0, visit.depth - 1 - reduction)
+        return (
+            (not candidate.gives_check and wins_too_little(worker, node, visit, candidate.move, depth))
+            or loses_more_than(node, candidate, worker.margins.noisy_exchange_margin * visit.depth)
+        )
     return (
         is_futile(worker, node, visit, depth)
         or has_bad_history(worker, visit, candidate)

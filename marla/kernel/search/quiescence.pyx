@@ -2,14 +2,15 @@
 
 from marla.kernel.board cimport NO_MOVE, Move, captured_kind, promotion_of
 from marla.kernel.exchange cimport STRENGTH, exchange_at_least
-from marla.kernel.moves cimport gives_check
+from marla.kernel.moves cimport gives_check, has_legal_move
 from marla.kernel.search.history cimport is_quiet
-from marla.kernel.search.line cimport adopt_line, appraise, descend, is_drawn
+from marla.kernel.search.line cimport adopt_line, appraise, descend, evaluate_afresh, is_drawn, survey
 from marla.kernel.search.picker cimport ALL_MOVES, GOOD_NOISY_MOVES, Picker, pick_move, start_picking
 from marla.kernel.search.polling cimport must_stop
 from marla.kernel.search.scores cimport (
     CENTIPAWNS,
     DRAW,
+    INFINITE,
     LOWER_BOUND,
     MATE,
     MAX_PLY,
@@ -28,13 +29,13 @@ cdef inline int standing_score(const Node *node, const Memory *memory) noexcept 
     return memory.score if proves(memory, node.evaluation) and not is_mate(memory.score) else node.evaluation
 
 
-cdef inline bint gains_too_little(const Worker *worker, const Node *node, Move move, int alpha) noexcept nogil:
+cdef inline int most_from(const Worker *worker, const Node *node, Move move, int alpha) noexcept nogil:
+    """Delta pruning: the most that a capture can be hoped to score, wherever that is no more than alpha."""
     cdef int hope = node.evaluation + worker.margins.delta_margin
     if hope > alpha or promotion_of(move) or gives_check(&node.position, move):
-        return False
-    if hope + CENTIPAWNS * STRENGTH[captured_kind(&node.position, move)] <= alpha:
-        return True
-    return not exchange_at_least(&node.position, move, 1)
+        return INFINITE
+    cdef int with_victim = hope + CENTIPAWNS * STRENGTH[captured_kind(&node.position, move)]
+    return with_victim if with_victim <= alpha or exchange_at_least(&node.position, move, 1) else hope
 
 
 cdef inline int search_captures(Worker *worker, Node *node, int alpha, int beta, int best, Move *found) noexcept nogil:
@@ -44,13 +45,15 @@ cdef inline int search_captures(Worker *worker, Node *node, int alpha, int beta,
     cdef int score
     start_picking(&picker, node, found[0], ALL_MOVES if node.position.checkers else GOOD_NOISY_MOVES)
     found[0] = NO_MOVE
+    if node.position.checkers:
+        survey(node)
     while best < beta:
         move = pick_move(&picker, worker, node)
         if not move or (best > -SLOWEST_MATE and is_quiet(&node.position, move)):
             break
-        if gains_too_little(worker, node, move, alpha):
-            continue
-        score = -quiesce(worker, descend(worker, node, move), -beta, -alpha)
+        score = most_from(worker, node, move, alpha)
+        if score > alpha:
+            score = -quiesce(worker, descend(worker, node, move), -beta, -alpha)
         if worker.bounds.stopped:
             break
         best = max(best, score)
@@ -60,11 +63,20 @@ cdef inline int search_captures(Worker *worker, Node *node, int alpha, int beta,
     return best
 
 
+cdef int at_the_horizon(Worker *worker, Node *node) noexcept nogil:
+    """A weak player stops here, even in the middle of an exchange."""
+    if has_legal_move(&node.position):
+        return evaluate_afresh(worker, &node.position)
+    return node.ply - MATE if node.position.checkers else DRAW
+
+
 cdef int quiesce(Worker *worker, Node *node, int alpha, int beta) noexcept nogil:
     node.line_length = 0
     worker.deepest_ply = max(worker.deepest_ply, node.ply)
     if must_stop(worker) or is_drawn(worker, node) or node.ply >= MAX_PLY - 1:
         return DRAW
+    if node.ply >= worker.horizon:
+        return at_the_horizon(worker, node)
     cdef Memory memory = recall(worker.table, node.position.key, node.ply)
     if beta == alpha + 1 and proves(&memory, beta):
         return memory.score

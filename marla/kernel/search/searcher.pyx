@@ -6,21 +6,24 @@ from cpython.mem cimport PyMem_Free
 from libc.math cimport INFINITY, log
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy, memset
+from libc.string cimport memcmp, memcpy, memset
 
-from marla.kernel.board cimport NO_MOVE, Key
+from marla.kernel.board cimport NO_MOVE, Key, Move
 from marla.kernel.evaluation cimport Evaluator
+from marla.kernel.move_sets cimport has_move
 from marla.kernel.moves cimport MAX_MOVES
 from marla.kernel.productions cimport Adviser, Guidance
 from marla.kernel.record cimport Record, from_chess_move, resized, to_chess_move
 from marla.kernel.search.advice cimport guidance_at
-from marla.kernel.search.control cimport Control, read_clock
-from marla.kernel.search.line cimport appraise
+from marla.kernel.search.control cimport Bounds, Control, read_clock
+from marla.kernel.search.line cimport appraise, survey
 from marla.kernel.search.margins cimport margins_with
+from marla.kernel.search.proof cimport forces_mate, mating_line
 from marla.kernel.search.root cimport root_of, search_iteration
 from marla.kernel.search.scores cimport DRAW, MATE, MAX_PLY, NO_SCORE, is_mate
 from marla.kernel.search.state cimport ARRIVALS, BEYOND_WIDTH, LOOK_BACK, Branch, Node, RootMove, Worker, has_standing
 from marla.kernel.search.table cimport HashTable, Memory
+from marla.kernel.signatures cimport Signatures, slot_of
 
 cdef enum:
     DEEPEST_ITERATION = 100
@@ -31,7 +34,10 @@ cdef enum:  # in rows of the table machine, of which a hundred million or so run
     LEAST_WORK = 200_000
     MOST_WORK = 20_000_000
 
+cdef double CATCHING_UP_SHARE = 0.25
+
 MAX_DEPTH = DEEPEST_ITERATION
+MATE_SCORE = MATE
 
 
 def moves_to_mate(int score):
@@ -46,6 +52,7 @@ cdef class Searcher:
     cdef Evaluator evaluator
     cdef Adviser adviser
     cdef Control control
+    cdef Record game  # as far as the adviser has followed it
     cdef public object interruption
 
     def __cinit__(self, HashTable table not None, valuations, maxims, margins):
@@ -57,11 +64,12 @@ cdef class Searcher:
         self.evaluator = Evaluator(valuations)
         self.worker.valuations = &self.evaluator.machine
         if maxims is not None:
-            self.adviser = Adviser(maxims)
+            self.adviser, self.game = Adviser(maxims), Record()
             self.worker.maxims, self.worker.game_lines = &self.adviser.machine, self.adviser.lines
         self.worker.owner = <void *>self
         self.worker.margins = margins_with(margins)
         self.fill_reductions()
+        self.worker.horizon = MAX_PLY
         self.number_nodes()
 
     def __dealloc__(self):
@@ -82,6 +90,7 @@ cdef class Searcher:
         for ply in range(-LOOK_BACK, MAX_PLY + 2):
             root[ply].ply = ply
             root[ply].evaluation = NO_SCORE
+            root[ply].arrival = ARRIVALS
             root[ply].continuation = self.worker.histories.continuation[<int>ARRIVALS]
 
     def forget(self):
@@ -90,7 +99,7 @@ cdef class Searcher:
         memset(&self.worker.histories, 0, sizeof(self.worker.histories))
         self.worker.advice_epoch += 1
         for ply in range(MAX_PLY):
-            root_of(self.worker)[ply].killer = NO_MOVE
+            root_of(self.worker)[ply].killer = root_of(self.worker)[ply].saver = NO_MOVE
 
     def set_position(self, Record record not None, Control control not None, int width, cutoff):
         """Returns each legal move with its weight, the best-advised first."""
@@ -98,14 +107,34 @@ cdef class Searcher:
         self.control = control
         worker.bounds = &control.bounds
         worker.nodes, worker.next_poll, worker.poll_interval, worker.deepest_ply = 0, 0, 1, 0
-        worker.root_move_count = worker.trace.plies = worker.trace.length = 0
+        worker.proof_steps = worker.root_move_count = worker.trace.plies = worker.trace.length = 0
         self.set_width(width or MAX_MOVES, -INFINITY if cutoff is None else cutoff)
         self.ration_work(control.bounds.deadline - read_clock(&control.bounds))
         self.set_root(record)
         if self.adviser is None:
             return dict.fromkeys(record.legal_moves(), 0.0)
-        self.adviser.catch_up(record)
+        self.follow_game(record)
         return self.advised_moves()
+
+    cdef int follow_game(self, Record record) except -1:
+        """Finds the lines of play in force. They lapse if going through the game would take too much of the time."""
+        cdef const Bounds *bounds = self.worker.bounds
+        cdef double now = read_clock(bounds), give_up_at = now + (bounds.deadline - now) * CATCHING_UP_SHARE
+        cdef Record game = self.game
+        cdef int ply
+        if not self.worker.maxims.layout.has_lines_of_play:
+            return 0
+        if record.plies < game.plies or memcmp(record.keys, game.keys, (game.plies + 1) * sizeof(Key)):
+            game.restart(&record.positions[0])
+            self.adviser.catch_up(game)
+        for ply in range(game.plies, record.plies):
+            game.append(record.moves[ply])
+            if read_clock(bounds) < give_up_at and not bounds.stopped:
+                self.adviser.catch_up(game)
+            else:
+                self.adviser.seen.append(record.moves[ply])
+                self.adviser.lines[0].count = self.adviser.lines[1].count = 0
+        return 0
 
     cdef void set_width(self, int width, float cutoff) noexcept:
         self.worker.advice_epoch += width != self.worker.width or cutoff != self.worker.cutoff_weight
@@ -127,7 +156,9 @@ cdef class Searcher:
         self.worker.root_index = root.plies_since_pass = record.plies
         root.position = record.current()[0]
         root.is_advised, root.has_guidance, root.opinions = False, False, NULL
+        root[1].cutoffs = root[2].cutoffs = 0
         appraise(self.worker, root, &nothing)
+        survey(root)
         return 0
 
     cdef dict advised_moves(self):
@@ -144,6 +175,8 @@ cdef class Searcher:
         """Takes the moves to choose among, in order, each with the centipawns that are added to its score."""
         cdef Node *root = root_of(self.worker)
         cdef RootMove *root_move
+        if len(bonuses) > MAX_MOVES:
+            raise ValueError("there are too many root moves")
         self.worker.root_move_count = 0
         for move, bonus in bonuses.items():
             root_move = &self.worker.root_moves[self.worker.root_move_count]
@@ -151,6 +184,27 @@ cdef class Searcher:
             root_move.bonus, root_move.depth, root_move.nodes, root_move.line_length = bonus, 0, 0, 1
             root_move.score = DRAW if root.position.checkers else root.evaluation
             self.worker.root_move_count += 1
+
+    def set_horizon(self, int plies):
+        """Sees nothing beyond so many plies, not even a capture; 0 lifts the limit."""
+        self.worker.horizon = plies or MAX_PLY
+
+    def advice_on(self, move):
+        """The number and the signed weight of each piece of advice that speaks of a move at the root."""
+        if self.adviser is None:
+            return []
+        cdef Node *root = root_of(self.worker)
+        root.has_guidance = False  # the machine's signatures are those of the last node that was advised
+        cdef const Guidance *guidance = guidance_at(self.worker, root)
+        cdef const Signatures *signatures = &self.worker.maxims.signatures
+        cdef int number, index = 0, wanted = from_chess_move(&root.position, move)
+        while guidance.moves[index] != wanted:
+            index += 1
+        return [
+            (number, signatures.layout.weights[slot_of(signatures, number, index)])
+            for number in signatures.fired[:signatures.fired_count]
+            if has_move(&signatures.moves[number], index)
+        ]
 
     def trace_to(self, int plies):
         """Keeps the first plies of each iteration's tree, for `trace`."""
@@ -163,6 +217,21 @@ cdef class Searcher:
         self.worker.signals_due = 0 if threading.current_thread() is threading.main_thread() else INFINITY
         with nogil:
             search_iteration(self.worker, min(max(depth, 1), DEEPEST_ITERATION), lines)
+        self.raise_interruption()
+
+    def prove_mate(self, move, int moves):
+        """The line by which a root move forces mate in so many moves, if it does. It must not do so in fewer."""
+        cdef Node *root = root_of(self.worker)
+        cdef Move line[MAX_PLY]
+        cdef Move first = from_chess_move(&root.position, move)
+        cdef int length = 0
+        with nogil:
+            if 0 < moves < MAX_PLY // 2 and forces_mate(self.worker, root, first, moves):
+                length = mating_line(self.worker, root, first, moves, line)
+        self.raise_interruption()
+        return [] if self.worker.bounds.stopped else [to_chess_move(line[ply]) for ply in range(length)]
+
+    cdef raise_interruption(self):
         interruption, self.interruption = self.interruption, None
         if interruption:
             raise interruption
@@ -187,6 +256,14 @@ cdef class Searcher:
                 found.append((line, root_move.score, root_move.depth))
         return found
 
+    def efforts(self):
+        """The nodes that lie under each root move."""
+        cdef int index
+        return {
+            to_chess_move(self.worker.root_moves[index].move): self.worker.root_moves[index].nodes
+            for index in range(self.worker.root_move_count)
+        }
+
     def trace(self):
         """The ply, move, score, bound and nodes of each traced move, after those of its replies."""
         cdef Branch branch
@@ -198,6 +275,10 @@ cdef class Searcher:
     @property
     def nodes(self):
         return self.worker.nodes
+
+    @property
+    def proof_steps(self):
+        return self.worker.proof_steps
 
     @property
     def deepest_ply(self):

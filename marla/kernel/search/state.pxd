@@ -2,9 +2,10 @@
 
 from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t
 
+from marla.kernel.bitboards cimport Bitboard
 from marla.kernel.board cimport Key, Move, Position
 from marla.kernel.machine cimport Machine
-from marla.kernel.moves cimport MAX_MOVES
+from marla.kernel.moves cimport MAX_MOVES, Checks
 from marla.kernel.productions cimport Guidance
 from marla.kernel.search.control cimport Bounds
 from marla.kernel.search.margins cimport Margins
@@ -22,18 +23,23 @@ cdef enum:
     FAVOR_UNIT = 16
 
 cdef struct Histories:
-    int16_t quiet[2][MOVE_SLOTS]
+    int16_t quiet[2][MOVE_SLOTS][4]  # by whether the move leaves an attacked square, and lands on one
+    int16_t arrival[ARRIVALS][4]  # likewise
     int16_t noisy[ARRIVALS][7]  # by the kind captured
     int16_t continuation[ARRIVALS + 1][ARRIVALS]  # by an earlier move; the last row is for none
     int16_t correction[3][2][CORRECTION_SLOTS]  # by the pawns, by White's pieces and by Black's
+    int16_t move_correction[ARRIVALS + 1][7]  # by the move that led here, and what it captured
+    int16_t repute[2][MOVE_SLOTS]  # the running mean of a quiet move's favor, where the maxims were asked
 
 cdef enum:  # a move's standing with the maxims
     ALWAYS_ADVISED = 1
     BEYOND_WIDTH = 2
     STARTS_LINE = 4  # of play, or continues one
+    QUIET_MOVE = 8
 
 cdef struct Opinion:  # what the maxims say of one move
     int8_t favor  # the logarithm of its probability over an even share, in FAVOR_UNITs
+    int8_t quiet_favor  # the same among the quiet moves alone, which is what still holds a turn later
     uint8_t standing
 
 cdef struct CachedAdvice:
@@ -46,10 +52,15 @@ cdef struct Node:  # a position on the line being searched
     int plies_since_pass
     int double_extensions
     int evaluation  # after correction; NO_SCORE in check
+    int cutoffs  # at this ply, since the grandparent was reached
+    Bitboard attacked  # by the opponent
+    Checks checks
     Move move  # being searched from here; NO_MOVE for a pass
     bint move_is_quiet
-    int16_t *continuation  # the row for that move
+    int arrival  # of that move
+    int16_t *continuation  # the row for it
     Move killer
+    Move saver  # the latest defense at this ply, in a proof of mate
     bint is_advised
     bint has_guidance  # whole, in the worker, and not just opinions from the cache
     const Opinion *opinions  # by slot: this node's advice, else the mover's latest on the line, else NULL
@@ -77,6 +88,7 @@ cdef struct Candidate:  # a move that is up for search
     bint is_quiet
     bint gives_check
     int history
+    int merit  # how much reduction its history and its advice undo
 
 cdef struct RootMove:
     Move move
@@ -110,6 +122,7 @@ cdef struct Worker:
     int width
     float cutoff_weight
     int64_t nodes
+    int64_t proof_steps
     int64_t next_poll
     int64_t poll_interval
     double polled_at
@@ -117,6 +130,7 @@ cdef struct Worker:
     void *owner  # the Searcher
     int root_depth
     int deepest_ply
+    int horizon  # the ply beyond which not even a capture is seen
     int no_pass_before  # a ply, while a null move's cutoff is verified
     Key *keys  # the game's, then the line's
     int root_index  # in keys
@@ -141,7 +155,3 @@ cdef inline int move_slot(Move move) noexcept nogil:
 
 cdef inline bint has_standing(const Node *node, Move move, int standing) noexcept nogil:
     return node.is_advised and node.opinions[move_slot(move)].standing & standing != 0
-
-
-cdef inline int favor_of(const Node *node, Move move) noexcept nogil:
-    return node.opinions[move_slot(move)].favor if node.opinions else 0

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t
 
 from marla.kernel.board cimport NO_MOVE
 from marla.kernel.exchange cimport exchange_at_least
-from marla.kernel.moves cimport gives_check
+from marla.kernel.moves cimport is_check
 from marla.kernel.search.advice cimport consult, wants_advice
 from marla.kernel.search.history cimport (
     credit_move,
@@ -22,6 +22,7 @@ from marla.kernel.search.line cimport (
     descend_by_passing,
     has_pieces,
     is_drawn,
+    survey,
 )
 from marla.kernel.search.picker cimport (
     ALL_MOVES,
@@ -41,6 +42,7 @@ from marla.kernel.search.pruning cimport (
     is_pruned,
     looks_hopeless,
     may_pass,
+    merit_of,
     reduction_of,
     stands_above_beta,
 )
@@ -122,7 +124,7 @@ cdef inline void take_stock(Worker *worker, Node *node, Visit *visit) noexcept n
     visit.raw_evaluation = appraise(worker, node, &visit.memory)
     visit.estimate = visit.memory.score if proves(&visit.memory, node.evaluation) else node.evaluation
     visit.is_improving = not node.position.checkers and (earlier == NO_SCORE or node.evaluation > earlier)
-    node[1].killer = NO_MOVE
+    node[1].killer, node[2].cutoffs = NO_MOVE, 0
 
 
 cdef inline int shortcut(Worker *worker, Node *node, const Visit *visit) noexcept nogil:
@@ -227,6 +229,7 @@ cdef int search_moves(Worker *worker, Node *node, Visit *visit) noexcept nogil:
 cdef inline void begin_moves(Worker *worker, Node *node, Visit *visit, Picker *picker) noexcept nogil:
     visit.move_number, visit.best_score, visit.best_move = 0, -INFINITE, NO_MOVE
     node.line_length = 0
+    survey(node)
     if worker.is_selective:
         consult(worker, node)
         start_picking_by_advice(picker, node, visit.memory.move)
@@ -238,7 +241,9 @@ cdef inline void begin_moves(Worker *worker, Node *node, Visit *visit, Picker *p
 cdef Candidate describe(Worker *worker, const Node *node, Move move) noexcept nogil:
     cdef bint quiet = is_quiet(&node.position, move)
     cdef int history = quiet_history(worker, node, move) if quiet else noisy_history(worker, &node.position, move)[0]
-    return Candidate(move, quiet, gives_check(&node.position, move), history)
+    cdef Candidate candidate = Candidate(move, quiet, is_check(&node.position, &node.checks, move), history, 0)
+    candidate.merit = merit_of(worker, node, &candidate)
+    return candidate
 
 
 cdef inline int extension_of(Worker *worker, Node *node, const Visit *visit, const Candidate *candidate) noexcept nogil:
@@ -331,24 +336,28 @@ cdef inline bint cuts_off(Node *node, Visit *visit, Move move, int score) noexce
 cdef inline void learn_from_cutoff(
     Worker *worker, Node *node, const Visit *visit, const Failures *failures
 ) noexcept nogil:
-    cdef int index, bonus = history_bonus(worker, visit.depth)
+    cdef bint is_surprise = node.evaluation <= visit.beta
+    cdef int index, bonus = history_bonus(worker, visit.depth + is_surprise)
     cdef bint quiet = is_quiet(&node.position, visit.best_move)
+    cdef int penalty = bonus * worker.margins.history_penalty // 100
+    node.cutoffs += 1
     credit_move(worker, node, visit.best_move, bonus)
     if quiet:
         node.killer = visit.best_move
     for index in range(failures.count):
         if quiet or not is_quiet(&node.position, failures.moves[index]):
-            credit_move(worker, node, failures.moves[index], -bonus)
+            credit_move(worker, node, failures.moves[index], -penalty)
 
 
 cdef inline void store_result(Worker *worker, Node *node, const Visit *visit, int score, int bound) noexcept nogil:
     cdef Memory memory = Memory(
         visit.best_move, score, visit.raw_evaluation, visit.depth, bound, visit.memory.was_principal
     )
+    cdef int bonus = history_bonus(worker, visit.depth) * worker.margins.refutation_bonus // 100
     remember(worker.table, node.position.key, node.ply, memory)
     if bound == UPPER_BOUND and (node - 1).move_is_quiet:
-        credit_move(worker, node - 1, (node - 1).move, history_bonus(worker, visit.depth) // 2)
+        credit_move(worker, node - 1, (node - 1).move, bonus)
     if node.position.checkers or is_mate(score) or (visit.best_move and not is_quiet(&node.position, visit.best_move)):
         return
     if proves(&memory, node.evaluation):
-        learn_correction(worker, &node.position, score - node.evaluation, visit.depth)
+        learn_correction(worker, node, score - node.evaluation, visit.depth)

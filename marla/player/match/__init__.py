@@ -1,0 +1,1 @@
+"""Matches between rulebooks, sets of options and other engines."""

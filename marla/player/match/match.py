@@ -1,0 +1,59 @@
+"""Pairs of games, in which each side has White once."""
+
+import collections
+import contextlib
+import itertools
+import queue
+import threading
+from collections.abc import Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import chess
+
+from marla.player.limits import Limits
+from marla.player.match.contestant import Contestant
+from marla.player.match.entrants import Entrant
+from marla.player.match.game import PlayedGame, play_game
+
+FIRST_ENTRANTS_COLORS = (chess.WHITE, chess.BLACK)
+"""In the two games of a pair."""
+
+
+def play_match(
+    entrants: tuple[Entrant, Entrant],
+    openings: Iterable[chess.Board],
+    games: int,
+    limits: Limits,
+    *,
+    jobs: int = 1,
+    adjudicate: bool = False,
+) -> Generator[list[PlayedGame], None, None]:
+    """Takes an opening for each game, and yields each pair in order; the last is one game if `games` is odd.
+
+    Closing the generator ends the match.
+    """
+    called_off = threading.Event()
+    free_boards: queue.SimpleQueue[list[Contestant]] = queue.SimpleQueue()
+
+    def play_pair(pair: list[chess.Board]) -> list[PlayedGame]:
+        first, second = seated = free_boards.get()
+        try:
+            return [
+                play_game({color: first, not color: second}, opening, limits, adjudicate, called_off)
+                for color, opening in zip(FIRST_ENTRANTS_COLORS, pair, strict=False)
+            ]
+        finally:
+            free_boards.put(seated)
+
+    with ThreadPoolExecutor(jobs) as executor, contextlib.ExitStack() as cleanup:
+        for _ in range(jobs):
+            free_boards.put([cleanup.enter_context(contextlib.closing(entrant.enter())) for entrant in entrants])
+        cleanup.callback(called_off.set)
+        boards = itertools.islice(openings, games)
+        running: collections.deque[Future[list[PlayedGame]]] = collections.deque()
+        while pair := list(itertools.islice(boards, 2)):
+            running.append(executor.submit(play_pair, pair))
+            if len(running) > 2 * jobs:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
