@@ -47,7 +47,7 @@ def play_game(
     if called_off.is_set():
         raise Abandoned
     game = PlayedGame(opening.copy())
-    clocks = dict.fromkeys(chess.COLORS, limits.clock)
+    clocks: dict[chess.Color, Clock | None] = dict.fromkeys(chess.COLORS, limits.clock)
     for contestant in sides.values():
         contestant.new_game()
     while not (ending := _ending(game.board) or (_adjudication(game) if adjudicate else None)):

@@ -1,0 +1,121 @@
+"""Reads commands without ever waiting for the engine, so that `stop`, `isready` and `quit` act at once."""
+
+import contextlib
+import importlib.metadata
+import queue
+import threading
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import chess
+
+from marla.cli.uci.engine import OPTIONS, Engine, inform, send
+from marla.cli.uci.requests import Game, read_go, read_option
+from marla.errors import InputError
+from marla.player.timekeeper import Timekeeper
+from marla.storage.text import excerpt
+
+GRACE_SECONDS = 0.4
+"""At the end of input, how long a bounded search may go on; and then how long its answer may take."""
+
+
+class Session:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._game = Game()
+        self._tasks: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
+        self._worker = threading.Thread(target=self._work, daemon=True)
+        self._unanswered: list[Timekeeper] = []
+        self._has_quit = False
+        self._commands: dict[str, Callable[[str], object]] = {
+            "uci": self._identify,
+            "isready": self._answer_ready,
+            "setoption": lambda text: self._tasks.put(partial(engine.set_option, *read_option(text))),
+            "ucinewgame": lambda _: self._tasks.put(engine.new_game),
+            "position": lambda text: self._game.set(text.split()),
+            "go": self._go,
+            "stop": lambda _: self._stop(),
+            "ponderhit": self._ponderhit,
+            "debug": lambda _: None,
+            "register": lambda _: None,
+            "quit": self._quit,
+        }
+
+    def run(self, lines: Iterable[str]) -> None:
+        self._worker.start()
+        self._tasks.put(self._engine.get_ready)
+        with contextlib.suppress(KeyboardInterrupt):
+            for line in lines:
+                self._obey(line)
+                if self._has_quit:
+                    break
+        self._tasks.put(None)
+        self._stop_open_ended()
+        self._worker.join(GRACE_SECONDS)
+        self._stop()
+        self._worker.join(GRACE_SECONDS)
+
+    def _obey(self, line: str) -> None:
+        """The protocol has an engine skip unknown words and read the rest of the line."""
+        words = line.split()
+        name = next((word for word in words if word in self._commands), None)
+        if words and words[0] != name:
+            inform(f"unknown command {excerpt(words[0])}")
+        try:
+            if name:
+                self._commands[name](line.partition(name)[2].strip())
+        except InputError as error:
+            inform(f"{name} is ignored: {error}")
+
+    def _identify(self, _: str) -> None:
+        send(f"id name MARLA {importlib.metadata.version('marla')}")
+        send("id author the MARLA project")
+        for option in OPTIONS:
+            send(option.declaration())
+        send("uciok")
+
+    def _answer_ready(self, _: str) -> None:
+        if self._unanswered:
+            send("readyok")
+        else:
+            self._tasks.put(partial(send, "readyok"))
+
+    def _go(self, text: str) -> None:
+        self._stop_open_ended()
+        timekeeper = read_go(text.split(), self._game.board, inform)
+        self._unanswered.append(timekeeper)
+        self._tasks.put(partial(self._search, self._game.board, timekeeper))
+
+    def _search(self, board: chess.Board, timekeeper: Timekeeper) -> None:
+        # A `go` gets its one `bestmove` whatever happens.
+        line = list(timekeeper.limits.moves or board.legal_moves)[:1]
+        try:
+            line = self._engine.go(board, timekeeper)
+        finally:
+            timekeeper.wait_for_leave()
+            self._unanswered.remove(timekeeper)
+            send(f"bestmove {' ponder '.join(move.uci() for move in line[:2]) or '0000'}")
+
+    def _stop(self) -> None:
+        for timekeeper in self._unanswered.copy():
+            timekeeper.stop()
+
+    def _stop_open_ended(self) -> None:
+        for timekeeper in self._unanswered.copy():
+            if timekeeper.is_open_ended:
+                timekeeper.stop()
+
+    def _ponderhit(self, _: str) -> None:
+        for timekeeper in self._unanswered.copy():
+            timekeeper.ponderhit()
+
+    def _quit(self, _: str) -> None:
+        self._has_quit = True
+        self._stop()
+
+    def _work(self) -> None:
+        while task := self._tasks.get():
+            try:
+                task()
+            except Exception as error:  # an engine that dies loses the game
+                inform(str(error) or type(error).__name__)
