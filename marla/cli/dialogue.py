@@ -14,6 +14,7 @@ from marla.cli.teaching import (
     entries_of,
     listed_moves,
     mover,
+    print_findings,
     report_change,
     show_in_a_master_game,
     show_verdicts,
@@ -24,6 +25,7 @@ from marla.games.positions import read_position
 from marla.language.problems import LanguageError
 from marla.rulebook import editing
 from marla.rulebook.book import Rulebook
+from marla.rulebook.checking import check
 from marla.rulebook.contents import Entry
 from marla.rulebook.examples import verdicts
 from marla.rulebook.names import one_line
@@ -37,14 +39,20 @@ Type a sentence to teach it. Tab completes a word, and a line that ends in a com
   forget NAME      remove one
   position [TEXT]  set the board to a FEN, to moves from the start, or to the start
   moves e4 e5      play moves on the board; "back" takes one back
+  why              the best-advised moves on the board, with their reasons
+  check            run the examples, and warn of what is probably not meant
   board, flip      draw the board; turn it round
   help, quit"""
-COMMANDS = ("try", "list", "show", "forget", "position", "moves", "undo", "back", "board", "flip", "help", "quit")
-# A colon makes a line a named maxim, whatever its first word, and "try to" begins advice.
+COMMANDS = ("try", "list", "show", "forget", "position", "moves", "undo", "back", "board", "flip")
+COMMANDS += ("why", "check", "help", "quit")
+MOVES_EXPLAINED = 5
+_EXAMPLE_HERE = re.compile(r"\Aexample\s*:\s*(?!\s|in\s*[\"“])", re.IGNORECASE)
+# A colon makes a line a named maxim, whatever its first word, and "try to" and "Check." are advice.
 _COMMAND = re.compile(
     r"""[/:]?(?: (try) \s+ (?!to\b|not\b) (.+)
                | (list|show|forget|position|moves) (?:\s+ ([^:]*))?
-               | (undo|back|board|flip|help|quit|exit) \.? )""",
+               | (undo|back|board|flip|why|help|quit|exit) \.?
+               | (check) )""",
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
 
@@ -95,7 +103,8 @@ class Dialogue:
         if not text.endswith(".") and self._answered(text, self._light_phrase, self._judge_condition):
             return
         try:
-            change = editing.teach(self.destination, [text])
+            placed = _EXAMPLE_HERE.sub(f'Example: In "{self.board.fen()}", ', text)
+            change = editing.teach(self.destination, [placed])
         except LanguageError:
             if self._answered(text.removesuffix("."), self._light_phrase, self._judge_condition):
                 return
@@ -222,6 +231,19 @@ class Dialogue:
     def _flip(self) -> None:
         self._flipped = not self._flipped
         self._board()
+
+    def _why(self) -> None:
+        ranking = self.book.advise(self.board)
+        for advice in ranking[:MOVES_EXPLAINED]:
+            reasons = ", ".join(f"{why.maxim.title.removesuffix('.')} {why.amount:+.2f}" for why in advice.reasons[:3])
+            say(f"{self.board.san(advice.move):<7}{advice.probability:4.0%}  {reasons or 'no maxim speaks of it'}")
+        if not ranking:
+            say("The game is over.")
+
+    def _check(self) -> None:
+        findings = check(self.book)
+        print_findings(findings)
+        say(f"{counted(len(findings.mistakes), 'mistake')} in {counted(findings.examples, 'example')}.")
 
     def _help(self) -> None:
         say(HELP)

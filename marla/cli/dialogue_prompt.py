@@ -8,7 +8,10 @@ from contextlib import suppress
 from prompt_toolkit import PromptSession
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.filters import has_completions
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding.bindings.completion import display_completions_like_readline
 from prompt_toolkit.output import create_output
 from prompt_toolkit.shortcuts import CompleteStyle
 
@@ -21,6 +24,7 @@ from marla.storage.folders import data_folder
 
 PROMPT = "teach> "
 GOING_ON = "  ...> "
+MOST_CHOICES_LISTED = 48
 
 
 def converse(dialogue: Dialogue) -> None:
@@ -31,7 +35,8 @@ def converse(dialogue: Dialogue) -> None:
         history=_history(),
         completer=completer,
         complete_while_typing=False,
-        complete_style=CompleteStyle.READLINE_LIKE,
+        complete_style=CompleteStyle.MULTI_COLUMN,
+        key_bindings=_tab_key(completer),
         output=create_output(sys.stdout if sys.stdout.isatty() else sys.stderr),
     )
     say(f"Teaching {dialogue.destination.path}, which has {inventory(dialogue.book)}.")
@@ -48,6 +53,21 @@ def converse(dialogue: Dialogue) -> None:
             say('Type "quit" or Ctrl-D to leave.')
         except EOFError:
             return
+
+
+def _tab_key(completer: Completer) -> KeyBindings:
+    """A few choices are listed as a shell lists them. Many would fill the screen, and come as a menu."""
+    keys = KeyBindings()
+
+    @keys.add("tab", filter=~has_completions)
+    def complete(event: KeyPressEvent) -> None:
+        buffer = event.current_buffer
+        if len(list(completer.get_completions(buffer.document, CompleteEvent()))) > MOST_CHOICES_LISTED:
+            buffer.start_completion(insert_common_part=True)
+        else:
+            display_completions_like_readline(event)
+
+    return keys
 
 
 class WordsThatFit(Completer):

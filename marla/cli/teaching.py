@@ -11,7 +11,7 @@ from marla.cli.output import note, say
 from marla.language.problems import Problem
 from marla.language.sentences import Example, Forget, Sentence, StartingWeight
 from marla.rulebook.book import Rulebook
-from marla.rulebook.checking import doubts
+from marla.rulebook.checking import Findings, doubts
 from marla.rulebook.contents import Entry
 from marla.rulebook.editing import Change
 from marla.rulebook.examples import failure_of
@@ -68,6 +68,20 @@ def warnings_on(change: Change) -> list[Problem]:
         elif isinstance(sentence.directive, StartingWeight) and book.weights.trained_in.get(entry) is remark.file:
             warnings.append(sentence.problem("this rulebook's weights file has a trained weight for it, which stands"))
     return warnings
+
+
+def print_findings(findings: Findings) -> None:
+    for warning in findings.warnings:
+        say(f"Warning: {warning}")
+    for circle in findings.circles:
+        titles = ", ".join(f'"{maxim.title}"' for maxim in circle)
+        say(f"Warning: {circle[0].source.file}:{circle[0].source.line}: these set each other off in a circle: {titles}")
+    for term in findings.unused_terms:
+        say(f'Warning: {term.source.file}:{term.source.line}: the term "{term.title}" is unused')
+    for subject in findings.unused_weights:
+        say(f'Warning: the weights file has a weight for "{subject}", which is not in the rulebook')
+    for mistake in findings.mistakes:
+        note(str(mistake))
 
 
 def show_in_a_master_game(book: Rulebook, maxim: Entry, seconds: float = CPU_SECONDS) -> Illustration | None:

@@ -38,7 +38,8 @@ Sort = Literal["phrase", "condition", "strategy"]
 class Rulebook:
     """Terms, maxims and valuations with their weights. It never changes, and threads may share it."""
 
-    def __init__(self, contents: Contents, weights: Weights | None = None) -> None:
+    def __init__(self, contents: Contents, weights: Weights | None = None, *, hurried: bool = False) -> None:
+        self._hurried = hurried
         self.contents = contents
         self.weights = weights or Weights(contents)
         self.maxims = contents.of_kind("maxim")
@@ -142,11 +143,15 @@ class Rulebook:
 
     @cached_property
     def advice_program(self) -> Program:
-        return Program(self.tables("advice"), self.weights.flat(self.maxims))
+        return Program(self.tables("advice", whole=not self._hurried), self.weights.flat(self.maxims))
 
     @cached_property
     def valuation_program(self) -> Program:
-        return self._valuation_program(whole=True)
+        return self._valuation_program(whole=not self._hurried)
+
+    def hurried(self) -> Rulebook:
+        """A copy for one short search. It gives the same results, and never waits for the fastest tables."""
+        return Rulebook(self.contents, self.weights, hurried=True)
 
     def with_weights(self, entries: Sequence[Entry], values: Iterable[float]) -> Rulebook:
         """A copy with other values for `weights.slots(entries)`."""

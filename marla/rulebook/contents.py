@@ -62,7 +62,7 @@ class Contents:
         ]
         self.entries = _without_restated(list(self._entries.values()))
         self._left_out: frozenset[Entry] = frozenset()
-        self.compiled: dict[tuple[object, ...], Tables] = {}
+        self.compiled: dict[str, Tables] = dict(earlier.compiled) if earlier else {}
         problems += self.names.problems + self._remark_problems() + self._cost_problems()
         if problems:
             self.notebook.save()

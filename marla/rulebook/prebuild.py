@@ -9,6 +9,7 @@ from marla.language.problems import LanguageError
 from marla.rulebook import cache, locations
 from marla.rulebook.book import Rulebook
 from marla.rulebook.parses import shared_parses
+from marla.rulebook.programs import small_tables
 
 
 def prebuild() -> None:
@@ -17,9 +18,11 @@ def prebuild() -> None:
         shared_parses()
         books = [Rulebook.load(name) for name in sorted(locations.shipped_names(), key="standard".__ne__)]
         for book in books:
-            for whole in (False, True):
-                book.tables("advice" if whole else "traced advice", whole=whole)
-                book.tables("valuations", whole=whole)
+            small_tables(book.contents, book.maxims, "advice")
+            small_tables(book.contents, book.valuations, "valuations")
+            book.tables("advice")
+            book.tables("traced advice")
+            book.tables("valuations")
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     for name, data in built.items():

@@ -23,9 +23,20 @@ SENTENCES_IN_A_CHUNK = 24  # on average
 
 
 def tables_for(contents: Contents, entries: Sequence[Entry], purpose: Purpose, *, whole: bool) -> list[Tables]:
-    """Whole tables run fastest. Small chunks are quickest to bring up to date after an edit."""
-    chunks = _large_chunks(entries) if whole else _small_chunks(entries)
-    return [_tables_of(contents, chunk, purpose) for chunk in list(chunks) or [[]]]
+    """Whole tables run fastest. Small chunks are quickest to bring up to date, and stand in for any not at hand."""
+    tables = []
+    for large in list(_large_chunks(entries)) or [[]]:
+        if whole or not large or _cached(contents, large, purpose):
+            tables.append(_tables_of(contents, large, purpose))
+        else:
+            tables += small_tables(contents, large, purpose)
+    return tables
+
+
+def small_tables(contents: Contents, entries: Sequence[Entry], purpose: Purpose) -> list[Tables]:
+    # Traced advice weighs moves as the plain does, so one set of chunks serves for both.
+    purpose = "traced advice" if purpose == "advice" else purpose
+    return [_tables_of(contents, chunk, purpose) for chunk in _small_chunks(entries)]
 
 
 def too_costly(contents: Contents, new: set[Entry]) -> dict[Entry, Problem]:
@@ -75,20 +86,27 @@ def _small_chunks(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
 
 
 def _tables_of(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables:
-    if (purpose, *chunk) not in contents.compiled:
-        contents.compiled[purpose, *chunk] = _fetch_or_compile(contents, chunk, purpose)
-    return contents.compiled[purpose, *chunk]
-
-
-def _fetch_or_compile(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables:
-    name = f"tables-{digest(cache.code_version(), purpose, *(entry.note.fingerprint for entry in chunk))}"
-    for stored in cache.copies(name):
-        with suppress(ValueError):
-            return Tables.from_bytes(stored)
-    tables = _compile(contents, chunk, purpose)
-    if contents.root.path or (chunk and chunk[0].file.path):
-        cache.keep(name, tables.to_bytes())
+    tables = _cached(contents, chunk, purpose)
+    if tables is None:
+        name = _name(chunk, purpose)
+        tables = contents.compiled[name] = _compile(contents, chunk, purpose)
+        if contents.root.path or (chunk and chunk[0].file.path):
+            cache.keep(name, tables.to_bytes())
     return tables
+
+
+def _cached(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables | None:
+    name = _name(chunk, purpose)
+    if name not in contents.compiled:
+        for stored in cache.copies(name):
+            with suppress(ValueError):
+                contents.compiled[name] = Tables.from_bytes(stored)
+                break
+    return contents.compiled.get(name)
+
+
+def _name(chunk: list[Entry], purpose: Purpose) -> str:
+    return f"tables-{digest(cache.code_version(), purpose, *(entry.note.fingerprint for entry in chunk))}"
 
 
 def _compile(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables:

@@ -143,8 +143,9 @@ def test_maxims_compiled_apart_still_hear_and_settle_each_other(monkeypatch):
     board = chess.Board("4k3/8/8/4p3/3Q4/8/8/R3K3 w - - 0 1")
     assert len(book.tables("traced advice", whole=False)) == 3
     assert signed(book, board).keys() == {"Echo", "Run"}
-    whole = Adviser(book.advice_program).weigh(record_of(board))
-    assert whole == pytest.approx({item.move: item.weight for item in book.advise(board)})
+    weights = pytest.approx({item.move: item.weight for item in book.advise(board)})
+    assert Adviser(book.hurried().advice_program).weigh(record_of(board)) == weights
+    assert Adviser(book.advice_program).weigh(record_of(board)) == weights
 
 
 def test_threads_may_share_a_rulebook():

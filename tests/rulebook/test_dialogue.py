@@ -26,6 +26,13 @@ def test_undo_takes_changes_back_one_by_one(run):
     assert path.read_text() == "# mine\nGo: Castle.\nStay: Don't move your king.\n"
 
 
+def test_an_example_with_no_position_is_about_the_board(run):
+    path = write("mine.maxims", "Shelter: Castle.\n")
+    output = run(*TEACH, typed=f"position {ROOKS}\nExample: Shelter advises O-O\ncheck\nwhy\nCheck.\n")
+    assert "0 mistakes in 1 example" in output and "Shelter +1.50" in output
+    assert path.read_text() == f'Shelter: Castle.\nExample: In "{ROOKS}", Shelter advises O-O.\nCheck.\n'
+
+
 def test_a_mistake_does_not_end_the_dialogue(run):
     path = write("mine.maxims", "")
     output = run(*TEACH, typed="undo\nMove a knigth.\nposition 8/8/8 w\nmoves e5\nshow nothing\nCastle.\n", status=1)

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from marla.cli.options import json_option, rulebook_option
-from marla.cli.output import note, print_json, say
+from marla.cli.output import print_json, say
 
 if TYPE_CHECKING:
     from marla.rulebook.checking import Findings
@@ -22,7 +22,7 @@ def command(rulebook_name: str | None, as_json: bool) -> None:
     Example:
       marla check -r mine.maxims
     """
-    from marla.cli.teaching import counted, inventory
+    from marla.cli.teaching import counted, inventory, print_findings
     from marla.rulebook.checking import check_file
     from marla.rulebook.locations import locate
 
@@ -30,25 +30,11 @@ def command(rulebook_name: str | None, as_json: bool) -> None:
     if as_json:
         print_json(_as_json(findings))
     else:
-        _print(findings)
+        print_findings(findings)
     if findings.mistakes:
         raise click.ClickException(f"{counted(len(findings.mistakes), 'mistake')}.")
     if book and not as_json:
         say(f"No mistakes in {inventory(book)} and {counted(findings.examples, 'example')}.")
-
-
-def _print(findings: "Findings") -> None:
-    for warning in findings.warnings:
-        say(f"Warning: {warning}")
-    for circle in findings.circles:
-        titles = ", ".join(f'"{maxim.title}"' for maxim in circle)
-        say(f"Warning: {circle[0].source.file}:{circle[0].source.line}: these set each other off in a circle: {titles}")
-    for term in findings.unused_terms:
-        say(f'Warning: {term.source.file}:{term.source.line}: the term "{term.title}" is unused')
-    for subject in findings.unused_weights:
-        say(f'Warning: the weights file has a weight for "{subject}", which is not in the rulebook')
-    for mistake in findings.mistakes:
-        note(str(mistake))
 
 
 def _as_json(findings: "Findings") -> dict[str, Any]:
