@@ -39,6 +39,7 @@ class Unsettled:
 class Cost(IntEnum):
     """Cheap conjuncts go first, so that dear ones are tried on fewer items."""
 
+    COMMON = -1  # nearly every strategy begins with it
     MASK = 0
     IMAGE = 1
     EXCHANGE = 2
@@ -50,6 +51,7 @@ _DEAR_RELATIONS = {
     Relation.CAN_BE_WON, Relation.CAN_REACH, Relation.GIVES_CHECK, Relation.GIVES_MATE, Relation.REPEATS,
     Relation.PROFITS, Relation.LOSES, Relation.PINS_TO,
 }  # fmt: skip
+_CASTLING = {Relation.CASTLES_KINGSIDE, Relation.CASTLES_QUEENSIDE}
 _MASK_ASPECTS = {"ORIGIN", "LANDING", "VICTIM"}
 
 
@@ -138,6 +140,8 @@ class Shapes:
                 for part in map(self.of, parts):
                     shape.linear &= part.linear
                 return shape
+            case m.Not(m.Or(parts)) if all(type(part) is m.Related and part.relation in _CASTLING for part in parts):
+                return Shape(form, self.of(form.test).free, 0, Cost.COMMON)
             case m.Not(test):
                 return self._combined(form, (test,), Cost.IMAGE)
             case m.Member(variable, select):

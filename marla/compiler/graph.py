@@ -317,6 +317,13 @@ class Graph:
         node.is_moves = True
         return node
 
+    def filtered(self, operation: str, within: Node, *operands: Operand, frame: Node, color: int) -> Node:
+        """At the root many maxims ask the same of different moves, so it is asked once, of them all."""
+        if frame is not self.root or within.scope or any(isinstance(part, Node) and part.scope for part in operands):
+            return self.moves(operation, within, *operands, frame=frame, color=color)
+        every = self.moves("ALL_MOVES", frame=frame, color=color)
+        return self.common(within, self.moves(operation, every, *operands, frame=frame, color=color))
+
     def keep_if(self, items: Node, truth: Node) -> Node:
         if not items.is_moves:
             return self.both(items, truth)
@@ -330,11 +337,15 @@ class Graph:
         return self.moves("MOVES_OR", a, b)
 
     def common(self, a: Node, b: Node) -> Node:
-        return self.moves("MOVES_AND", a, b) if a.is_moves else self.both(a, b)
+        if not a.is_moves:
+            return self.both(a, b)
+        return b if a is b or (a.operation == "ALL_MOVES" and a in b.needs) else self.moves("MOVES_AND", a, b)
 
     def less(self, a: Node, b: Node) -> Node:
         if not a.is_moves:
             return self.without(a, b)
+        if b.operation == "MOVES_AND" and b.needs[0] is a:
+            b = b.needs[1]
         return a if b is self.no_moves else self.moves("MOVES_AND_NOT", a, b)
 
     def is_empty(self, items: Node) -> bool:

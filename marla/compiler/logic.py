@@ -1,6 +1,7 @@
 """Tests and measures to rows."""
 
 from marla.compiler.context import Context
+from marla.compiler.exemption import Exemption
 from marla.compiler.forms import Cost, Form, Some, Touches, Unsettled, bit, conjunction
 from marla.compiler.graph import Node
 from marla.compiler.images import Images, has_image
@@ -32,7 +33,12 @@ class Logic(Items):
         def urgency(part: Form) -> tuple[int, bool, bool, bool]:
             shape = self.shapes.of(part)
             alone = not shape.free & variable
-            return max(shape.cost, alone), alone, bool(shape.free & ~variable), type(part) is not m.Is
+            return (
+                max(shape.cost, 1) if alone else shape.cost,
+                alone,
+                bool(shape.free & ~variable),
+                type(part) is not m.Is,
+            )
 
         return sorted(parts, key=urgency)
 
@@ -70,6 +76,8 @@ class Logic(Items):
             case m.Not(inner):
                 return graph.less(within, self.passing(variable, inner, within, context))
             case Some():
+                if within.is_moves and (parted := self._parted_by_mover(variable, test, within, context)):
+                    return parted
                 return self._passing_with_some(variable, test, within, context)
             case m.Compare(m.Approach(move, goals), "<" | ">" as way, m.Constant(0), 0):
                 if move == variable and not self.shapes.uses(goals, variable):
@@ -85,6 +93,19 @@ class Logic(Items):
             case _:
                 return self._passing_atom(variable, test, within, context)
         return None
+
+    def _parted_by_mover(self, move: m.Variable, some: Some, within: Node, context: Context) -> Node | None:
+        """Judges all at once the moves of men that could not be a Y anyway, and only the others in turn."""
+        if self.shapes.of(some).linear & bit(move):
+            return None
+        graph, exemption = self.graph, Exemption(self.shapes, move, some)
+        if not exemption.suspects or not self.shapes.of(exemption.test).linear & bit(move):
+            return None
+        men = graph.union(self.selected(suspects, context) for suspects in exemption.suspects)
+        color = mover(move, context)
+        theirs = graph.filtered("TOUCHING", within, men, ASPECTS["ORIGIN"], frame=context.frame, color=color)
+        others = self.passing(move, exemption.test, graph.less(within, theirs), context)
+        return graph.join(others, self._passing_with_some(move, some, theirs, context))
 
     def _passing_with_some(self, variable: m.Variable, some: Some, within: Node, context: Context) -> Node:
         other, shapes = some.variable, self.shapes
@@ -123,7 +144,7 @@ class Logic(Items):
                 color = mover(move, context)
                 if variable == move:
                     squares = self.squares_of(place, context)
-                    return graph.moves("TOUCHING", within, squares, ASPECTS[aspect], frame=frame, color=color)
+                    return graph.filtered("TOUCHING", within, squares, ASPECTS[aspect], frame=frame, color=color)
                 return self.standing_on(variable, self.aspect(move, aspect, context), within, context)
             case m.Related(_, variables) if variables.count(variable) == 1:
                 if isinstance(variables[0].domain, m.Moves):
@@ -152,7 +173,7 @@ class Logic(Items):
                 flag = f"PROMOTES_TO_{m.Kind(test.steps).name}"
             case _:
                 flag = test.relation.name
-        return graph.moves("FLAGGED", within, FLAGS[flag], frame=frame, color=color)
+        return graph.filtered("FLAGGED", within, FLAGS[flag], frame=frame, color=color)
 
     def aspect(self, move: m.Variable, aspect: str, context: Context) -> Node:
         moves = context[move]

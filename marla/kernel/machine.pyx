@@ -76,6 +76,11 @@ cdef class Workspace:
     def __dealloc__(self):
         free(self.machine.signatures.instances)
 
+    @property
+    def rows_run(self):
+        """In loops, so far: a measure of cost that does not depend on the clock."""
+        return self.machine.work
+
     cdef int require_sort(self, int stage_count) except -1:
         if self.machine.layout.unit_count and self.machine.layout.stage_count != stage_count:
             raise ValueError("these tables are of another sort")

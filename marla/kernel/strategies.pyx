@@ -4,12 +4,16 @@ from marla.kernel.bitboards cimport (
     EVERY_SQUARE,
     KING,
     KNIGHT,
+    PAWN,
     QUEEN,
     WHITE,
     attacks_of,
+    between,
+    bishop_reach,
     bit,
     pop_square,
     rank_of,
+    rook_reach,
     several,
     which_meet,
 )
@@ -17,16 +21,20 @@ from marla.kernel.board cimport (
     Move,
     Position,
     captured_kind,
+    castling_rights,
     castling_rook_destination,
     castling_rook_origin,
     destination_of,
+    diagonal_sliders,
     is_castling,
+    king_square,
     moving_kind,
     origin_of,
     pass_turn,
     play,
     promotion_of,
     sliders_to,
+    straight_sliders,
     victim_square,
 )
 from marla.kernel.exchange cimport exchange_at_least
@@ -35,6 +43,7 @@ from marla.kernel.move_sets cimport (
     MOVE_WORDS,
     add_move,
     clear_moves,
+    count_moves,
     moves_and,
     moves_and_not,
     moves_or,
@@ -42,6 +51,9 @@ from marla.kernel.move_sets cimport (
 )
 from marla.kernel.moves cimport gives_check, has_legal_move, legal_moves
 from marla.kernel.recognizers cimport pinned_by
+
+cdef enum:
+    FEW_MOVES = 8  # up to here it is quicker to try each than to sift them first
 
 
 cdef void list_choices(Frame *frame, int side) noexcept nogil:
@@ -94,7 +106,7 @@ cdef inline bint has_flag(const Frame *frame, const Position *position, Move mov
     if flag == op.LOSES:
         return not exchange_at_least(position, move, 0)
     if flag == op.PROFITS:
-        return (captured_kind(position, move) or promotion_of(move)) and exchange_at_least(position, move, 1)
+        return (captured_kind(position, move) | promotion_of(move)) != 0 and exchange_at_least(position, move, 1)
     if flag == op.CASTLES_KINGSIDE or flag == op.CASTLES_QUEENSIDE:
         return is_castling(move) and (destination_of(move) > origin_of(move)) == (flag == op.CASTLES_KINGSIDE)
     if flag == op.ADVANCES or flag == op.RETREATS:
@@ -112,18 +124,53 @@ cdef inline bint has_flag(const Frame *frame, const Position *position, Move mov
     return promotion_of(move) == KNIGHT + flag - op.PROMOTES_TO_KNIGHT
 
 
+cdef inline void keep_possible_checks(const Choices *choices, MoveSet *moves) noexcept nogil:
+    """Drops the plain moves that neither land where they would check nor leave a line to the king."""
+    cdef const Position *position = choices.position
+    cdef int index, king = king_square(position, 1 - position.turn)
+    cdef Bitboard checks[KING + 1]
+    cdef Bitboard screens = 0, aiming = position.by_side[position.turn] & (
+        bishop_reach(king) & diagonal_sliders(position) | rook_reach(king) & straight_sliders(position)
+    )
+    cdef MoveSet possible
+    cdef Move move
+    while aiming:
+        screens |= between(king, pop_square(&aiming))
+    for index in range(PAWN, KING + 1):
+        checks[index] = attacks_of(1 - position.turn, index, king, position.occupied)
+    clear_moves(&possible)
+    for index in range(choices.count):
+        move = choices.moves[index]
+        if (checks[moving_kind(position, move)] >> destination_of(move) | screens >> origin_of(move)) & 1 | move >> 12:
+            add_move(&possible, index)
+    moves[0] = moves_and(moves, &possible)
+
+
+cdef inline void find_flag(const Frame *frame, Choices *choices, const MoveSet *moves, int flag) noexcept nogil:
+    cdef Bitboard left, found
+    cdef int word, index
+    for word in range((choices.count + 63) >> 6):
+        left, found = moves.words[word], 0
+        while left:
+            index = pop_square(&left)
+            found |= <Bitboard>has_flag(frame, choices.position, choices.moves[64 * word + index], flag) << index
+        choices.flagged[flag].words[word] |= found
+
+
 cdef MoveSet flagged(const Frame *frame, Choices *choices, const MoveSet *moves, int flag) noexcept nogil:
     cdef MoveSet untried = moves_and(moves, &choices.every)
-    cdef int index = 0
     if not choices.flags_begun >> flag & 1:
         choices.flags_begun |= 1 << flag
         clear_moves(&choices.tried[flag])
         clear_moves(&choices.flagged[flag])
     untried = moves_and_not(&untried, &choices.tried[flag])
     choices.tried[flag] = moves_or(&choices.tried[flag], &untried)
-    while pop_move(&untried, &index):
-        if has_flag(frame, choices.position, choices.moves[index], flag):
-            add_move(&choices.flagged[flag], index)
+    if flag == op.CASTLES_KINGSIDE or flag == op.CASTLES_QUEENSIDE:
+        if not castling_rights(choices.position, choices.position.turn):
+            clear_moves(&untried)
+    elif (flag == op.GIVES_CHECK or flag == op.GIVES_MATE) and count_moves(&untried) > FEW_MOVES:
+        keep_possible_checks(choices, &untried)
+    find_flag(frame, choices, &untried, flag)
     return moves_and(moves, &choices.flagged[flag])
 
 
