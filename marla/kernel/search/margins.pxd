@@ -5,8 +5,9 @@ cdef struct Margins:
     int standing_depth, standing_margin, improving_margin, razor_depth, razor_margin, pass_depth, pass_reduction
     int pass_depth_divisor, pass_surplus, pass_verification_depth, probcut_depth, probcut_margin, probcut_reduction
     int unhashed_depth
-    int late_move_base, late_move_growth, futility_depth, futility_base, futility_margin, capture_futility_margin
-    int history_pruning_depth, history_pruning_margin, quiet_exchange_margin, noisy_exchange_margin, delta_margin
+    int late_move_base, late_move_growth, threat_margin, futility_depth, futility_base, futility_margin
+    int capture_futility_margin, history_pruning_depth, history_pruning_margin, quiet_exchange_margin
+    int noisy_exchange_margin, delta_margin
     int singular_depth, singular_margin, double_extension_margin, double_extensions
     int reduction_base, reduction_growth, noisy_reduction, principal_reduction, cut_reduction, worsening_reduction
     int check_reduction, hash_capture_reduction, refuted_reduction, history_reduction, deeper_margin

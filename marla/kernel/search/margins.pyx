@@ -28,6 +28,7 @@ MARGINS = MappingProxyType({
 
     "late_move_base": 5,  # quiet moves are pruned after this many,
     "late_move_growth": 160,  # plus this percentage of the depth squared
+    "threat_margin": 100,  # unless they all fell so far short of the evaluation
     "futility_depth": 7,
     "futility_base": 70,
     "futility_margin": 80,

@@ -5,7 +5,7 @@ from marla.kernel.exchange cimport STRENGTH, exchange_at_least
 from marla.kernel.search.advice cimport favor_of, hearsay_of
 from marla.kernel.search.history cimport HISTORY_LIMIT, is_quiet
 from marla.kernel.search.line cimport has_pieces
-from marla.kernel.search.scores cimport CENTIPAWNS, SLOWEST_MATE, is_mate
+from marla.kernel.search.scores cimport CENTIPAWNS, INFINITE, SLOWEST_MATE, is_mate
 from marla.kernel.search.state cimport (
     ALWAYS_ADVISED,
     BEYOND_WIDTH,
@@ -103,16 +103,29 @@ cdef inline bint is_late(const Worker *worker, const Visit *visit) noexcept nogi
     return visit.move_number >= (worker.margins.late_move_base + more) >> (not visit.is_improving)
 
 
-cdef inline bint is_futile(const Worker *worker, const Node *node, const Visit *visit, int depth) noexcept nogil:
-    cdef int hope = worker.margins.futility_base + worker.margins.futility_margin * depth
-    return depth <= worker.margins.futility_depth and node.evaluation + hope <= visit.alpha
+cdef inline bint is_under_threat(const Worker *worker, const Node *node, const Visit *visit) noexcept nogil:
+    """Every move so far has fallen well short of the evaluation, so the one that parries may be still to come."""
+    return not node.position.checkers and visit.best_score < node.evaluation - worker.margins.threat_margin
 
 
-cdef inline bint wins_too_little(
-    const Worker *worker, const Node *node, const Visit *visit, Move move, int depth
-) noexcept nogil:
+cdef inline bint has_tried_enough(const Worker *worker, const Node *node, const Visit *visit) noexcept nogil:
+    return (
+        is_late(worker, visit)
+        and has_an_escape(visit)
+        and has_pieces(&node.position)
+        and not is_under_threat(worker, node, visit)
+    )
+
+
+cdef inline int hope_of(const Worker *worker, const Node *node, const Candidate *candidate, int depth) noexcept nogil:
+    """Futility: the most that a move can be expected to score, so near the leaves."""
+    cdef Move move = candidate.move
+    if depth > worker.margins.futility_depth or candidate.gives_check or node.position.checkers:
+        return INFINITE
+    if candidate.is_quiet:
+        return node.evaluation + worker.margins.futility_base + worker.margins.futility_margin * depth
     cdef int gain = CENTIPAWNS * (STRENGTH[captured_kind(&node.position, move)] + STRENGTH[promotion_of(move)])
-    return node.evaluation + gain + worker.margins.capture_futility_margin * (1 + depth) <= visit.alpha
+    return node.evaluation + gain + worker.margins.capture_futility_margin * (1 + depth)
 
 
 cdef inline bint has_bad_history(const Worker *worker, const Visit *visit, const Candidate *candidate) noexcept nogil:
@@ -127,18 +140,19 @@ cdef inline bint loses_more_than(const Node *node, const Candidate *candidate, i
 
 
 cdef inline bint is_pruned(
-    const Worker *worker, const Node *node, const Visit *visit, const Candidate *candidate
+    const Worker *worker, const Node *node, Visit *visit, const Candidate *candidate
 ) noexcept nogil:
     if has_standing(node, candidate.move, ALWAYS_ADVISED) or not has_an_escape(visit) or not has_pieces(&node.position):
         return False
     cdef int depth = max(0, visit.depth - 1 - (usual_reduction(worker, visit) - candidate.merit) // ONE_PLY)
+    cdef int hope = hope_of(worker, node, candidate, depth)
+    if hope <= visit.alpha:
+        # The move might have scored that much, so the node must not be remembered as worse.
+        visit.best_score = visit.best_score if is_mate(visit.best_score) else max(visit.best_score, hope)
+        return True
     if candidate.gives_check or not candidate.is_quiet:
-        return (
-            (not candidate.gives_check and wins_too_little(worker, node, visit, candidate.move, depth))
-            or loses_more_than(node, candidate, worker.margins.noisy_exchange_margin * visit.depth)
-        )
+        return loses_more_than(node, candidate, worker.margins.noisy_exchange_margin * visit.depth)
     return (
-        is_futile(worker, node, visit, depth)
-        or has_bad_history(worker, visit, candidate)
+        has_bad_history(worker, visit, candidate)
         or loses_more_than(node, candidate, worker.margins.quiet_exchange_margin * depth * depth)
     )

@@ -20,7 +20,6 @@ from marla.kernel.search.line cimport (
     appraise,
     descend,
     descend_by_passing,
-    has_pieces,
     is_drawn,
     survey,
 )
@@ -36,9 +35,8 @@ from marla.kernel.search.picker cimport (
 from marla.kernel.search.polling cimport must_stop
 from marla.kernel.search.pruning cimport (
     depth_after_passing,
-    has_an_escape,
+    has_tried_enough,
     is_beyond_width,
-    is_late,
     is_pruned,
     looks_hopeless,
     may_pass,
@@ -205,7 +203,7 @@ cdef int search_moves(Worker *worker, Node *node, Visit *visit) noexcept nogil:
             continue
         visit.move_number += 1
         candidate = describe(worker, node, move)
-        if has_an_escape(visit) and is_late(worker, visit) and has_pieces(&node.position):
+        if has_tried_enough(worker, node, visit):
             picker.scope = FORCING_MOVES
         if is_pruned(worker, node, visit, &candidate):
             continue
