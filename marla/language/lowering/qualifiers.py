@@ -229,6 +229,11 @@ class QualifierLowering(PhraseLowering):
                 return related(
                     Relation.LAST_MOVED, item, side=context.you.other if name == "just_moved" else context.you
                 )
+            case "just_vacated" | "vacated_last_turn":
+                side = context.you.other if name == "just_vacated" else context.you
+                return related(Relation.LAST_LEFT, item, side=side)
+            case "knights_move" | "bishops_move" | "rooks_move" | "queens_move":
+                return related(Relation.A_MOVE_FROM, item, *others, steps=int(m.Kind[name[: -len("s_move")].upper()]))
             case "attacked_more" | "defended_more":
                 attackers, defenders = (
                     m.Size(self._coverers(each, item, context)) for each in ("attacked", "defended")
