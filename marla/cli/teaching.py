@@ -27,7 +27,8 @@ def report_change(change: Change, *, illustrated: bool = True) -> None:
     book, entries = change.book, entries_of(change)
     for sentence in change.removed:
         if key_of(sentence):
-            say(f"Forgot {_quoted(sentence)}.")
+            back = key_of(sentence) in book.contents.names.standing and not change.added
+            say(f"Forgot {_quoted(sentence)}.{' The included one stands again.' * back}")
     for sentence in change.added:
         say(_headline(change, sentence, entries.get(sentence)))
         if entry := entries.get(sentence):

@@ -208,15 +208,18 @@ class _Draft:
             self._removed.append(old)
 
     def _forget_own(self, name: str) -> bool:
-        """Removes the file's own sentences of that name and about it. True if no included one is left."""
-        key = self._names().find(name)
+        """Removes the file's own sentences of that name and about it. True if that is all there is to do."""
+        names = self._names()
+        key = names.find(name)
         if key is None:
             return False
+        # To forget one's own sense of a term is to go back to the included one.
+        is_own_term = key[0] == "term" and names.standing[key][0].file.path == self._destination.path
         for sentence in [sentence for sentence in self._new if _concerns(sentence, key)]:
             self._new.remove(sentence)
             self._replaced.pop(sentence, None)
         self._removed += [sentence for sentence in self._kept() if _concerns(sentence, key)]
-        return key not in self._names().standing
+        return is_own_term or key not in self._names().standing
 
     def _replace_restated(self, contents: Contents) -> bool:
         """A sentence with no name replaces one of the file's own that means the same, or values the same thing."""

@@ -54,6 +54,8 @@ def locate(name: str | os.PathLike[str] | None) -> Path:
     if not os.fspath(name) or "\0" in os.fspath(name):
         raise InputError(f"{name!r} is not the name of a rulebook.")
     path = Path(os.path.expanduser(name))
+    if path.suffix == ".weights":
+        raise InputError(f"{path} is a file of weights. Its rulebook is {path.with_suffix(SUFFIX)}.")
     with_suffix = Path(f"{path}{SUFFIX}")
     return with_suffix if not os.path.isfile(path) and os.path.isfile(with_suffix) else path
 

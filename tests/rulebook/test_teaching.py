@@ -110,6 +110,23 @@ def test_an_included_maxim_is_forgotten_by_a_sentence_until_it_is_taught_again(r
     assert path.read_text() == LAID_OUT
 
 
+def test_forgetting_ones_own_sense_of_a_term_brings_the_included_one_back(run, path):
+    top = write("top.maxims", 'Include "mine.maxims".\nA free file is the b-file.\n')
+    assert "stands again" in run("forget", "-r", "top.maxims", "free file")
+    assert top.read_text() == 'Include "mine.maxims".\n'
+
+
+def test_words_out_of_quotes_are_one_sentence(run, path):
+    run("teach", *MINE, "Castle", "kingside")
+    run("teach", *MINE, "Recapture.", "Promote")
+    assert path.read_text() == LAID_OUT + "Castle kingside.\nRecapture.\nPromote.\n"
+
+
+def test_a_weights_file_is_not_taken_for_a_rulebook(run, path):
+    assert "mine.maxims" in run("teach", "-r", "mine.weights", "Castle.", status=1)
+    assert os.listdir() == ["mine.maxims"]
+
+
 def test_a_nameless_maxim_is_forgotten_by_its_words(run, path):
     run("teach", *MINE, "Advance the a-pawn.")
     run("forget", *MINE, "advance the a-pawn")

@@ -40,5 +40,8 @@ def command(sentences: tuple[str, ...], rulebook_name: str | None, output: str |
         texts = [read_text(STANDARD_INPUT)]
         if is_script(texts[0]) and not as_json:
             return Dialogue(destination).follow(texts[0])
+    # Words that were not put in quotes are one sentence, unless each ends in a full stop.
+    if not any(" " in text or "." in text for text in texts[:-1]) and " " not in texts[-1]:
+        texts = [" ".join(texts)]
     change = teach(destination, texts)
     return print_json(change_as_json(change)) if as_json else report_change(change)
