@@ -80,7 +80,8 @@ def analyze_mate(board: chess.Board, request: Request) -> None:
     moves = (request.depth + 1) // 2 if request.depth else combinations.MOST_MOVES
     positions = request.nodes or (combinations.MOST_POSITIONS if request.seconds else combinations.POSITIONS)
     book = Rulebook.load(request.rulebook_name or combinations.RULEBOOK)
-    found = Mater(book.advice_program, width, moves).search(board, positions, request.seconds or math.inf)
+    mater = Mater(book.advice_program, width, moves)
+    found = mater.search(board, positions, request.seconds or math.inf, interruptible=True)
     if request.as_json:
         score = {"mate": moves_to_mate(found.proof)} if found.proof else {"centipawns": None}
         report = _line_json(found.line, found.positions) | score | {"found": found.proof is not None}

@@ -1,5 +1,6 @@
 """The search for a mating combination, and its proof."""
 
+import contextlib
 import math
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import chess
 from marla.errors import InputError
 from marla.kernel.productions import Adviser
 from marla.kernel.program import Program
+from marla.player.choice import GameOverError
 from marla.thinking.mating import MatingSearch, Step
 
 RULEBOOK = "mater"
@@ -57,12 +59,17 @@ class Mater:
         self._width = width or 255
         self._moves = min(moves, LONGEST_MATE)
 
-    def search(self, board: chess.Board, positions: int = POSITIONS, seconds: float = math.inf) -> Combination:
+    def search(
+        self, board: chess.Board, positions: int = POSITIONS, seconds: float = math.inf, *, interruptible: bool = False
+    ) -> Combination:
         """Stops at the first mate that is proved, which need not be the shortest."""
         if positions > MOST_POSITIONS:
             raise InputError(f"The mating search can keep at most {MOST_POSITIONS:,} positions.")
         search = MatingSearch(board, self._adviser, self._width, self._moves)
-        search.run(positions, seconds)
+        if not any(board.legal_moves):
+            raise GameOverError(board.is_check())
+        with contextlib.suppress(KeyboardInterrupt) if interruptible else contextlib.nullcontext():
+            search.run(positions, seconds)
         root = search.root
         attempts = [attempt for attempt in root.steps if attempt.examined]
         return Combination(attempts, answer_to(root) if root.proved else None, search.positions, root.failed)

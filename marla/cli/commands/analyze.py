@@ -4,6 +4,7 @@ from typing import Any
 
 import chess
 import click
+from click.core import ParameterSource
 
 from marla.cli.options import json_option, rulebook_option
 from marla.cli.output import note, print_json, say
@@ -16,6 +17,8 @@ from marla.player.scores import score_text
 from marla.rulebook.book import Rulebook
 
 SELECTIVE_WIDTH = 5
+MODELS = ("human", "mate")
+NOT_FOR_MODELS = ("cutoff", "lines", "trust", "advice", "tree_plies", "syzygy_path", "threads", "hash_megabytes")
 
 
 @click.command("analyze")
@@ -23,9 +26,9 @@ SELECTIVE_WIDTH = 5
 @rulebook_option
 @click.option(
     "--search",
-    type=click.Choice(["full", "selective"]),
+    type=click.Choice(["full", "selective", *MODELS]),
     default="full",
-    help="Every move, or only the best-advised at each turn.",
+    help="Every move; only the best-advised; a hundred positions, thought aloud; or checks and threats of mate.",
 )
 @limit_options
 @setting_option("--width", "width", None, f"Moves to search at each turn; 0 is all. Selective: {SELECTIVE_WIDTH}.")
@@ -57,12 +60,26 @@ def command(
     POSITION is a FEN, or moves from the start. Scores are in pawns, for the side to move. With no limit the search
     takes a second, and Ctrl-C ends it early.
 
+    With --search human, --width is the most first moves to consider. With --search mate, it is the most replies that
+    the defender may have: 4 unless you say.
+
     \b
     Examples:
       marla analyze "1. e4 e5 2. Nf3" --depth 12
       marla analyze --search selective --width 3 --depth 3 --tree
+      marla analyze "1. e4 e5 2. Nf3 Nc6" --search human --tree
     """
     board = read_position(position)
+    if search in MODELS:
+        from marla.cli.thinking import Request, analyze_human, analyze_mate
+
+        refuse_options(NOT_FOR_MODELS, search)
+        try:
+            model = analyze_human if search == "human" else analyze_mate
+            model(board, Request(rulebook_name, depth, width, nodes, seconds, tree, as_json))
+        except GameOverError as ending:
+            report_ending(ending, as_json)
+        return
     if width is None:
         width = SELECTIVE_WIDTH if search == "selective" else 0
     if (width or settings["cutoff"] is not None) and not settings["advice"]:
@@ -70,6 +87,14 @@ def command(
     player = Player(Rulebook.load(rulebook_name), width=width, **settings)
     limits = Limits(depth, nodes, seconds or (None if depth or nodes else DEFAULT_SECONDS))
     search_tree(player, board, limits, tree_plies if tree else 0, as_json)
+
+
+def refuse_options(names: tuple[str, ...], search: str) -> None:
+    context = click.get_current_context()
+    for option in context.command.params:
+        if option.name in names and context.get_parameter_source(option.name) is ParameterSource.COMMANDLINE:
+            flags = "/".join([*option.opts, *option.secondary_opts])
+            raise click.UsageError(f"{flags} does not apply to --search {search}.")
 
 
 def search_tree(player: Player, board: chess.Board, limits: Limits, tree_plies: int, as_json: bool) -> None:
