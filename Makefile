@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 KERNEL_SOURCES := $(shell find marla -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
-RULEBOOK_SOURCES := $(shell find maxims grammars marla/language marla/compiler marla/rulebook -name "*.maxims" -o -name "*.lark" -o -name "*.py")
+RULEBOOK_SOURCES := $(shell find maxims grammars marla/language marla/compiler marla/rulebook marla/coach -name "*.maxims" -o -name "*.lark" -o -name "*.py")
 LIBRARIES := chess click filelock jinja2 lark numpy platformdirs prompt_toolkit rich wcwidth zstandard
 
 .PHONY: build test lint clean compiler
@@ -46,4 +46,4 @@ compiler:
 	touch $@
 
 maxims/prebuilt: .venv/built $(RULEBOOK_SOURCES)
-	$(BIN)/python -m marla.rulebook.prebuild
+	$(BIN)/python -m marla.coach.prebuild

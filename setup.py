@@ -38,7 +38,7 @@ class BuildKernel(build_ext):
 
     def prebuild_rulebooks(self) -> None:
         """A package without these caches still works: its first run takes longer."""
-        if subprocess.run([sys.executable, "-B", "-m", "marla.rulebook.prebuild"], cwd=self.build_lib).returncode:
+        if subprocess.run([sys.executable, "-B", "-m", "marla.coach.prebuild"], cwd=self.build_lib).returncode:
             self.warn("the shipped rulebooks could not be compiled ahead of time")
 
 

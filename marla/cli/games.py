@@ -25,7 +25,7 @@ strict_option = click.option("--strict", is_flag=True, help="Stop at the first g
 
 def games_arguments(command: Command) -> Command:
     """Adds the parameters `pgn` and `strict`, for a GameReader."""
-    return click.argument("pgn", nargs=-1, required=True)(strict_option(command))
+    return click.argument("pgn", nargs=-1, required=True, type=click.Path(readable=False))(strict_option(command))
 
 
 class GameReader:

@@ -14,6 +14,32 @@ from marla.cli.output import plain
 from marla.errors import InputError
 from marla.language.problems import LanguageError
 
+SECTIONS = {
+    "Teach": ("teach", "list", "show", "forget", "check"),
+    "Ask": ("why", "annotate", "find", "evidence"),
+    "Learn from games": ("train", "score", "discover", "book"),
+    "Play": ("play", "analyze", "uci"),
+    "Measure": ("solve", "match", "bench", "perft"),
+    "Perceive": ("chunks", "recall"),
+}
+WELCOME = """\
+MARLA, the chess player that you teach in English.
+
+Play a game, with a coach at your shoulder:
+  marla play --level 3 --coach
+
+Ask why one move is better than another:
+  marla why "1. e4 e5 2. Nf3 Nc6" --move Ng5
+
+Teach it something:
+  marla teach "Put a rook on an open file."
+
+Get notes on your games, or search them:
+  marla annotate games.pgn -o games.html
+  marla find "you have an isolated pawn" games.pgn
+
+marla --help lists every command, and each has its own."""
+
 
 class LazyGroup(click.Group):
     """Imports only the command that is run, since start-up time is part of every answer."""
@@ -26,6 +52,32 @@ class LazyGroup(click.Group):
             return None
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        names = self.list_commands(ctx)
+        others = [name for name in names if not any(name in section for section in SECTIONS.values())]
+        for title, section in (SECTIONS | {"Also": tuple(others)}).items():
+            found = [(name, command) for name in section if (command := self.get_command(ctx, name))]
+            if found:
+                with formatter.section(title):
+                    formatter.write_dl([(f"{name:<10}", command.get_short_help_str(200)) for name, command in found])
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        names = self.list_commands(ctx)
+        if args[0] == "help":
+            if args[1:]:
+                return self.resolve_command(ctx, [args[1], "--help"])
+            click.echo(ctx.get_help())
+            ctx.exit()
+        name = {"analyse": "analyze"}.get(args[0], args[0])
+        if name not in names and not name.startswith("-") and not ctx.resilient_parsing:
+            import difflib
+
+            guesses = "".join(f" Did you mean {near!r}?" for near in difflib.get_close_matches(name, names, 1))
+            ctx.fail(f"No such command {name!r}.{guesses}")
+        return super().resolve_command(ctx, [name, *args[1:]])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -43,10 +95,18 @@ class LazyGroup(click.Group):
         return result
 
 
-@click.group(cls=LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="marla", prog_name="marla")
-def marla() -> None:
-    """MARLA, the chess player that you teach in English."""
+@click.pass_context
+def marla(context: click.Context) -> None:
+    """MARLA, the chess player that you teach in English.
+
+    \b
+    Example:
+      marla why "1. e4 e5 2. Nf3"
+    """
+    if context.invoked_subcommand is None:
+        click.echo(WELCOME)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -1,12 +1,22 @@
 """Options that many commands share."""
 
 import click
+from click.shell_completion import CompletionItem
+
+
+def _rulebooks(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
+    from marla.rulebook.locations import shipped_rulebooks
+
+    names = [CompletionItem(name) for name in shipped_rulebooks() if name.startswith(typed)]
+    return names or [CompletionItem(typed, type="file")]
+
 
 rulebook_option = click.option(
     "-r",
     "--rulebook",
     "rulebook_name",
     metavar="RULEBOOK",
+    shell_complete=_rulebooks,
     help="A .maxims file, or a shipped rulebook: standard, thesis, tal, petrosian. "
     "The default is MARLA_RULEBOOK, else your own.",
 )

@@ -12,9 +12,14 @@ _PLAIN_SIGNS = str.maketrans("♔♕♖♗♘♚♛♜♝♞×", "KQRBNKQRBNx", 
 _DECORATION = re.compile(r"^[Pp](?=[a-hx])|[+#!?]|/?e\.?p\.?(?=[+#!?]*$)")
 
 
+def bare_move(text: str) -> str:
+    """The move in plain letters, without its check sign or marks."""
+    return _DECORATION.sub("", tidy(text).strip().translate(_PLAIN_SIGNS))
+
+
 def matching_moves(board: chess.Board, text: str) -> list[chess.Move]:
     """Every legal move that `text` could mean. Letter case counts only where it tells a b-pawn from a bishop."""
-    word = _DECORATION.sub("", tidy(text).strip().translate(_PLAIN_SIGNS))
+    word = bare_move(text)
     position = Replay(board, [])
     return position.candidates(word) or position.candidates(word, any_case=True)
 

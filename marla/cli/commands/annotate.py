@@ -1,0 +1,67 @@
+"""`marla annotate`: a coach's notes on games, and a report card on their player."""
+
+import os
+
+import click
+
+from marla.cli.games import GameReader, games_arguments
+from marla.cli.options import json_option, rulebook_option
+from marla.storage.atomic import check_output
+
+FORMATS = {".pgn": "pgn", ".html": "html", ".htm": "html"}
+
+
+@click.command("annotate")
+@games_arguments
+@click.option("-o", "--output", type=click.Path(readable=False), metavar="OUT", help="A .pgn or .html file to write.")
+@click.option("--player", metavar="NAME", help="Add a report card on this player.")
+@click.option(
+    "--nodes",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Search N positions for each move. The default is 50,000, and fewer for more than a dozen games.",
+)
+@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Use N threads. The default is every core.")
+@rulebook_option
+@json_option
+def command(
+    pgn: tuple[str, ...],
+    strict: bool,
+    output: str | None,
+    player: str | None,
+    nodes: int | None,
+    jobs: int | None,
+    rulebook_name: str | None,
+    as_json: bool,
+) -> None:
+    """Write a coach's notes on games, and a report card.
+
+    Moves are marked ?!, ? and ?? by the winning chances that they lose. With no -o the games are printed as PGN, or
+    with --player only the report card is.
+
+    \b
+    Examples:
+      marla annotate games.pgn -o games.html
+      marla annotate games.pgn --player "Tal, Mikhail"
+    """
+    from marla.cli import annotating
+    from marla.rulebook.book import Rulebook
+
+    if output == "-" and as_json:
+        raise click.UsageError("-o - needs standard output for the games.")
+    reader, kind = GameReader(pgn, strict), "pgn"
+    if output is not None and output != "-":
+        check_output(output, reader.files)
+        if (suffix := os.path.splitext(output)[1].lower()) not in FORMATS and not output.startswith("/dev/"):
+            raise click.UsageError(f"The name after -o must end in .pgn or .html, and {output!r} does not.")
+        kind = FORMATS.get(suffix, "pgn")
+    if output is None and player is None and not as_json:
+        output = "-"
+    book = Rulebook.load(rulebook_name)
+    report = annotating.annotate(book, list(reader), player, nodes, jobs, keeps_all=output is not None)
+    if output is not None:
+        annotating.write(report, output, kind)
+    if as_json:
+        annotating.print_as_json(report, reader.skipped)
+    else:
+        annotating.print_summary(report, output)

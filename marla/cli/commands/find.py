@@ -1,0 +1,57 @@
+"""`marla find`: searching games in English."""
+
+import click
+
+from marla.cli.games import GameReader, games_arguments
+from marla.cli.options import json_option, rulebook_option
+
+
+@click.command("find")
+@click.argument("condition")
+@games_arguments
+@rulebook_option
+@click.option("--boards", is_flag=True, help="Draw the position wherever the condition begins to hold.")
+@click.option("--count", "count_only", is_flag=True, help="Give only the counts and results.")
+@click.option("--first", "first_only", is_flag=True, help="Take only each game's first such position.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop after N games with a match.")
+@click.option(
+    "-o", "--output", type=click.Path(readable=False), metavar="PGN", help="Write the games, with the places marked."
+)
+@json_option
+def command(
+    condition: str,
+    pgn: tuple[str, ...],
+    strict: bool,
+    rulebook_name: str | None,
+    boards: bool,
+    count_only: bool,
+    first_only: bool,
+    limit: int | None,
+    output: str | None,
+    as_json: bool,
+) -> None:
+    """Find the positions in games where a condition holds.
+
+    "You" are the player to move. Every position counts, a game's first and last too.
+
+    \b
+    Examples:
+      marla find "you have a knight on an outpost" games.pgn
+      marla find "it is a rook ending" games.pgn -o rooks.pgn
+    """
+    from marla.cli.finding import Search
+    from marla.coach.finding import Finder
+    from marla.rulebook.book import Rulebook
+    from marla.storage.atomic import check_output
+
+    if output == "-" and (as_json or boards):
+        raise click.UsageError("-o - needs standard output for the games.")
+    finder = Finder(Rulebook.load(rulebook_name), condition, first_only=first_only)
+    reader = GameReader(pgn, strict, "Searching games")
+    if output is not None and output != "-":
+        check_output(output, reader.files)
+    search = Search(finder, reader, condition, limit, output)
+    if as_json:
+        search.print_json(with_matches=not count_only)
+    else:
+        search.print_text(boards=boards, listing=not count_only and output is None)

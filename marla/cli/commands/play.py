@@ -1,0 +1,94 @@
+"""`marla play`: a game in the terminal."""
+
+import click
+
+from marla.cli.options import rulebook_option
+from marla.cli.searching import FiniteRange, setting_option
+
+LAST_GAME = ""
+
+
+class ColorChoice(click.Choice[str]):
+    def __init__(self) -> None:
+        super().__init__(["white", "black", "random"], case_sensitive=False)
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return super().convert({"w": "white", "b": "black"}.get(value.lower(), value), param, ctx)
+
+
+@click.command("play")
+@click.option("--color", "--colour", type=ColorChoice(), help="Your side. The default is the side to move.")
+@setting_option("--level", "level", None, "From 1, a beginner, to 10, full strength. The default is 5.")
+@click.option("--fen", metavar="POSITION", help="Start from a FEN, or after some moves.")
+@click.option("--save", type=click.Path(readable=False), metavar="PGN", help="Add the game to this file too.")
+@click.option(
+    "--resume",
+    is_flag=False,
+    flag_value=LAST_GAME,
+    type=click.Path(readable=False),
+    metavar="[PGN]",
+    help="Go on with your last game, or with the last one in a file.",
+)
+@click.option("--coach/--no-coach", default=None, help="Warn me before a blunder.")
+@click.option("--clock", metavar="M+S", help="M minutes each, and S seconds more a move.")
+@click.option(
+    "--time",
+    "seconds",
+    type=FiniteRange(0, min_open=True),
+    default=2.0,
+    metavar="S",
+    help="With no clock, MARLA thinks for at most S seconds. The default is 2.",
+)
+@setting_option("--trust", "trust", 30, "MARLA gives up at most N centipawns to follow its advice. The default is 30.")
+@click.option(
+    "--book/--no-book",
+    "opening_book",
+    default=None,
+    help="Vary the opening from a book. The default is to do so until you have taught MARLA something.",
+)
+@rulebook_option
+def command(
+    color: str | None,
+    level: int | None,
+    fen: str | None,
+    save: str | None,
+    resume: str | None,
+    coach: bool | None,
+    clock: str | None,
+    seconds: float,
+    trust: int,
+    opening_book: bool | None,
+    rulebook_name: str | None,
+) -> None:
+    """Play a game against MARLA.
+
+    Type moves as Nf3 or g1f3, or "help" for hint, why, undo, teach and the rest. The game is saved after every move.
+
+    \b
+    Examples:
+      marla play --level 3 --color black --coach
+      marla play --resume
+    """
+    import random
+
+    from marla.cli.play.keeping import Keeper
+    from marla.cli.play.opponent import Opponent
+    from marla.cli.play.sitting import Sitting
+    from marla.coach.contest import Contest, TimeControl
+    from marla.games.positions import read_position
+
+    if resume is not None and fen is not None:
+        raise click.UsageError("--resume goes on from where the game stopped, so it cannot have --fen.")
+    if resume is None:
+        board = read_position(fen)
+        contest, keeper = Contest(board, board.turn), Keeper(save)
+    else:
+        contest, keeper = Keeper.resuming(resume or None, save)
+    if color:
+        contest.person = random.random() < 0.5 if color == "random" else color == "white"
+    if clock is not None:
+        contest.control, contest.used = TimeControl.parse(clock), dict.fromkeys(contest.used, 0.0)
+    contest.level = level or contest.level
+    contest.coached = contest.coached if coach is None else coach
+    opponent = Opponent(contest, rulebook_name, seconds=seconds, trust=trust, opening_book=opening_book)
+    Sitting(contest, opponent, keeper).play()

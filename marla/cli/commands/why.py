@@ -1,0 +1,62 @@
+"""`marla why`: what the rulebook sees in a position, and what the search makes of it."""
+
+import click
+
+from marla.cli.options import json_option, rulebook_option
+from marla.cli.output import print_json, say
+from marla.cli.searching import limit_options
+
+
+@click.command("why")
+@click.argument("position", required=False)
+@click.option("-m", "--move", metavar="MOVE", help="Explain this move: for, against, and what nearly fired.")
+@click.option("--all", "in_full", is_flag=True, help="Give every reason and valuation, and not just those that matter.")
+@rulebook_option
+@limit_options
+@json_option
+def command(
+    position: str | None,
+    move: str | None,
+    in_full: bool,
+    rulebook_name: str | None,
+    depth: int | None,
+    nodes: int | None,
+    seconds: float | None,
+    as_json: bool,
+) -> None:
+    """Explain a position, or one move in it.
+
+    POSITION is a FEN, or moves from the start. Moves are ranked by the advice, and a short search checks it. Scores
+    are in pawns, for the side to move.
+
+    \b
+    Examples:
+      marla why "1. e4 e5 2. Nf3 Nc6"
+      marla why "1. e4 e5 2. Nf3 Nc6" --move Ng5
+    """
+    from marla.cli import explaining, explaining_json
+    from marla.coach.coach import QUICK, Coach
+    from marla.coach.illegal import read_move
+    from marla.games.positions import read_position
+    from marla.player.choice import GameOverError
+    from marla.player.limits import Limits
+    from marla.rulebook.book import Rulebook
+
+    board = read_position(position)
+    asked = None if move is None else read_move(board, move)
+    limits = Limits(depth, nodes, seconds) if depth or nodes or seconds else QUICK
+    try:
+        explanation = Coach(Rulebook.load(rulebook_name)).explain(board, asked, limits)
+    except GameOverError as ending:
+        if as_json:
+            print_json({"fen": board.fen(), "moves": [], "ending": "checkmate" if ending.checkmate else "stalemate"})
+        else:
+            say(str(ending))
+        return
+    if as_json:
+        print_json(explaining_json.as_json(explanation, of_a_move=asked is not None))
+    elif asked:
+        explaining.print_move_board(explanation)
+        explaining.print_move(explanation, in_full=in_full)
+    else:
+        explaining.print_position(explanation, flipped=False, in_full=in_full)

@@ -1,0 +1,253 @@
+"""Explanations in the terminal."""
+
+import math
+from collections.abc import Iterable
+
+import chess
+
+from marla.cli.board import print_board
+from marla.cli.prose import heading, paragraph
+from marla.coach.anatomy import Fact
+from marla.coach.assessment import MARK_NAMES
+from marla.coach.coach import Explanation
+from marla.coach.phrasing import cited, facts_of, harm_done, joined, quoted
+from marla.coach.survey import Point, Strategy, Survey, wording
+from marla.coach.words import capitalized, counted, kind_on, line_text, listed, side_name
+from marla.player.choice import Variation
+from marla.player.scores import score_text
+from marla.rulebook.contents import Entry
+
+MOVES_EXPLAINED = 3
+MOST_TIED_EXPLAINED = 5
+REASONS_A_MOVE = 3
+REASONS_A_SIDE = 4
+STRATEGIES = 6
+MOVES_A_STRATEGY = 5
+FEATURES = 6
+NEAR_MISSES = 3
+VALUATIONS = 4
+PLIES_SHOWN = 8
+LEAST_EDGE = 0.05
+CLOSE_CENTIPAWNS = 40
+MOST_SQUARES_LIT = 4
+
+
+def print_position(explanation: Explanation, *, flipped: bool, in_full: bool = False) -> None:
+    survey, board = explanation.survey, explanation.board
+    strategies = survey.strategies()
+    features = survey.features()[: None if in_full else FEATURES]
+    print_board(board, lit=_squares(features), flipped=flipped)
+    paragraph(f"{side_name(board.turn)} to move, with {counted(len(survey.advice), 'legal move')}.")
+    if features:
+        heading("Features")
+        for fact in features:
+            paragraph(f"{capitalized(fact.text)}.", "  ")
+    if strategies:
+        heading("Strategies")
+        for strategy in strategies[: None if in_full else STRATEGIES]:
+            _print_strategy(board, strategy, in_full)
+    _print_ranking(survey, in_full)
+    heading("Search")
+    _print_verdict_on_advice(explanation)
+    _print_changes(explanation, explanation.assessment.best, in_full)
+
+
+def print_move_board(explanation: Explanation) -> None:
+    move = explanation.move
+    good, bad = _sides(explanation.survey.points(move), in_full=False)
+    warned = set(_squares(fact for point in bad for fact in point.facts if fact.text))
+    lit = {move.from_square, move.to_square, *_squares(fact for point in good for fact in point.facts if fact.text)}
+    print_board(explanation.board, lit=lit, warned=warned - {move.from_square})
+
+
+def print_move(explanation: Explanation, *, in_full: bool = False) -> None:
+    survey, move = explanation.survey, explanation.move
+    paragraph(_standing(survey, move))
+    _print_for_and_against(survey, move, in_full)
+    if passed_up := survey.passed_up(move)[:NEAR_MISSES]:
+        heading("Advice that it passes up")
+        for strategy in passed_up:
+            _print_strategy(survey.board, strategy, in_full)
+    if misses := survey.near_misses(move)[: None if in_full else NEAR_MISSES]:
+        heading("Nearly fired")
+        for miss in misses:
+            paragraph(f"{_titled(miss.maxim)} But {miss.failure}.", f"{miss.amount:>+7.2f}  ")
+    heading("Search")
+    _print_verdict_on_move(explanation)
+    _print_changes(explanation, explanation.assessment.played, in_full)
+
+
+def print_decision(explanation: Explanation) -> None:
+    survey, board, move, choice = explanation.survey, explanation.board, explanation.move, explanation.choice
+    assert choice is not None
+    paragraph(_standing(survey, move))
+    _print_for_and_against(survey, move, in_full=False)
+    heading("Search")
+    if choice.source == "book":
+        paragraph(f"MARLA did not search: it took {board.san(move)} from its opening book.", "  ")
+        return
+    first = board.san(survey.advice[0].move)
+    verdict = "bears the advice out" if survey.rank(move) == 1 else f"overrules the advice, which put {first} first"
+    paragraph(f"A search of depth {choice.depth} {verdict}. It expects {_line(board, choice)}.", "  ")
+    _print_changes(explanation, choice, in_full=False)
+
+
+def print_hint(explanation: Explanation) -> None:
+    board, best = explanation.board, explanation.assessment.best
+    points = [point for point in explanation.survey.points(best.move) if point.edge > 0 and not point.nature.is_base]
+    outcome = explanation.consequence.best
+    if (best.mate or 0) > 0:
+        gain = f", and mate in {best.mate}"
+    else:
+        gain = f", which wins {outcome.words}" if outcome.net > 0 and outcome.words else ""
+    reasons = f" It keeps {listed(cited(point, in_full=True) for point in points[:2])}." if points else ""
+    paragraph(f"Try {board.san(best.move)}{gain}.{reasons}")
+
+
+# The advice
+
+
+def _standing(survey: Survey, move: chess.Move) -> str:
+    advice = survey.of(move)
+    place = f"number {survey.rank(move)} of {counted(len(survey.advice), 'move')}"
+    weight = f"weight {advice.weight:+.2f}, probability {_percent(advice.probability)}"
+    return f"The advice makes {survey.board.san(move)} {place}: {weight}."
+
+
+def _print_ranking(survey: Survey, in_full: bool) -> None:
+    heading("Moves, with their probabilities and weights")
+    board, ranked = survey.board, survey.advice
+    tied = sum(survey.rank(advice.move) == 1 for advice in ranked[:MOST_TIED_EXPLAINED])
+    count = len(ranked) if in_full else max(MOVES_EXPLAINED, tied)
+    told: set[Entry] = set()
+    for advice in ranked[:count]:
+        title = f"{board.san(advice.move)}  {_percent(advice.probability)}  {advice.weight:+.2f}"
+        paragraph(title, f"{survey.rank(advice.move):>3}. ", bold=True)
+        points = survey.points(advice.move)
+        shown = points if in_full else _standing_out(points, REASONS_A_MOVE)
+        for point in shown:
+            _print_point(point, indent=11, briefly=point.maxim in told)
+            told.add(point.maxim)
+        _print_remainder(points, shown, indent=11)
+    if others := ranked[count:]:
+        paragraph(", ".join(f"{board.san(advice.move)} {_percent(advice.probability)}" for advice in others), "  Then ")
+
+
+def _print_for_and_against(survey: Survey, move: chess.Move, in_full: bool) -> None:
+    points = survey.points(move)
+    good, bad = _sides(points, in_full)
+    for title, side in (("For it", good), ("Against it", bad)):
+        heading(title)
+        for point in side:
+            _print_point(point, indent=7)
+        if not side:
+            paragraph("Nothing in particular.", "  ")
+    _print_remainder(points, good + bad, indent=7)
+
+
+def _sides(points: list[Point], in_full: bool) -> tuple[list[Point], list[Point]]:
+    """A base weight speaks against a move when the same kind of man gets more for its other moves."""
+    good = [point for point in points if (point.edge or point.reason.amount) >= 0]
+    bad = [point for point in points if (point.edge or point.reason.amount) < 0]
+    return (good, bad) if in_full else (_standing_out(good, REASONS_A_SIDE), _standing_out(bad, REASONS_A_SIDE))
+
+
+def _standing_out(points: list[Point], most: int) -> list[Point]:
+    return points if len(points) <= most else [point for point in points[:most] if abs(point.edge) >= LEAST_EDGE]
+
+
+def _print_point(point: Point, indent: int, briefly: bool = False) -> None:
+    name, facts = point.maxim.name, facts_of(point)
+    if point.nature.is_base and point.case:
+        kind = kind_on(point.survey.board, point.move.from_square)
+        text = (
+            f"{name or wording(point.maxim).removesuffix('.')}: {point.case} ({kind} moves average {point.usual:+.2f})."
+        )
+    else:
+        text = f"{name}." if briefly and name else _titled(point.maxim)
+    paragraph(f"{text} Here {facts}." if facts else text, f"{point.reason.amount:>+{indent}.2f}  ")
+
+
+def _print_remainder(points: list[Point], shown: list[Point], indent: int) -> None:
+    told = {point.counsel for point in shown}
+    if rest := [point.reason.amount for point in points if point.counsel not in told]:
+        paragraph(f"from {counted(len(rest), 'other reason')}", f"{math.fsum(rest):>+{indent}.2f}  ")
+
+
+def _print_strategy(board: chess.Board, strategy: Strategy, in_full: bool) -> None:
+    first, moves = strategy.points[0], strategy.moves
+    named = [board.san(move) for move in moves[: None if in_full else MOVES_A_STRATEGY]]
+    more = [f"{len(moves) - len(named)} more"] * (len(moves) > len(named))
+    verb = "warns against" if first.reason.warns else "advises"
+    paragraph(f"{quoted(first.maxim)} {verb} {listed(named + more)}.", f"{first.reason.amount:>+7.2f}  ")
+
+
+def _titled(maxim: Entry) -> str:
+    return f"{maxim.name}: {wording(maxim)}" if maxim.name else wording(maxim)
+
+
+def _percent(probability: float) -> str:
+    return f"{probability:.1%}" if probability < 0.0995 else f"{probability:.0%}"
+
+
+def _squares(facts: Iterable[Fact]) -> list[chess.Square]:
+    """Whole files and wings would drown the men and squares, and so are lit only when there is nothing else."""
+    masks = [fact.mask for fact in facts]
+    masks = [mask for mask in masks if chess.popcount(mask) <= MOST_SQUARES_LIT] or masks[:1]
+    return [square for mask in masks for square in chess.SquareSet(mask)]
+
+
+# The search
+
+
+def _print_verdict_on_advice(explanation: Explanation) -> None:
+    board, assessment, survey = explanation.board, explanation.assessment, explanation.survey
+    best = board.san(assessment.best.move)
+    if assessment.is_best:
+        is_silent = survey.rank(survey.advice[-1].move) == 1 and len(survey.advice) > 1
+        verdict = "The advice prefers no move. The search plays" if is_silent else "The search agrees with the advice:"
+        paragraph(f"{verdict} {_line(board, assessment.best)}.", "  ")
+        return
+    paragraph(f"The search overrules the advice, and plays {best}: {_line(board, assessment.best)}.", "  ")
+    paragraph(_fault(explanation), "  ")
+
+
+def _print_verdict_on_move(explanation: Explanation) -> None:
+    board, assessment, survey = explanation.board, explanation.assessment, explanation.survey
+    is_advised = survey.rank(explanation.move) == 1 < survey.rank(survey.advice[-1].move)
+    if assessment.is_best:
+        overrules = ", and so overrules the advice" * (survey.rank(explanation.move) > 1)
+        paragraph(f"The search finds nothing better{overrules}: {_line(board, assessment.played)}.", "  ")
+        return
+    paragraph(_fault(explanation), "  ")
+    verb = "overrules the advice, and plays" if is_advised else "prefers"
+    paragraph(f"The search {verb} {_line(board, assessment.best)}.", "  ")
+
+
+def _fault(explanation: Explanation) -> str:
+    board, assessment = explanation.board, explanation.assessment
+    san, played = board.san(explanation.move), assessment.played
+    if not assessment.mark:
+        is_close = assessment.best.centipawns - played.centipawns <= CLOSE_CENTIPAWNS
+        return f"{san} is {'not much worse' if is_close else 'worse'}: {_line(board, played)}."
+    kind = MARK_NAMES[assessment.mark]
+    verdict = f"{san} is {'an' if kind[0] == 'i' else 'a'} {kind} ({score_text(played.centipawns, played.mate)})."
+    return f"{verdict} It {joined(harm_done(board, assessment, explanation.consequence))}"
+
+
+def _line(board: chess.Board, variation: Variation) -> str:
+    line = variation.line if variation.mate else variation.line[:PLIES_SHOWN]
+    return f"{line_text(board, line)} ({score_text(variation.centipawns, variation.mate)})"
+
+
+def _print_changes(explanation: Explanation, variation: Variation, in_full: bool) -> None:
+    changes = [] if variation.mate else explanation.changes_along(variation.line[:PLIES_SHOWN])
+    shown = changes if in_full else [change for change in changes[:VALUATIONS] if abs(change.centipawns) >= 1]
+    if not shown:
+        return
+    board = explanation.board
+    heading(f"Valuations that change along the line of {board.san(variation.move)}, for {side_name(board.turn)}")
+    for change in shown:
+        paragraph(_titled(change.valuation), f"{change.centipawns / 100:>+7.2f}  ")
+    if rest := [change.centipawns for change in changes[len(shown) :]]:
+        paragraph(f"from {counted(len(rest), 'other')}", f"{math.fsum(rest) / 100:>+7.2f}  ")

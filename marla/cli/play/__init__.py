@@ -1,0 +1,1 @@
+"""`marla play`: the opponent, the display, the prompt, and the sitting that joins them."""

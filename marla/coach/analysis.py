@@ -1,0 +1,113 @@
+"""Assessing every move of many games, on several threads."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import chess
+
+from marla.coach.assessment import MARKS, Assessment, assess, careful_player
+from marla.coach.words import after
+from marla.games.pgn import Game
+from marla.player.choice import Variation
+from marla.player.limits import Limits
+from marla.player.player import Player
+from marla.rulebook.book import Rulebook
+
+FULL_NODES = 50_000
+LEAST_NODES = 3_000
+MOST_PLIES_AT_FULL_DEPTH = 1_000
+SECOND_LOOK = 4
+"""How many times as long a move is searched once it seems to be a mistake."""
+SUSPECT_LOSS = 0.7 * min(MARKS.values())
+STRETCH = 24
+"""Plies that one thread takes at a time, so that even a single game uses every core."""
+
+
+def nodes_for(games: Sequence[Game]) -> int:
+    """A handful of games get a full search. A season's games share what a dozen would get."""
+    plies = sum(len(game.packed_moves) for game in games)
+    return max(LEAST_NODES, min(FULL_NODES, FULL_NODES * MOST_PLIES_AT_FULL_DEPTH // max(plies, 1)))
+
+
+@dataclass(frozen=True)
+class AssessedGame:
+    game: Game
+    moves: list[Assessment]
+
+    def turns(self) -> Iterator[tuple[int, chess.Board, Assessment]]:
+        """The plies played before each move, and the board. It is one board, which moves on."""
+        board = self.game.start
+        for ply, assessment in enumerate(self.moves):
+            yield ply, board, assessment
+            board.push(assessment.played.move)
+
+
+class Analyst:
+    """Its results depend on the games and `nodes`, and not on the number of threads."""
+
+    def __init__(self, book: Rulebook, nodes: int, on_move: Callable[[], object] = lambda: None) -> None:
+        self._book, self._nodes, self._on_move = book, nodes, on_move
+        self._own = threading.local()
+        self._players: list[Player] = []
+        self._is_cancelled = False
+
+    def assessed(self, games: Sequence[Game], jobs: int) -> list[AssessedGame]:
+        with ThreadPoolExecutor(jobs) as pool:
+            try:
+                work = [
+                    [pool.submit(self._stretch, game, first) for first in range(0, len(game.moves), STRETCH)]
+                    for game in games
+                ]
+                return [
+                    AssessedGame(game, [move for stretch in stretches for move in stretch.result()])
+                    for game, stretches in zip(games, work, strict=True)
+                ]
+            except BaseException:
+                self._is_cancelled = True
+                pool.shutdown(wait=False, cancel_futures=True)
+                for player in self._players:
+                    player.stop()
+                raise
+
+    def _stretch(self, game: Game, first: int) -> list[Assessment]:
+        """Goes backward, so that what was found later in the game is still in the hash table."""
+        player, moves = self._player(), game.moves[first : first + STRETCH]
+        player.new_game()
+        board = after(game.start, game.moves[: first + len(moves)])
+        reply: Variation | None = player.think(board, Limits(nodes=self._nodes)) if any(board.legal_moves) else None
+        assessments = []
+        for move in reversed(moves):
+            if self._is_cancelled:
+                break
+            board.pop()
+            assessments.append(self._assess(player, board, move, reply))
+            reply = assessments[-1].best
+            self._on_move()
+        return assessments[::-1]
+
+    def _assess(self, player: Player, board: chess.Board, move: chess.Move, reply: Variation | None) -> Assessment:
+        limits = Limits(nodes=self._nodes)
+        best = player.think(board, limits)
+        first_look = (
+            Assessment.of(best, _leading_to(move, reply)) if reply else assess(player, board, move, limits, best)
+        )
+        # A move that is best by a search which cannot see what follows it deserves the second look too.
+        is_blind = best.move == move and reply and Assessment(best, _leading_to(move, reply)).loss >= SUSPECT_LOSS
+        if first_look.mark or first_look.loss >= SUSPECT_LOSS or is_blind:
+            return assess(player, board, move, Limits(nodes=SECOND_LOOK * self._nodes))
+        return first_look
+
+    def _player(self) -> Player:
+        if not hasattr(self._own, "player"):
+            self._own.player = careful_player(self._book)
+            self._players.append(self._own.player)
+        player: Player = self._own.player
+        return player
+
+
+def _leading_to(move: chess.Move, reply: Variation) -> Variation:
+    """The reply's line, as the player before it sees it."""
+    mate = reply.mate and (-reply.mate if reply.mate > 0 else 1 - reply.mate)
+    return Variation([move, *reply.line], -reply.centipawns, mate, reply.depth + 1)

@@ -1,0 +1,103 @@
+"""The coach: the advice on a position, checked by a search."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import chess
+
+from marla.coach.anatomy import Anatomy
+from marla.coach.assessment import MARKS, Assessment, assess, careful_player
+from marla.coach.bearing import bearing_on
+from marla.coach.consequences import Consequence, consequence_of
+from marla.coach.lines import Change, changes, settled
+from marla.coach.phrasing import cited, harm_done, joined, quoted, shows_better_line
+from marla.coach.survey import Survey
+from marla.coach.words import after, listed
+from marla.player.choice import Choice, GameOverError
+from marla.player.limits import Limits
+from marla.player.player import Player
+from marla.rulebook.book import Rulebook
+from marla.rulebook.contents import Entry
+
+QUICK = Limits(nodes=30_000)
+MOST_MOVES_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Explanation:
+    book: Rulebook
+    survey: Survey
+    assessment: Assessment
+    """Of the move asked about, or else of the best-advised move."""
+    choice: Choice | None = None
+    """If MARLA played the move, how it came to."""
+
+    @property
+    def board(self) -> chess.Board:
+        return self.survey.board
+
+    @property
+    def move(self) -> chess.Move:
+        return self.assessment.played.move
+
+    @cached_property
+    def consequence(self) -> Consequence:
+        return consequence_of(self.book, self.board, self.assessment)
+
+    def changes_along(self, line: list[chess.Move]) -> list[Change]:
+        """For the mover, from this position to the end of the line."""
+        return changes(self.book, self.board, after(self.board, settled(self.board, line)), self.board.turn)
+
+
+class Coach:
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+        self._anatomy = Anatomy(book)
+
+    @cached_property
+    def player(self) -> Player:
+        return careful_player(self.book)
+
+    def explain(self, board: chess.Board, move: chess.Move | None = None, limits: Limits = QUICK) -> Explanation:
+        """Raises GameOverError if there is no move."""
+        survey = Survey(self._anatomy, board)
+        if not survey.advice:
+            raise GameOverError(board.is_check())
+        self.player.new_game()
+        best = self.player.think(board, limits)
+        move = move or (best.move if survey.rank(best.move) == 1 else survey.advice[0].move)
+        return Explanation(self.book, survey, assess(self.player, board, move, limits, best))
+
+    def account_for(self, board: chess.Board, choice: Choice) -> Explanation:
+        """Why MARLA made this choice: by the search that made it, and not by a better one afterwards."""
+        return Explanation(self.book, Survey(self._anatomy, board), Assessment(choice, choice), choice)
+
+    def warning(self, board: chess.Board, move: chess.Move) -> str | None:
+        """What is wrong with a move that would be marked ? or ??. It does not give the better move away."""
+        assessment = assess(self.player, board, move, QUICK)
+        if not (assessment.allows_mate or assessment.loss >= MARKS["?"]):
+            return None
+        consequence = consequence_of(self.book, board, assessment)
+        if shows_better_line(consequence):
+            return f"{board.san(move)} misses {'a mate' if assessment.misses_mate else 'a chance to win material'}."
+        broken = bearing_on(Survey(self._anatomy, board), assessment, consequence).broken
+        reasons = "".join(f" It breaks {cited(point)}." for point in broken[:1])
+        return f"{board.san(move)} {joined(harm_done(board, assessment, consequence))}{reasons}"
+
+    def fate_of(self, maxim: Entry, board: chess.Board, move: chess.Move) -> str:
+        """What became of a maxim's advice when this move was chosen."""
+        spoken = [
+            (advice.move, reason.warns)
+            for advice in self.book.advise(board)
+            for reason in advice.reasons
+            if reason.maxim == maxim
+        ]
+        advised = [other for other, warns in spoken if not warns]
+        outweighed = "but the search and the other maxims outweighed it"
+        if not spoken:
+            return f"{quoted(maxim)} had nothing to say here."
+        if (move, True) in spoken:
+            return f"{quoted(maxim)} warned against that, {outweighed}."
+        if advised and move not in advised:
+            return f"{quoted(maxim)} advised {listed(map(board.san, advised[:MOST_MOVES_NAMED]), 'or')}, {outweighed}."
+        return f"That follows {quoted(maxim)}."

@@ -1,0 +1,142 @@
+"""What happens along a line: the men that change hands, and the valuations that change."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import chess
+
+from marla.coach.words import after, listed
+from marla.kernel.record import Record
+from marla.language.meaning import STRENGTH, Kind
+from marla.rulebook.book import Rulebook
+from marla.rulebook.contents import Entry
+
+_MINOR = {chess.KNIGHT, chess.BISHOP}
+_NUMBERS = dict(enumerate(("a", "two", "three", "four", "five", "six", "seven", "eight"), 1))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a line comes to in material, for the side that begins it."""
+
+    line: list[chess.Move]
+    """As far as it takes to get there."""
+    won: Counter[chess.PieceType]
+    lost: Counter[chess.PieceType]
+    promotions: int
+    """Its own, less the opponent's. The men that they make are not in `won` or `lost`."""
+    net: int
+    """In pawns."""
+    fallen: chess.Bitboard
+    """Where the men of either side that are captured stood at the start."""
+
+    @property
+    def words(self) -> str:
+        """What the side that comes out ahead gets, as in "a rook for a pawn". Empty if that is only a promotion."""
+        more, less = (self.won, self.lost) if self.net > 0 else (self.lost, self.won)
+        if list(more.elements()) == [chess.ROOK] and less.total() == 1 and less.keys() <= _MINOR:
+            return "the exchange"
+        if _strength(more) <= _strength(less):
+            return ""
+        return f"{_men(more)} for {_men(less)}" if less else _men(more)
+
+
+@dataclass(frozen=True)
+class Change:
+    valuation: Entry
+    centipawns: float
+
+    @property
+    def is_material(self) -> bool:
+        return self.valuation.note.claims[0].worth is not None
+
+
+def settled(board: chess.Board, line: Sequence[chess.Move]) -> list[chess.Move]:
+    """A search's line stops short of the last captures. This plays them out."""
+    line, end = list(line), after(board.copy(stack=False), line)
+    record = Record(end)
+    while captures := [move for move in end.generate_legal_captures() if record.exchange(move) > 0]:
+        line.append(max(captures, key=record.exchange))
+        end.push(line[-1])
+        record.push(line[-1])
+    return line
+
+
+def outcome_of(board: chess.Board, line: Sequence[chess.Move]) -> Outcome:
+    """The line is cut where the balance first stands, quietly, at what it is in the end."""
+    line = settled(board, line)
+    steps = [_outcome(board, line[:length]) for length in range(1, len(line) + 1)]
+    captures = _captures(board, line)
+    for length, step in enumerate(steps, 1):
+        if step.net == steps[-1].net and not any(captures[length : length + 1]):
+            return step
+    return steps[-1]
+
+
+def changes(book: Rulebook, before: chess.Board, later: chess.Board, side: chess.Color) -> list[Change]:
+    """What each valuation gains for the side, largest first. They add up to the change in the evaluation."""
+    old, new = _terms(book, before, side), _terms(book, later, side)
+    found = [Change(valuation, new.get(valuation, 0) - old.get(valuation, 0)) for valuation in old | new]
+    return sorted((change for change in found if change.centipawns), key=lambda change: -abs(change.centipawns))
+
+
+def _terms(book: Rulebook, board: chess.Board, side: chess.Color) -> dict[Entry, float]:
+    sign = 1 if board.turn == side else -1
+    return {term.valuation: sign * term.centipawns for term in book.evaluate(board).terms}
+
+
+def _captures(board: chess.Board, line: Sequence[chess.Move]) -> list[bool]:
+    board, captures = board.copy(stack=False), []
+    for move in line:
+        captures.append(board.is_capture(move))
+        board.push(move)
+    return captures
+
+
+def _outcome(board: chess.Board, line: list[chess.Move]) -> Outcome:
+    side, board = board.turn, board.copy(stack=False)
+    taken: dict[chess.Color, Counter[chess.PieceType]] = {color: Counter() for color in chess.COLORS}
+    promoted: dict[chess.Square, tuple[int, int]] = {}
+    homes = {square: square for square in board.piece_map()}
+    fallen = chess.BB_EMPTY
+    for move in line:
+        if board.is_capture(move):
+            victim = move.to_square ^ 8 if board.is_en_passant(move) else move.to_square
+            fallen |= chess.BB_SQUARES[homes.get(victim, victim)]
+            # A man that is taken as soon as it is made cost only a pawn.
+            kind = chess.PAWN if promoted.pop(move.to_square, None) else board.piece_type_at(move.to_square)
+            taken[board.turn][kind or chess.PAWN] += 1
+        if move.promotion:
+            promoted[move.to_square] = (1 if board.turn == side else -1, STRENGTH[Kind(move.promotion)] - 1)
+        elif move.from_square in promoted:
+            promoted[move.to_square] = promoted.pop(move.from_square)
+        homes[move.to_square] = homes.pop(move.from_square, move.from_square)
+        board.push(move)
+    won, lost = _uneven(taken[side], taken[not side])
+    net = _strength(won) - _strength(lost) + sum(sign * gain for sign, gain in promoted.values())
+    return Outcome(line, won, lost, sum(sign for sign, _ in promoted.values()), net, fallen)
+
+
+def _uneven(won: Counter[int], lost: Counter[int]) -> tuple[Counter[int], Counter[int]]:
+    """Takes out the even trades, a knight for a bishop among them."""
+    won, lost = won - lost, lost - won
+    for one, other in ((chess.KNIGHT, chess.BISHOP), (chess.BISHOP, chess.KNIGHT)):
+        traded = min(won[one], lost[other])
+        won, lost = won - Counter({one: traded}), lost - Counter({other: traded})
+    return won, lost
+
+
+def _strength(men: Counter[chess.PieceType]) -> int:
+    return sum(STRENGTH[Kind(kind)] for kind in men.elements())
+
+
+def _men(men: Counter[chess.PieceType]) -> str:
+    return listed(
+        "the queen" if (kind, count) == (chess.QUEEN, 1) else _some(chess.piece_name(kind), count)
+        for kind, count in sorted(men.items(), reverse=True)
+    )
+
+
+def _some(noun: str, count: int) -> str:
+    return f"{_NUMBERS.get(count, count)} {noun}{'s' * (count > 1)}"

@@ -1,0 +1,101 @@
+"""The sentences that `why`, `annotate` and the coach's warning share."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+import chess
+
+from marla.coach.assessment import Assessment
+from marla.coach.consequences import Consequence, Harm
+from marla.coach.lines import Change, Outcome
+from marla.coach.survey import Point, wording
+from marla.coach.words import after, line_text, listed
+from marla.rulebook.contents import Entry
+
+MOST_FACTS = 2
+MOST_VALUATIONS = 2
+
+
+class Passage(NamedTuple):
+    text: str
+    line: Literal["", "reply", "better"] = ""
+    """Which line it spells out, if it is one."""
+
+
+def joined(passages: Iterable[Passage]) -> str:
+    return "".join(passage.text for passage in passages)
+
+
+def quoted(entry: Entry) -> str:
+    return f'"{entry.name or wording(entry).removesuffix(".")}"'
+
+
+def facts_of(point: Point) -> str:
+    return "; ".join(list(dict.fromkeys(fact.text for fact in point.facts if fact.text))[:MOST_FACTS])
+
+
+def cited(point: Point, *, in_full: bool = False) -> str:
+    """The maxim, said about this position. With nothing to point at, `in_full` gives its sentence."""
+    gloss = facts_of(point) or (wording(point.maxim).removesuffix(".") if in_full and point.maxim.name else "")
+    return f"{quoted(point.maxim)} ({gloss[0].lower()}{gloss[1:]})" if gloss else quoted(point.maxim)
+
+
+def harm_done(board: chess.Board, assessment: Assessment, consequence: Consequence) -> list[Passage]:
+    """What is wrong with the move, to follow its name or "It"."""
+    move = assessment.played.move
+    reply = Passage(line_text(after(board, [move]), consequence.refutation), "reply")
+    better = Passage(line_text(board, consequence.better), "better")
+    shown = [Passage(": "), reply, Passage(".")] if reply.text else [Passage(".")]
+    match consequence.harm:
+        case Harm.ALLOWS_MATE:
+            return [Passage(f"allows {_mate(assessment.played.mate)}"), *shown]
+        case Harm.ALLOWS_DRAW:
+            return [Passage(_draw(after(board, assessment.played.line), is_immediate=not reply.text)), *shown]
+        case Harm.MISSES_MATE:
+            return [Passage(f"misses {_mate(assessment.best.mate)}: "), better, Passage(".")]
+        case Harm.LOSES_MATERIAL:
+            words = consequence.played.words
+            return [Passage(f"loses {words}" if words else "lets a pawn promote"), *shown]
+        case Harm.MISSES_MATERIAL:
+            return [Passage("misses "), better, Passage(f", which {_gain(board, consequence.best)}.")]
+    return _worse_position(consequence, reply)
+
+
+def shows_better_line(consequence: Consequence) -> bool:
+    return consequence.harm in (Harm.MISSES_MATE, Harm.MISSES_MATERIAL)
+
+
+def _mate(moves: int | None) -> str:
+    return f"mate in {abs(moves or 0)}"
+
+
+def _draw(end: chess.Board, *, is_immediate: bool) -> str:
+    if end.is_stalemate():
+        return "gives stalemate" if is_immediate else "allows stalemate"
+    return "leaves too few men to mate" if end.is_insufficient_material() else "allows a draw by repetition"
+
+
+def _gain(board: chess.Board, outcome: Outcome) -> str:
+    if not outcome.words:
+        return "promotes a pawn"
+    return f"takes back {outcome.words}" if is_recapture(board, outcome.line[0]) else f"wins {outcome.words}"
+
+
+def is_recapture(board: chess.Board, move: chess.Move) -> bool:
+    if not board.move_stack or board.peek().to_square != move.to_square:
+        return False
+    earlier = board.copy(stack=1)
+    return earlier.is_capture(earlier.pop())
+
+
+def _worse_position(consequence: Consequence, reply: Passage) -> list[Passage]:
+    causes = valuations_text(consequence.changes[:MOST_VALUATIONS])
+    if not reply.text:
+        return [Passage(f"costs {causes}." if causes else "leaves a worse position.")]
+    if not causes:
+        return [Passage("is met by "), reply, Passage(".")]
+    return [Passage("is met by "), reply, Passage(f", and loses ground on {causes}.")]
+
+
+def valuations_text(changes: Sequence[Change]) -> str:
+    return listed(f"{quoted(change.valuation)} ({change.centipawns / 100:+.1f})" for change in changes)

@@ -1,0 +1,208 @@
+"""The maxims that a player breaks more often than masters do, and what that has cost."""
+
+import math
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import chess
+
+from marla.coach.analysis import AssessedGame
+from marla.coach.anatomy import Anatomy
+from marla.coach.assessment import MARK_NAMES, Assessment
+from marla.coach.bearing import bearing_on
+from marla.coach.consequences import consequence_of
+from marla.coach.pgn_writing import record_of_game
+from marla.coach.phrasing import harm_done, joined, shows_better_line
+from marla.coach.scanning import count_habits
+from marla.coach.survey import Counsel, Survey
+from marla.coach.words import counted, listed, move_text, side_name
+from marla.errors import InputError
+from marla.games.pgn import Game
+from marla.kernel.productions import Adviser
+from marla.rulebook.book import Rulebook
+from marla.rulebook.contents import Entry
+from marla.rulebook.illustration import master_games
+from marla.storage.text import excerpt
+
+MASTER_GAMES = 1_000
+ENOUGH_GAMES = 20
+LEAST_STANDARD_ERRORS = 2.0
+LEAST_LAPSES = 3
+MOST_HABITS = 8
+MOST_EXAMPLES = 3
+MOST_OVERLAP = 0.6
+"""A habit is left out when this share of its cost is already down to habits above it."""
+
+
+@dataclass(frozen=True)
+class Rate:
+    chances: int
+    breaks: int
+
+    @property
+    def share(self) -> float:
+        return self.breaks / self.chances if self.chances else 0.0
+
+    def standard_errors_above(self, other: "Rate") -> float:
+        if not (self.chances and other.chances):
+            return 0.0
+        pooled = (self.breaks + other.breaks) / (self.chances + other.chances)
+        error = math.sqrt(pooled * (1 - pooled) * (1 / self.chances + 1 / other.chances))
+        return (self.share - other.share) / error if error else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Lapse:
+    """A marked move."""
+
+    game: int
+    """Its place among the games given, from 0."""
+    ply: int
+    """The plies played before it."""
+    fen: str
+    assessment: Assessment
+    text: str
+
+
+@dataclass(frozen=True)
+class Habit:
+    maxim: Entry
+    own: Rate
+    masters: Rate
+    lapses: list[Lapse]
+    """Those on which the maxim bears, dearest first."""
+    examples: list[Lapse]
+
+    @property
+    def cost(self) -> float:
+        """In points: a won game is one."""
+        return _cost(self.lapses)
+
+    @property
+    def evidence(self) -> str:
+        rates = f"{_percent(self.own.share)} of {self.own.chances:,} chances; masters {_percent(self.masters.share)}"
+        return f"Broken in {rates}. It cost {self.cost:.1f} points in {counted(len(self.lapses), 'move')}."
+
+
+@dataclass(frozen=True)
+class ReportCard:
+    player: str
+    games: int
+    moves: int
+    marks: Counter[str]
+    habits: list[Habit]
+
+    @property
+    def is_too_few(self) -> bool:
+        return self.games < ENOUGH_GAMES
+
+    @property
+    def summary(self) -> list[str]:
+        lines = [f"{counted(self.games, 'game')}, {counted(self.moves, 'move')}: {marks_text(self.marks)}."]
+        if self.is_too_few:
+            hint = " Take what follows as a hint." * bool(self.habits)
+            lines.append(
+                f"These are too few games to tell a habit from chance: that takes {ENOUGH_GAMES} or more.{hint}"
+            )
+        elif not self.habits:
+            lines.append("No maxim that cost anything is broken clearly more often than masters break it.")
+        if self.habits:
+            lines.append(
+                "These maxims are broken more often than masters break them, dearest first. The cost is the winning "
+                "chances lost on the marked moves that the maxim bears on, where a whole game is one point."
+            )
+        return lines
+
+
+def marks_text(marks: Counter[str]) -> str:
+    counts = (counted(marks[mark], name).replace("cys", "cies") for mark, name in MARK_NAMES.items())
+    return listed(counts)
+
+
+def sides_of(player: str, games: Sequence[Game]) -> list[tuple[chess.Color, ...]]:
+    """The colors that the player has in each game. A surname will do, if it is only one player's."""
+    names = Counter(game.tags.get(side_name(color), "?") for game in games for color in chess.COLORS)
+    wanted = _words(player)
+    fitting = {name for name in names if _words(name) == wanted} or {
+        name for name in names if wanted and wanted <= _words(name)
+    }
+    if not fitting:
+        known = listed(excerpt(name) for name, _ in names.most_common(5))
+        raise InputError(f"No game has a player called {excerpt(player)}. The commonest names are {known}.")
+    fullest = _words(max(sorted(fitting), key=len))
+    if not all(any(full.startswith(word) for full in fullest) for name in fitting for word in _words(name)):
+        raise InputError(f"{excerpt(player)} could be {listed(map(excerpt, sorted(fitting)[:5]), 'or')}.")
+    return [tuple(color for color in chess.COLORS if game.tags.get(side_name(color), "?") in fitting) for game in games]
+
+
+def report_card(anatomy: Anatomy, player: str, games: Sequence[AssessedGame]) -> ReportCard:
+    sides = sides_of(player, [game.game for game in games])
+    own = _rates(anatomy.book, zip((game.game for game in games), sides, strict=True))
+    masters = _rates(anatomy.book, ((game, chess.COLORS) for game in islice(master_games(), MASTER_GAMES)))
+    lapses: dict[Counsel, list[Lapse]] = defaultdict(list)
+    marks: Counter[str] = Counter()
+    for number, (game, colors) in enumerate(zip(games, sides, strict=True)):
+        for ply, board, assessment in game.turns():
+            if board.turn in colors:
+                marks[assessment.mark] += 1
+                if assessment.mark:
+                    lapse, counsels = _lapse(anatomy, number, ply, board, assessment)
+                    for counsel in counsels:
+                        lapses[counsel].append(lapse)
+    habits = [
+        Habit(counsel[0], own[counsel], masters[counsel], sorted(found, key=lambda lapse: -lapse.assessment.loss), [])
+        for counsel, found in lapses.items()
+        if len(found) >= LEAST_LAPSES and own[counsel].standard_errors_above(masters[counsel]) >= LEAST_STANDARD_ERRORS
+    ]
+    return ReportCard(player, sum(map(bool, sides)), marks.total(), marks, _distinct(habits))
+
+
+def _words(name: str) -> frozenset[str]:
+    return frozenset(name.casefold().replace(",", " ").replace(".", " ").split())
+
+
+def _percent(share: float) -> str:
+    return f"{share:.1%}" if share < 0.1 else f"{share:.0%}"
+
+
+def _cost(lapses: Iterable[Lapse]) -> float:
+    return math.fsum(lapse.assessment.loss for lapse in lapses)
+
+
+def _rates(book: Rulebook, games: Iterable[tuple[Game, Sequence[chess.Color]]]) -> dict[Counsel, Rate]:
+    counsels = [(maxim, claim) for maxim in book.maxims for claim in range(len(maxim.note.claims))]
+    chances, breaks = (array("i", [0] * len(counsels)) for _ in range(2))
+    adviser = Adviser(book.advice_program)
+    for game, colors in games:
+        count_habits(adviser, record_of_game(game), chess.WHITE in colors, chess.BLACK in colors, chances, breaks)
+    return dict(zip(counsels, map(Rate, chances, breaks), strict=True))
+
+
+def _lapse(
+    anatomy: Anatomy, game: int, ply: int, board: chess.Board, assessment: Assessment
+) -> tuple[Lapse, list[Counsel]]:
+    consequence = consequence_of(anatomy.book, board, assessment)
+    bearing = bearing_on(Survey(anatomy, board), assessment, consequence)
+    played = move_text(board, assessment.played.move) + assessment.mark
+    text = f"{played} {joined(harm_done(board, assessment, consequence))}"
+    if not shows_better_line(consequence):
+        text += f" Better is {move_text(board, assessment.best.move)}."
+    counsels = [point.counsel for point in bearing.broken + bearing.passed_up]
+    return Lapse(game, ply, board.fen(), assessment, text), counsels
+
+
+def _distinct(habits: list[Habit]) -> list[Habit]:
+    """Many maxims say nearly the same thing. The player needs to hear it once, with examples of its own."""
+    chosen: list[Habit] = []
+    covered: set[Lapse] = set()
+    for habit in sorted(habits, key=lambda habit: -habit.cost):
+        fresh = [lapse for lapse in habit.lapses if lapse not in covered]
+        if len(fresh) >= LEAST_LAPSES and _cost(fresh) >= (1 - MOST_OVERLAP) * habit.cost:
+            dearest_of_each_game = {lapse.game: lapse for lapse in reversed(fresh)}.values()
+            examples = [lapse for lapse in fresh if lapse in dearest_of_each_game][:MOST_EXAMPLES]
+            chosen.append(Habit(habit.maxim, habit.own, habit.masters, habit.lapses, examples))
+            covered.update(fresh)
+    return chosen[:MOST_HABITS]

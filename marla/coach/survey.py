@@ -1,0 +1,177 @@
+"""The advice on one position, ordered for a person: what sets each move apart comes first."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
+
+import chess
+
+from marla.coach.anatomy import Anatomy, Fact, NearMiss, Sight
+from marla.coach.outlines import Nature
+from marla.rulebook.contents import Entry
+from marla.rulebook.judgements import Advice, Reason
+from marla.rulebook.slots import spell_case
+
+Counsel: TypeAlias = tuple[Entry, int]
+"""One piece of advice: a maxim, and which of its claims."""
+
+_DEPENDING = re.compile(r",?\s+depending on\b(?:(?!, and |\.$).)*", re.IGNORECASE)
+
+
+def wording(entry: Entry) -> str:
+    """The sentence without its name, and without the `depending on` that only says how it is weighed."""
+    body = " ".join(entry.source.text[entry.source.body :].split())
+    return _DEPENDING.sub("", body)
+
+
+@dataclass(frozen=True)
+class Point:
+    """A reason for or against one move."""
+
+    reason: Reason
+    usual: float
+    """What this advice gives the moves that this one is compared with, on average."""
+    nature: Nature
+    move: chess.Move
+    survey: "Survey"
+
+    @property
+    def maxim(self) -> Entry:
+        return self.reason.maxim
+
+    @property
+    def counsel(self) -> Counsel:
+        return self.reason.maxim, self.reason.claim
+
+    @property
+    def edge(self) -> float:
+        """How far it sets the move apart, for better or worse."""
+        return self.reason.amount - self.usual
+
+    @property
+    def case(self) -> str:
+        """Which of its `depending on` weights applies, as in "to f3"."""
+        words: list[str] = []
+        case = self.reason.case
+        for axis in reversed(self.maxim.note.claims[self.reason.claim].axes):
+            case, value = divmod(case, axis.cases)
+            if axis.measure != "moving_kind":
+                words.insert(0, _case_words(axis.measure, value, self.move))
+        return ", ".join(words)
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        return self.survey.sight.facts([self.move], self.reason)
+
+    @property
+    def men(self) -> chess.Bitboard:
+        """Where the men that it speaks of stand before the move."""
+        return sum({fact.mask for fact in self.facts if fact.is_man})
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A piece of advice that has fired, with its moves, likeliest first."""
+
+    points: list[Point]
+
+    @property
+    def moves(self) -> list[chess.Move]:
+        return [point.move for point in self.points]
+
+
+class Survey:
+    def __init__(self, anatomy: Anatomy, board: chess.Board) -> None:
+        self.board = board.copy()
+        self.advice = anatomy.book.advise(board)
+        self._anatomy = anatomy
+        self._by_move = {advice.move: advice for advice in self.advice}
+        self._signed: dict[Counsel, dict[chess.Move, Reason]] = {}
+        self._usuals: dict[tuple[Counsel, chess.PieceType | None], float] = {}
+        for advice in self.advice:
+            for reason in advice.reasons:
+                self._signed.setdefault((reason.maxim, reason.claim), {})[advice.move] = reason
+
+    @cached_property
+    def sight(self) -> Sight:
+        return Sight(self._anatomy, self.board)
+
+    def of(self, move: chess.Move) -> Advice:
+        return self._by_move[move]
+
+    def rank(self, move: chess.Move) -> int:
+        """Moves of one weight share a rank."""
+        weight = self.of(move).weight
+        return 1 + sum(advice.weight > weight + 1e-9 for advice in self.advice)
+
+    def signs(self, counsel: Counsel, move: chess.Move) -> bool:
+        return move in self._signed.get(counsel, ())
+
+    def points(self, move: chess.Move) -> list[Point]:
+        """All of the move's reasons, so their amounts add up to its weight."""
+        return _by_interest(self._point(move, reason) for reason in self.of(move).reasons)
+
+    def strategies(self) -> list[Strategy]:
+        """Those that do most to decide between the likely moves come first. Base weights are not strategies."""
+        found = [self._strategy(counsel) for counsel in self._signed if not self._anatomy.nature(*counsel).is_base]
+        return sorted(found, key=lambda strategy: (strategy.points[0].maxim.file.shipped, -self._sway(strategy)))
+
+    def features(self) -> list[Fact]:
+        """What the strategies found on the board, each thing once."""
+        facts = (fact for found in self.strategies() for fact in self.sight.facts(found.moves, found.points[0].reason))
+        return list({fact.text: fact for fact in facts if fact.is_feature and not fact.is_later}.values())
+
+    def passed_up(self, move: chess.Move) -> list[Strategy]:
+        """The advice that sets a better-advised move apart, and that this move does not follow."""
+        if self.rank(move) == 1:
+            return []
+        points = [point for point in self.points(self.advice[0].move) if point.edge > 0 and not point.nature.is_base]
+        return [self._strategy(point.counsel) for point in points if not self.signs(point.counsel, move)]
+
+    def near_misses(self, move: chess.Move) -> list[NearMiss]:
+        return [miss for miss in self.sight.near_misses(move) if not self.signs((miss.maxim, miss.claim), move)]
+
+    def _strategy(self, counsel: Counsel) -> Strategy:
+        return Strategy([self._point(move, reason) for move, reason in self._signed[counsel].items()])
+
+    def _sway(self, strategy: Strategy) -> float:
+        """The spread of its amount over the moves, each counted by its prominence."""
+        share = math.fsum(self._prominence[move] for move in strategy.moves)
+        amount = max(abs(point.reason.amount) for point in strategy.points)
+        return amount * math.sqrt(max(0.0, share * (1 - share)))
+
+    @cached_property
+    def _prominence(self) -> dict[chess.Move, float]:
+        """Mostly a move's probability, but a move that is warned off the board still counts for a little."""
+        return {advice.move: 0.9 * advice.probability + 0.1 / len(self.advice) for advice in self.advice}
+
+    def _point(self, move: chess.Move, reason: Reason) -> Point:
+        nature = self._anatomy.nature(reason.maxim, reason.claim)
+        kind = self.board.piece_type_at(move.from_square) if nature.is_base else None
+        return Point(reason, self._usual((reason.maxim, reason.claim), kind), nature, move, self)
+
+    def _usual(self, counsel: Counsel, kind: chess.PieceType | None) -> float:
+        """A base weight is common to every move of one kind of man, so only those are compared."""
+        if (counsel, kind) not in self._usuals:
+            signed = self._signed[counsel]
+            peers = [move for move in self._by_move if kind in (None, self.board.piece_type_at(move.from_square))]
+            self._usuals[counsel, kind] = math.fsum(signed[move].amount for move in peers if move in signed) / len(
+                peers
+            )
+        return self._usuals[counsel, kind]
+
+
+def _case_words(measure: str, value: int, move: chess.Move) -> str:
+    """The weights know squares as the mover sees them, and the reader as they are."""
+    squares = {"landing_square": move.to_square, "leaving_square": move.from_square}
+    return spell_case(measure, squares.get(measure, value)).replace("_", " ")
+
+
+def _by_interest(points: Iterable[Point]) -> list[Point]:
+    """The user's own maxims lead. A base weight says little in words, so it must stand out twice as far."""
+    return sorted(
+        points, key=lambda point: (point.maxim.file.shipped, -abs(point.edge) / (2 if point.nature.is_base else 1))
+    )
