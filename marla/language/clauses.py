@@ -49,10 +49,17 @@ def _denials(words: Stems, verb_first: bool) -> Iterator[tuple[Stems, bool]]:
     else:
         for verb in range(1 if verb_first else len(words)):
             yield (*words[:verb], "do", "not", *words[verb:]), True
-    for verb in ("has", "is"):
-        if verb in words[:2]:
-            after = words.index(verb) + 1
+    for copula in ("has", "is"):
+        if copula in words[:2]:
+            after = words.index(copula) + 1
+            if copula == "has" and words[after:] and words[after].endswith("ed"):  # "you have not castled yet"
+                yield from (((*words[:after], "not", *more), True) for more in _with_yet(words[after:]))
+                yield (*words[:after], "already", *words[after:]), False
             yield (*words[:after], "no", *words[after + (words[after : after + 1] == ("a",)) :]), True
+
+
+def _with_yet(words: Stems) -> list[Stems]:
+    return [words, ("yet", *words), (*words, "yet")]
 
 
 def said_of_the_opponent(clause: str) -> str:

@@ -83,7 +83,7 @@ class Definitions:
             phrase = builder.closed_phrase(self._parser.parse(text, "phrase", 0, verb.start))
             phrase.qualifiers.append(Provided(at=node.at, condition=Scope(builder.closed_condition(node))))
             body = _noun(term, phrase, resolver)
-        builder.check_destinations()
+        builder.finish()
         nesting = 1 + max((used.body.nesting for used in resolver.terms.values()), default=0)
         if nesting > MOST_NESTING:
             raise Mistake(TOO_DEEP, 0)

@@ -70,10 +70,17 @@ MAY_DEFINE = re.compile(r"^to\b|\b(?:is|are|when|whenever|if)\b|['’]s\b", re.I
 JUDGES = re.compile(
     r"\bis (?:a )?(?:asset|liability|worth)\b(?! \w+ (?:when|whenever|if)\b)|\b(?:belong|should|must)\b"
     r"|^it is (?:drawish|a draw|drawn) (?:when|whenever|if)\b"
-    r"|^it is (?:good|bad|best|better) to\b"
+    r"|^it is (?:\w+ ){0,3}(?:good|bad|best|better|wise|unwise|wrong|important|mistake|idea) (?:not )?to\b"
+    r"|^it is (?:good|bad|a (?:dis)?advantage|a weakness) (?:when|whenever|if)\b|\b(?:ought|need) to\b"
+)
+PRAISE = re.compile(
+    r"(?:good|bad|strong|weak|valuable|useful|powerful|a (?:advantage|disadvantage|strength|weakness|plus|minus|drawback)"
+    r"|(?:best|better|well|strong(?:er|est)|worst|worse|weak(?:er|est)|badly|poorly)(?: placed)?)"
+    r" (?:[.,]|in|on|behind|next|near|unless|during)(?!\w)"
 )
 CONDITIONAL = {"when", "whenever", "if"}
 NEVER_IN_A_NAME = CONDITIONAL | {"unless", "that", "which", "you", "there", "it", "he", "they", ",", "(", ")", ":"}
+OPENS_ADVICE = {"in", "with", "against", "unless", "once", "while", "make", "ensure", "having", "always", "never", "do"}
 OPENS_A_CLAUSE = {"you", "your", "it", "there", "the"}
 IMPERSONAL_IT = re.compile(r"\bit is (?:not )?(?:a|before|after|your)\b")
 PLAIN_NOUNS = {"king", "queen", "rook", "bishop", "knight", "pawn", "piece", "man", "square", "file", "diagonal"}
@@ -122,6 +129,8 @@ def _definition(text: str) -> Definition | None:
         return None
     if words[0].text == "to":
         return _verb(text, words)
+    if words[0].text in OPENS_ADVICE:
+        return None
     when = next((index for index, word in enumerate(words) if word.text in CONDITIONAL), None)
     if when == 0 or JUDGES.search(" ".join(word.stem for word in words[: None if when is None else when + 1])):
         return None
@@ -157,15 +166,11 @@ def _around_is(words: list[Word]) -> tuple[list[Word], Word, list[Word]] | None:
 
 def _noun(text: str, words: list[Word]) -> Definition | None:
     parts = _around_is(words)
-    if not parts or ([word.text for word in parts[2][:1]] in (["good"], ["bad"]) and _ends_there(parts[2])):
+    if not parts or PRAISE.match(" ".join(word.stem for word in parts[2]) + " ."):
         return None
     name, verb, _ = parts
     term = _spelling(text, name[1:] if name[0].text == "your" and name[1:] else name)
     return Definition(term, term_key(term), Form.NOUN, verb.end)
-
-
-def _ends_there(words: list[Word]) -> bool:
-    return len(words) == 1 or words[1].text in (",", "in")
 
 
 def _adjective(text: str, head: list[Word], body: int) -> Definition | None:

@@ -33,7 +33,7 @@ def compiled_rules() -> list[CompiledRule]:
     """The grammars as plain data, each terminal being the class that a token must have."""
     # Unmarked, the word "number" would be taken for the class NUMBER.
     marked = re.sub(r'"([^"]+)"', r'"=\1"', grammar_text())
-    loaded, _ = load_grammar(marked, "grammars", [], False)
+    loaded, _ = load_grammar(marked, "grammars", [], False)  # type: ignore[no-untyped-call]
     terminals, rules, _ = loaded.compile(STARTS, set())
     classes = {terminal.name: stem(terminal.pattern.value[1:]) for terminal in terminals}
     return [
@@ -55,7 +55,7 @@ class Grammar:
             for order, (name, symbols, alias, priority) in enumerate(compiled)
         ]
         # Lark's own analysis of the rules is slow, and only yields predictions, which are made here for each sentence.
-        self._parser = Parser(LexerConf([], None), ParserConf([], {}, []), _matches, tree_class=None)
+        self._parser = Parser(LexerConf([], re), ParserConf([], {}, []), _matches, tree_class=None)
         symbols = {symbol for rule in self.rules for symbol in rule.expansion}
         self._parser.TERMINALS = {symbol for symbol in symbols if symbol.is_term}
         self._parser.NON_TERMINALS = symbols - self._parser.TERMINALS

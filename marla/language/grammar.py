@@ -7,7 +7,7 @@ from functools import cache
 from marla.language.words import stem
 from marla.resources import shipped
 
-FILES = ("features.lark", "strategies.lark", "maxims.lark")
+FILES = ("features.lark", "strategies.lark", "maxims.lark", "idioms.lark")
 
 
 @cache

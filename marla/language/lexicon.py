@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from marla.language.categories import UNKNOWN, Category, Sort
 from marla.language.geometry import (
+    BOARD,
     DIAGONALS,
     FILE_LETTERS,
     FILES,
@@ -37,10 +38,11 @@ PIECE = _men("piece", Kind.KNIGHT, Kind.BISHOP, Kind.ROOK, Kind.QUEEN)
 MINOR_PIECE = _men("minor piece", Kind.KNIGHT, Kind.BISHOP)
 MAJOR_PIECE = _men("major piece", Kind.ROOK, Kind.QUEEN)
 MEN_BY_KIND = {kind: _men(kind.name.lower(), kind) for kind in Kind}
-KING = MEN_BY_KIND[Kind.KING]
+KING, QUEEN = MEN_BY_KIND[Kind.KING], MEN_BY_KIND[Kind.QUEEN]
 SQUARE = Noun("square", Category(Sort.SQUARE))
 THING = Noun("thing", UNKNOWN)
 WINGS = {"queenside": _named("queenside", Sort.WING, QUEENSIDE), "kingside": _named("kingside", Sort.WING, KINGSIDE)}
+HALF = _named("half of the board", Sort.REGION, sum(RANKS[:4]))
 SQUARES = {square_name(square): _named(square_name(square), Sort.SQUARE, 1 << square) for square in range(64)}
 REGIONS = [
     Noun("file", Category(Sort.FILE), FILES),
@@ -56,7 +58,9 @@ def nouns() -> Iterator[tuple[str, Noun]]:
     """Every way to write a built-in noun."""
     for noun in (*COMMON_NOUNS, *WINGS.values()):
         yield noun.name, noun
-    yield from (("heavy piece", MAJOR_PIECE), ("chessman", MAN), ("chessmen", MAN))
+    yield from (("heavy piece", MAJOR_PIECE), ("chessman", MAN), ("chessmen", MAN), ("flank", REGIONS[-1]))
+    yield from ((words, MAN) for words in ("anything", "something", "everything"))
+    yield from (("board", _named("board", Sort.REGION, BOARD)), ("half", HALF), (HALF.name, HALF), ("side of the board", HALF))
     for name, noun in SQUARES.items():
         yield from ((name, noun), (f"square {name}", noun), (f"{name} square", noun))
     for side in ("king", "queen"):
@@ -71,6 +75,9 @@ def _files() -> Iterator[tuple[str, Noun]]:
         file = _named(f"{letter}-file", Sort.FILE, mask)
         pawn = Noun(f"{letter}-pawn", Category(Sort.MAN, frozenset({Kind.PAWN}), lineage=frozenset({letter})), (mask,))
         yield from ((file.name, file), (pawn.name, pawn))
+        if letter in "de":
+            owner = "queen" if letter == "d" else "king"
+            yield from ((f"{owner} pawn", pawn), (f"{owner} 's pawn", pawn))
         if letter != "a":  # "a file" is any file
             yield from ((f"{letter} file", file), (f"{letter} pawn", pawn))
 
@@ -79,7 +86,7 @@ def _ranks() -> Iterator[tuple[str, Noun]]:
     numerals = ["1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th"]
     for number, (ordinal, numeral) in enumerate(zip(ORDINALS, numerals, strict=True)):
         rank = _named(f"{ordinal} rank", Sort.RANK, RANKS[number])
-        spellings = [ordinal, numeral, rank.name, f"{numeral} rank"]
+        spellings = [ordinal, numeral, rank.name, f"{numeral} rank", f"rank {number + 1}"]
         spellings += {0: ["back rank", "home rank"], 7: ["last rank"]}.get(number, [])
         yield from ((words, rank) for words in spellings)
 
@@ -123,6 +130,13 @@ ADJECTIVE_SYNONYMS = {
     "least valuable": "weakest",
     "cheapest": "weakest",
     "most valuable": "strongest",
+    "light-colored": "light",
+    "dark-colored": "dark",
+    "white": "light",
+    "black": "dark",
+    "light-square": "light-squared",
+    "dark-square": "dark-squared",
+    "furthest advanced": "most advanced",
     "vacant": "empty",
     "unoccupied": "empty",
 }
@@ -209,4 +223,36 @@ SAYINGS = {name: Saying(name) for name in VERBS} | {
     "give checkmate": Saying("give mate"),
     "castle short": Saying("castle kingside"),
     "castle long": Saying("castle queenside"),
+    "give up": Saying("move", "at_a_loss"),
+    "sacrifice material": Saying("move", "at_a_loss"),
+    "lose material": Saying("move", "at_a_loss"),
+    "win material": Saying("capture", "at_a_profit"),
+    "gain material": Saying("capture", "at_a_profit"),
+}
+SYNONYMS = {
+    Saying("move", needs_destination=True): "get, send, shift, swing, slide, transfer, position, station, plant, "
+    "walk, run, head, go, land, step, reroute, relocate, maneuver",
+    Saying("move"): "move away",
+    Saying("advance"): "march, move forward, move up, push forward, bring forward, bring up",
+    Saying("retreat"): "withdraw, move back, move backward, pull back, bring back, drop back",
+    Saying("capture"): "grab, snatch, pick off, pick up",
+    Saying("recapture"): "capture back, retake",
+    Saying("trade"): "trade off, exchange off, swap off, trade away",
+    Saying("attack"): "hit, target, pressure, put pressure on, pile up on, pile on, aim at, go after, cover, "
+    "take control of, fight for",
+    Saying("defend"): "reinforce, back up",
+    Saying("create"): "establish, form, set up, obtain",
+    Saying("get rid of"): "eliminate, remove",
+    Saying("uncover an attack on"): "discover an attack on, unmask an attack on",
+    Saying("repeat the position"): "repeat moves, repeat positions",
+}
+SAYINGS |= {words: saying for saying, all_words in SYNONYMS.items() for words in all_words.split(", ")}
+PARTICLES = ("out", "off", "away", "up", "down", "back", "backward", "forward")  # these may follow the object
+# Verbs as nouns. None stands for a threat, which is to win a man.
+DEEDS: dict[str, Saying | None] = {
+    **{name: SAYINGS[name] for name in ("move", "advance", "push", "retreat", "capture", "recapture", "trade")},
+    **{name: SAYINGS[name] for name in ("exchange", "sacrifice", "fork", "pin", "check", "mate", "checkmate")},
+    "promotion": SAYINGS["promote"],
+    "repetition": SAYINGS["repeat the position"],
+    "threat": None,
 }

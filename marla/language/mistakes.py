@@ -100,7 +100,7 @@ def _nearest(
     for name, fits in _known_names(expected, vocabulary):
         parts = name.replace("-", " ").split()
         for offset, part in enumerate(parts if fits or anything else ()):
-            start = token.index - offset
+            start = token.position - offset
             around = words[max(start, 0) : start + len(parts)]
             others = [word.stem for index, word in enumerate(around) if index != offset]
             if (

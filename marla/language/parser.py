@@ -77,7 +77,7 @@ class Parser:
             name = next((token for token in reversed(tokens[: outcome + 1][-2:]) if len(token.words) > 1), None)
             if name is None:
                 break
-            barred.add((name.index, len(name.words)))
+            barred.add((name.position, len(name.words)))
         from marla.language.mistakes import unreadable
 
         raise unreadable(text, words, rule, self, len(text.rstrip()) if end is None else end)

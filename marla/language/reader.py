@@ -76,7 +76,7 @@ class Reader:
             node = self._parse_statement(sentence)
             builder, resolver = StatementBuilder(), StatementResolver()
             statement = builder.statement(node)
-            builder.check_destinations()
+            builder.finish()
             resolver.statement(statement)
             return Reading(sentence, statement, StatementLowering().statement(statement), frozenset(resolver.terms))
 
@@ -84,7 +84,7 @@ class Reader:
         with _reporting(Sentence(text)):
             builder = StatementBuilder()
             phrase = builder.closed_phrase(self._parse(text, "phrase"))
-            builder.check_destinations()
+            builder.finish()
             StatementResolver().phrase(phrase)
             return StatementLowering().select(phrase, Context())
 
@@ -92,7 +92,7 @@ class Reader:
         with _reporting(Sentence(text)):
             builder = StatementBuilder()
             scope = Scope(builder.closed_condition(self._parse(text, "condition")))
-            builder.check_destinations()
+            builder.finish()
             StatementResolver().condition(scope)
             return StatementLowering().condition(scope, Context(may_listen=True))
 
@@ -100,7 +100,7 @@ class Reader:
         with _reporting(Sentence(text)):
             builder, resolver = StatementBuilder(), StatementResolver()
             action = builder.strategy(self._parse(text, "strategy"))
-            builder.check_destinations()
+            builder.finish()
             resolver.mentions.crux_ends = 0
             resolver.action(action, Whose())
             return StatementLowering().moves(action, m.Side.YOU, Context())

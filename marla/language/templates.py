@@ -27,9 +27,8 @@ def check_template(sentence: Sentence) -> None:
         return
     if not sentence.finished and directive_of(text, sentence.name):
         raise Mistake("a sentence ends with a full stop", len(sentence.text))
-    if sentence.name and isinstance(directive_of(text, None), Definition) and words[0].text in ("to", "a", "an"):
-        if not any(word.stem in ("asset", "liability", "worth", "belong", "should") for word in words):
-            raise Mistake("a definition is known by its term, and takes no name before it", 0)
+    if sentence.name and words[0].text in ("to", "a", "an") and isinstance(directive_of(text, None), Definition):
+        raise Mistake("a definition is known by its term, and takes no name before it", 0)
     if words[0].text in OPENINGS:
         raise Mistake(OPENINGS[words[0].text], words[0].start)
     if weight := re.search(r"\bstarts?\s+(at|with)\s.*weight", sentence.text, re.IGNORECASE):

@@ -7,9 +7,10 @@ node that something else inside it refers to: their variables are bound at that 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, is_dataclass
 from enum import Enum
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from marla.language.categories import UNKNOWN, Category, Sort, widest
 from marla.language.lexicon import MAN, Noun, Role, Verb
@@ -331,31 +332,27 @@ class Body:
     masks: tuple[int, ...] = ()  # the items of a named place
 
 
-PARTS = [
-    "clauses",
-    "provisos",
-    "advice",
-    "valued",
-    "gauges",
-    "content",
-    "condition",
-    "left",
-    "right",
-    "phrase",
-    "predicate",
-    "subject",
-    "operand",
-    "head",
-    "argument",
-    "adjectives",
-    "qualifiers",
-    "operands",
-    "relation",
-    "action",
-    "parts",
-    "modifiers",
-    "options",
-]
+Part = TypeVar("Part")
+PARTS = (
+    *("clauses", "provisos", "advice", "valued", "content", "condition", "left", "right", "phrase", "predicate"),
+    *("subject", "operand", "head", "argument", "adjectives", "qualifiers", "operands", "relation", "action"),
+    *("parts", "modifiers", "options", "gauges"),
+)
+
+
+def clone(node: Part) -> Part:
+    """A copy of a tree that is not yet resolved."""
+    twin = copy(node)
+    for name, found in vars(node).items():
+        if isinstance(found, list):
+            setattr(twin, name, [clone(part) for part in found])
+        elif _is_node(found):
+            setattr(twin, name, clone(found))
+    return twin
+
+
+def _is_node(value: object) -> bool:
+    return is_dataclass(value) and type(value).__module__ == __name__
 
 
 def walk(node: object) -> Iterator[object]:
@@ -364,5 +361,5 @@ def walk(node: object) -> Iterator[object]:
     for name in PARTS:
         found = vars(node).get(name)
         for part in found if isinstance(found, list) else [found]:
-            if type(part).__module__ == __name__ and not isinstance(part, Pronoun):
+            if _is_node(part):
                 yield from walk(part)

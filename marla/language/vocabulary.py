@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from marla.language import lexicon
-from marla.language.categories import Category
+from marla.language.categories import Category, Sort
 from marla.language.clauses import clause_variants
 from marla.language.directives import Definition, Form
-from marla.language.lexicon import Noun, Role, Verb
+from marla.language.lexicon import Noun, Role, Saying, Verb
 from marla.language.meaning import Select, Side
 from marla.language.sentences import Sentence
-from marla.language.words import gerunds, scan, stem, stems
+from marla.language.words import gerunds, participles, scan, stem, stems
 
 if TYPE_CHECKING:
     from marla.language.tree import Body
 
 Stems: TypeAlias = tuple[str, ...]
+LIGHT_VERBS = ("give", "make", "gain", "play")
 Senses: TypeAlias = dict[str, Any]  # by word class, what the name is as a word of that class
 
 
@@ -42,6 +43,10 @@ class Term:
         return self.read(self)
 
     @property
+    def is_definite(self) -> bool:
+        return self.sentence.text.casefold().startswith(("the", "your"))
+
+    @property
     def category(self) -> Category:
         return self.body.category
 
@@ -57,6 +62,13 @@ class Clause(NamedTuple):
     term: Term
     side: Side
     negated: bool
+
+
+class Unfinished(NamedTuple):
+    """A verb that means nothing without its particle."""
+
+    verb: Saying | Term
+    particle: str
 
 
 class Vocabulary:
@@ -139,9 +151,14 @@ class Vocabulary:
         return self._adjectives[name]
 
     def _add_verb(self, term: Term) -> None:
-        for name, word_class in _verb_forms(term.name):
-            self._add(name, word_class, term)
-        self._add(stems(term.definition.particle), "PARTICLE", term.definition.particle)
+        for name, word_class, sense in _verb_senses(term.name, term.definition.particle, term, self.senses):
+            self._add(name, word_class, sense)
+        # "To give stalemate" and "To make a pawn break" also name a deed.
+        first, *rest = stems(term.name)
+        if first in LIGHT_VERBS and not term.definition.takes_object and not self._noun(_without_article(rest)):
+            self._add(_without_article(rest), "DEED", term)
+        elif not rest and not term.definition.particle:
+            self._add((first,), "DEED", term)
 
     def _add_clauses(self, terms: list[Term]) -> None:
         for term in terms:
@@ -153,6 +170,15 @@ class Vocabulary:
             self._add(name, "CLAUSE", Clause(term, Side.YOU, negated=False))
             if name[:3] == ("it", "is", "a"):
                 self._add(name[3:], "PHASE", term)
+            elif name[:2] == ("it", "is"):
+                self._add(name[2:], "MOMENT", term)
+            elif name[:3] == ("a", "position", "is"):
+                self._add((*name[3:], "position"), "PHASE", term)
+            elif name[:2] in (("you", "has"), ("there", "is")) and not self._is_a_phrase(_without_article(name[2:])):
+                self._add(_without_article(name[2:]), "POSSESSION", term)
+
+    def _is_a_phrase(self, name: Stems) -> bool:
+        return any(not start or "ADJECTIVE" in self.senses.get(name[:start], {}) for start, _ in self._endings(name))
 
 
 def role_of(verb: Verb | Term) -> Role:
@@ -163,11 +189,36 @@ def _first_words(name: str, count: int) -> str:
     return name[: scan(name)[count - 1].end]
 
 
+def _without_article(name: Sequence[str]) -> Stems:
+    return tuple(name[1:] if name and name[0] == "a" else name)
+
+
 def _verb_forms(spelling: str) -> Iterator[tuple[Stems, str]]:
-    name = stems(spelling)
-    yield name, "VERB"
-    for form in gerunds(spelling.replace("-", " ").split()[0]):
-        yield (stem(form), *name[1:]), "GERUND"
+    first, rest = spelling.replace("-", " ").split()[0], stems(spelling)[1:]
+    endings = [rest]
+    if rest[:1] == ("a",):  # "connect the rooks" is also "connect your rooks", and "connect rooks"
+        endings += [("your", *rest[1:]), rest[1:]]
+    for ending in endings:
+        yield (stems(spelling)[0], *ending), "VERB"
+        yield from (((stem(form), *ending), "GERUND") for form in gerunds(first))
+        yield from (((stem(form), *ending), "PARTICIPLE") for form in participles(first))
+
+
+def _verb_senses(
+    spelling: str, particle: str, verb: Saying | Term, known: Mapping[Stems, Senses]
+) -> Iterator[tuple[Stems, str, object]]:
+    """A particle may stand before or after the object, and leaves the verb without it as it was."""
+    whole = f"{spelling} {particle}".strip()
+    yield from ((name, word_class, verb) for name, word_class in _verb_forms(whole))
+    plain, _, last = whole.rpartition(" ")
+    if not particle and plain and last in lexicon.PARTICLES:
+        spelling, particle = plain, last
+    if particle:
+        yield stems(particle), "PARTICLE", particle
+        for name, word_class in _verb_forms(spelling):
+            yield name, "PHRASAL", known.get(name, {}).get("PHRASAL", {}) | {particle: verb}
+            if word_class not in known.get(name, {}):
+                yield name, word_class, Unfinished(verb, particle)
 
 
 @cache
@@ -175,13 +226,15 @@ def _built_in() -> dict[Stems, Senses]:
     senses: dict[Stems, Senses] = {}
     for spelling, noun in lexicon.nouns():
         senses.setdefault(stems(spelling), {})["NOUN"] = noun
-    for spelling, noun in lexicon.SQUARES.items():
-        senses[spelling,]["SQUARE"] = noun
+        if spelling == noun.name and noun.category.named and noun.category.sort is not Sort.REGION:
+            senses[stems(spelling)]["SQUARE"] = noun  # as in "the f7 pawn" and "kingside pawns"
     for spelling, name in ({name: name for name in lexicon.ADJECTIVES} | lexicon.ADJECTIVE_SYNONYMS).items():
         senses.setdefault(stems(spelling), {})["ADJECTIVE"] = Adjective(name, built_in=name)
     for spelling, saying in lexicon.SAYINGS.items():
-        for form, word_class in _verb_forms(spelling):
-            senses.setdefault(form, {})[word_class] = saying
+        for form, word_class, sense in _verb_senses(spelling, "", saying, senses):
+            senses.setdefault(form, {})[word_class] = sense
+    for spelling, deed in lexicon.DEEDS.items():
+        senses.setdefault(stems(spelling), {})["DEED"] = deed
     return senses
 
 

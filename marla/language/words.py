@@ -34,6 +34,11 @@ IRREGULAR = {
     "offence": "offense",
     "grey": "gray",
 }
+IRREGULAR_PARTICIPLES = {
+    "take": "taken", "give": "given", "drive": "driven", "break": "broken", "withdraw": "withdrawn",
+    "win": "won", "bring": "brought", "make": "made", "keep": "kept", "get": "got", "send": "sent", "lose": "lost",
+    "put": "put", "hit": "hit", "cut": "cut", "run": "run", "hold": "held", "hang": "hung", "build": "built",
+}
 NOT_PLURAL = re.compile(r".?.s|.*(ss|us)|this")
 BRITISH = [
     (re.compile(pattern), american)
@@ -107,6 +112,13 @@ def gerund(verb: str) -> str:
     elif re.fullmatch(r".+[^eio]e", first):
         first = first[:-1]
     return f"{first}ing{space}{rest}"
+
+
+def participles(verb: str) -> set[str]:
+    """Every way in which a verb's past participle might be spelled."""
+    if verb in IRREGULAR_PARTICIPLES:
+        return {IRREGULAR_PARTICIPLES[verb]}
+    return {verb.removesuffix("e") + "ed", verb + verb[-1] + "ed", verb.removesuffix("y") + "ied"}
 
 
 def with_article(words: str) -> str:

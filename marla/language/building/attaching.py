@@ -1,12 +1,14 @@
 """The words that are still open to qualifiers and modifiers, and which of them a new one belongs to."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
+from marla.language.lexicon import Saying
 from marla.language.relations import can_describe, takes_readily
 from marla.language.tree import Action, Junction, Phrase, Qualifier, With
+from marla.language.vocabulary import Term
 
 
 class Attached(NamedTuple):
@@ -71,6 +73,8 @@ class OpenVerb:
     needs_destination: bool = False
     qualifies: bool = False  # it is the verb of `that can STRATEGY`
     closed: bool = False  # by a parenthesis, so that it takes only what no other verb can
+    phrasal: Mapping[str, Saying | Term] = field(default_factory=dict)  # what it would be with each particle
+    awaited: str = ""  # the particle without which it means nothing
     direct_object: OpenNoun | None = None
 
 
@@ -119,7 +123,7 @@ class OpenWords:
         """Closes what came after the word. A verb's object stays open: it is still the nearest noun for some."""
         index = self.words.index(word) + 1
         if isinstance(word, OpenVerb) and word.direct_object in self.words[index:]:
-            self.words[index:] = [word.direct_object]  # type: ignore[list-item]
+            self.words[index:] = [word.direct_object]
         else:
             del self.words[index:]
 

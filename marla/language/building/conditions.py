@@ -1,12 +1,15 @@
 """Conditions."""
 
 from marla.language.building.attaching import Clause, OpenNoun
-from marla.language.building.nouns import quantity_of, whole_number
-from marla.language.building.strategies import StrategyBuilder, player_of
+from marla.language.building.idioms import IdiomBuilder
+from marla.language.building.nouns import NOMINALS, give_side, quantity_of, whole_number
+from marla.language.building.strategies import player_of
+from marla.language.lexicon import MAN, SAYINGS
 from marla.language.meaning import STRENGTH, Comparison, Kind, Side
 from marla.language.parser import Node
 from marla.language.problems import Mistake
 from marla.language.tree import (
+    Action,
     Census,
     Condition,
     Conjunction,
@@ -14,9 +17,12 @@ from marla.language.tree import (
     Exists,
     GameState,
     Junction,
+    Link,
     Named,
+    Phrase,
     Prospect,
     Scope,
+    clone,
 )
 
 COMPARISONS: dict[str, Comparison] = {
@@ -44,7 +50,7 @@ def connected(conjunction: Conjunction, parts: list[Condition]) -> Condition:
     return Connective(conjunction, flat)
 
 
-class ConditionBuilder(StrategyBuilder):
+class ConditionBuilder(IdiomBuilder):
     def closed_condition(self, node: Node) -> Condition:
         with self.open.apart():
             return self.condition(node)
@@ -58,16 +64,16 @@ class ConditionBuilder(StrategyBuilder):
                 branches.append([])
             elif child.name != "and":
                 self.open.words[start:] = [Clause()]
-                branches[-1].append(self._clause(child))
+                branches[-1].append(self.clause(child))
         return connected("or", [connected("and", branch) for branch in branches])
 
-    def _clause(self, node: Node) -> Condition:
+    def clause(self, node: Node) -> Condition:
         match node.name:
             case "CLAUSE":
                 term, side, negated = node.token.senses["CLAUSE"]
                 return denied(Named(node.at, term, side), negated)
             case "denial":
-                return denied(self._clause(node.children[0]))
+                return denied(self.clause(node.children[0]))
             case "parenthesis":
                 return self.closed_condition(node.children[0])
             case "predication":
@@ -81,14 +87,42 @@ class ConditionBuilder(StrategyBuilder):
                 return Exists(self.phrase(node.one("phrase")), player)
             case "census":
                 return self._census(node)
+            case "covering" | "has_just_moved":
+                return self._doing_to(node, player or Side.YOU)
+            case "both_have":
+                return self._both_have(node)
             case "rivalry":
-                if len({child.name for child in node.all("you", "opponent")}) == 1:
+                if [child.name for child in node.all("you", "opponent")] in (["you"] * 2, ["opponent"] * 2):
                     raise Mistake("compare you with your opponent", node.children[-1].at)
                 left = Exists(self.closed_phrase(node.one("phrase")), player)
                 return Census(left, COMPARISONS[node.which(*COMPARISONS)], None)
+            case "can" if threat := node.find("threat_of"):
+                return Prospect(node.at, node.name, player or Side.YOU, self._threat(threat))
             case "can" | "advised" | "warned":
                 return Prospect(node.at, node.name, player or Side.YOU, self.strategy(node.one("strategy")))
         return _state(node, player or Side.YOU)
+
+    def _threat(self, node: Node) -> Action:
+        first, *links = node.children
+        action = self.said(node, SAYINGS["win"], first).action if first.name in NOMINALS else self.action(first)
+        self.links(links)
+        return action
+
+    def _doing_to(self, node: Node, side: Side) -> Exists:
+        """`you attack Y` is said of one of your men, and `you have moved Y` of Y."""
+        phrase = self.phrase(node.one("phrase"))
+        if node.name == "covering":
+            name = "attacked" if node.find("attacks") else "defended"
+            link = Link(at=node.at, name=name, operands=[Phrase(node.at, MAN, side=side)])
+        else:
+            link = Link(at=node.at, name=("moved_last_turn", "just_moved")[side] if node.find("just") else "has_moved")
+            give_side(phrase, side)
+        return Exists(phrase, predicate=Junction(at=node.at, parts=[link]))
+
+    def _both_have(self, node: Node) -> Condition:
+        phrase = self.closed_phrase(node.one("phrase"))
+        clauses = [denied(Exists(clone(phrase), side), node.find("none")) for side in Side]
+        return connected("or" if node.find("some") else "and", clauses)
 
     def _predication(self, node: Node) -> Condition:
         subject, predicate, *links = node.children
@@ -111,7 +145,7 @@ def _state(node: Node, side: Side) -> GameState:
         case "may_castle":
             return GameState(" ".join(filter(None, (node.name, node.which("kingside", "queenside")))), side)
         case "material":
-            return _lead(node, side if node.find("up") else side.other)
+            return _lead(node, side.other if node.find("down") else side)
         case "move_number":
             comparison: Comparison = "<" if node.find("before") else ">" if node.find("after") else "=="
             return GameState(node.name, comparison=comparison, number=whole_number(node))
@@ -123,7 +157,7 @@ def _state(node: Node, side: Side) -> GameState:
 
 
 def _lead(node: Node, side: Side) -> GameState:
-    amount = node.find("amount")
+    amount = node.find("amount", "extra")
     if amount is None:
         return GameState("material", side, ">=", 1)
     category = amount.sense("NOUN").category

@@ -1,6 +1,7 @@
 """Nouns, with the words before them."""
 
 from copy import copy
+from itertools import pairwise
 from typing import Literal
 
 from marla.language import lexicon
@@ -25,7 +26,7 @@ from marla.language.tree import (
     Several,
 )
 
-NOMINALS = ("noun", "that_noun", "pronoun", "moved_man", "function", "possession", "portion", "group")
+NOMINALS = ("noun", "that_noun", "pronoun", "moved_man", "function", "possession", "portion", "group", "nothing")
 COUNTED: dict[str, Comparison] = {
     "at_least": ">=",
     "at_most": "<=",
@@ -62,6 +63,14 @@ def adjectives_of(node: Node) -> list[Qualifier]:
     if rest := node.find("adjectives"):
         return qualities + adjectives_of(rest)
     return qualities if len(qualities) == 1 else [Junction(at=node.at, conjunction="or", parts=qualities)]
+
+
+def give_side(phrase: Phrase, side: Side) -> Phrase:
+    """For a wording that implies whose the men are."""
+    for option in phrase.options:
+        if option.side is None and not (option.is_pronoun or option.its or option.category.is_place or option.category.enemy):
+            option.side = side
+    return phrase
 
 
 class NounBuilder:
@@ -105,6 +114,8 @@ class NounBuilder:
                 if node.sense("NOUN") not in (lexicon.MAN, lexicon.PIECE):
                     return Phrase(node.at, node.sense("NOUN"), determiner="that")
                 return Phrase(node.at, Pronoun.MOVED_MAN)
+            case "nothing":
+                return Phrase(node.at, lexicon.MAN, NO)
             case "portion":
                 return self._portion(node)
             case "possession":
@@ -131,6 +142,8 @@ class NounBuilder:
         phrase.plural = last.endswith(("s", "men"))
         for child in node.children:
             self._attribute(phrase, child)
+        if node.token.words[0].text == "everything":
+            phrase.quantity = EVERY
         if node.find("own") and phrase.side is None and not phrase.its:
             phrase.side = Side.YOU
         if node.name == "function":
@@ -175,7 +188,7 @@ class NounBuilder:
             parts, quantity = [*first.head.parts, *parts], first.quantity
         else:
             parts, quantity = [first, *parts], SOME
-        for earlier, part in zip(parts, parts[1:], strict=False):
+        for earlier, part in pairwise(parts):
             _share_attributes(earlier, part)
         if conjunction == "or" and all(map(_is_bare, parts[1:])) and parts[0].quantity != SOME:
             quantity, parts[0].quantity = parts[0].quantity, SOME

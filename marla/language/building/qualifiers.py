@@ -1,8 +1,10 @@
 """Qualifiers, and the nouns that they belong to."""
 
+from collections.abc import Sequence
+
 from marla.language.building.attaching import OpenNoun, OpenQualifier, OpenVerb
-from marla.language.building.nouns import NOMINALS, NounBuilder, adjectives_of, whole_number
-from marla.language.lexicon import COMMON_PLACES, SQUARE, VERBS
+from marla.language.building.nouns import NOMINALS, NounBuilder, adjectives_of, quantity_of, whole_number
+from marla.language.lexicon import COMMON_PLACES, MAN, SQUARE, VERBS
 from marla.language.limits import MOST_MOVES_TO_REACH
 from marla.language.parser import Node
 from marla.language.problems import Mistake
@@ -17,6 +19,7 @@ from marla.language.tree import (
     Phrase,
     Pronoun,
     Qualifier,
+    Quantity,
     Step,
     With,
 )
@@ -24,6 +27,7 @@ from marla.language.tree import (
 FILES = ("same_file", "neighboring_file", "either_file")
 ACTIVE = {"attacking": "attacks", "defending": "defends", "x_raying": "x_rays", "pinning": "pins"}
 STEP_AXES = (("ahead", "behind"), ("kingward", "queenward"))
+NEAR = 2  # king steps
 GRAMMAR_WORDS = ("and", "or", "that", "not")
 
 
@@ -37,13 +41,16 @@ class QualifierBuilder(NounBuilder):
     def mover(self, node: Node, conjunction: str) -> bool:
         raise NotImplementedError
 
+    def passive_ability(self, node: Node, core: Node, conjunction: str) -> None:
+        raise NotImplementedError
+
     def links(self, nodes: list[Node]) -> None:
         for index, node in enumerate(nodes):
             if node.name in ("joined", "joined_subject"):
                 self.join(node)
             elif node.name in ("through", "in_moves"):
                 self._complete(node)
-            elif node.name in ("qualifier", "continued", "predicate"):
+            elif node.name in ("qualifier", "continued", "predicate", "complement"):
                 self._qualify(node, nodes[index + 1 :])
             else:
                 self.modifier(node)
@@ -53,14 +60,16 @@ class QualifierBuilder(NounBuilder):
         opener = "that" if node.find("that") or node.name != "qualifier" else ""
         if core.name in ("with", "without", "has"):
             self._with(node, following)
+        elif core.name == "can_be":
+            self.passive_ability(node, core, conjunction)
         elif core.name == "brackets":
             self._brackets(core, conjunction)
         elif not (core.name == "on_files" and not (opener or conjunction) and self._completes_facing(core)):
             qualifier = self.qualifier(node)
-            self._attach(qualifier, opener, conjunction, goes_on=any(link.find("to") for link in following))
+            self.attach(qualifier, opener, conjunction, following)
             self.open_operands(qualifier, core)
 
-    def _attach(self, qualifier: Qualifier, opener: str, conjunction: str, goes_on: bool = False) -> None:
+    def attach(self, qualifier: Qualifier, opener: str, conjunction: str, following: Sequence[Node] = ()) -> None:
         host = self.open.host(qualifier, opener, conjunction)
         if conjunction == "or" and not (host and host.attached) and not (is_place(qualifier) and self.open.verb()):
             raise Mistake('this "or" has nothing like it before it', qualifier.at)
@@ -69,7 +78,7 @@ class QualifierBuilder(NounBuilder):
             self.open.return_to(subject)
             subject.add(qualifier, opener, conjunction, subject.within.relation.parts)
             return
-        if is_place(qualifier) and not opener and self._says_where_to(qualifier, host, conjunction, goes_on):
+        if is_place(qualifier) and not opener and self._says_where_to(qualifier, host, conjunction, following):
             return
         host = host or self.open.noun(lambda noun: noun.can_take(qualifier))
         if host is None:
@@ -89,8 +98,9 @@ class QualifierBuilder(NounBuilder):
             return None
         return subject
 
-    def _says_where_to(self, qualifier: Qualifier, host: OpenNoun | None, conjunction: str, goes_on: bool) -> bool:
-        verb = host.moved_by if host else self.open.verb()
+    def _says_where_to(self, qualifier: Qualifier, host: OpenNoun | None, conjunction: str, following: Sequence[Node]) -> bool:
+        verb = (host.moved_by or self._still_going(qualifier, following)) if host else self.open.verb()
+        goes_on = any(link.find("to") for link in following)
         if verb is None or (conjunction and host and host.attached):
             return False
         is_on = isinstance(qualifier, Link) and RELATIONS[qualifier.name].wording.startswith("is on")
@@ -106,6 +116,13 @@ class QualifierBuilder(NounBuilder):
             self.opened(place, is_head=True).add(qualifier, "", "")
         add_modifier(verb, Modifier(qualifier.at, name, place), conjunction)
         return True
+
+    def _still_going(self, qualifier: Qualifier, following: Sequence[Node]) -> OpenVerb | None:
+        """In `put a rook that attacks a pawn on e1` the verb needs the place, and no later one will do."""
+        later = {_core(link).name for link in following if link.name in ("qualifier", "modifier") and not link.find("that")}
+        if later & ({"on", "to"} if is_link(qualifier, "on") else {"on", "to", "facing", "next_to", "toward"}):
+            return None
+        return self.open.verb(lambda verb: verb.needs_destination and not verb.action.modifiers)
 
     def _is_for_a_region(self, qualifier: Qualifier, verb: OpenVerb) -> bool:
         noun = self.open.noun(lambda noun: noun.can_take(qualifier) and not noun.phrase.is_fixed)
@@ -143,7 +160,7 @@ class QualifierBuilder(NounBuilder):
         has_owner = relation and self.open.noun(lambda noun: noun.takes(qualifier))
         if not has_owner and core.name == "with" and self.mover(core, conjunction):
             return
-        self._attach(qualifier, "that" if core.name == "has" else "with", conjunction)
+        self.attach(qualifier, "that" if core.name == "has" else "with", conjunction)
         self.opened(subject, closed=subject.is_grouped).within = qualifier
 
     def _completes_facing(self, node: Node) -> bool:
@@ -178,12 +195,12 @@ class QualifierBuilder(NounBuilder):
 
     def qualifier(self, node: Node) -> Qualifier:
         qualifier = self._positive(_core(node))
-        qualifier.negated = bool(node.find("not"))
+        qualifier.negated ^= bool(node.find("not"))
         return qualifier
 
     def open_operands(self, qualifier: Qualifier, core: Node) -> None:
         self.open.words.append(OpenQualifier(qualifier))
-        if isinstance(qualifier, Able):
+        if isinstance(qualifier, Able) and core.name == "able":
             qualifier.action = self.action(core.children[0], qualifies=True)
         elif core.children and core.children[-1].name in NOMINALS and qualifier.operands:
             self.opened(qualifier.operands[-1], closed=qualifier.operands[-1].is_grouped)
@@ -198,6 +215,8 @@ class QualifierBuilder(NounBuilder):
             self.closed_phrase(child) if child.name == "phrase" else self.unopened(child)
             for child in node.all("phrase", *NOMINALS)
         ]
+        if idiom := _idiom(node, operands):
+            return idiom
         if node.name == "facing":
             directions = tuple(child.name for child in node.all("ahead", "level", "behind"))
             return Facing(at=node.at, operands=operands, directions=directions, directly=bool(node.find("directly")))
@@ -223,6 +242,28 @@ def add_modifier(verb: OpenVerb, modifier: Modifier, conjunction: str) -> None:
 
 def _core(node: Node) -> Node:
     return next(child for child in node.children if child.name not in GRAMMAR_WORDS)
+
+
+def _idiom(node: Node, operands: list[Phrase]) -> Qualifier | None:
+    match node.name:
+        case "near":
+            return Link(at=node.at, name="within", operands=operands, number=NEAR)
+        case "opposite":
+            return Link(at=node.at, name="same_file", operands=operands)
+        case "other_than":
+            return Link(at=node.at, name="identity", operands=operands, negated=True)
+        case "outnumbering":
+            return Link(at=node.at, name="attacked_more")
+        case "in_check_now":
+            return Link(at=node.at, name="attacked", operands=[Phrase(node.at, MAN)])
+        case "how_often":
+            quantity = {"once": Quantity("==", 1), "twice": Quantity(">=", 2)}.get(node.children[1].name)
+            men = Phrase(node.at, MAN, quantity or quantity_of(node))
+            return Link(at=node.at, name=node.children[0].name, operands=[men])
+        case "no_moves":
+            modifiers = [Modifier(node.at, "safely")] if node.find("safe") else []
+            return Able(at=node.at, action=Action(node.at, VERBS["move"], modifiers=modifiers), negated=True)
+    return None
 
 
 def _link_name(node: Node) -> str:

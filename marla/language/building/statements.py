@@ -2,30 +2,23 @@
 
 from typing import Literal
 
-from marla.language.building.attaching import OpenVerb
-from marla.language.building.conditions import ConditionBuilder
+from marla.language.building.advice import AdviceBuilder
+from marla.language.building.conditions import connected
+from marla.language.building.nouns import whole_number
 from marla.language.building.strategies import player_of
-from marla.language.lexicon import VERBS
 from marla.language.limits import LARGEST_NUMBER
-from marla.language.meaning import Grade
+from marla.language.meaning import Comparison, Side
 from marla.language.parser import Node
 from marla.language.problems import Mistake
-from marla.language.tree import Action, Counsel, Exists, Gauge, Named, Scope, Statement
+from marla.language.tree import Condition, Exists, GameState, Gauge, Named, Scope, Statement
 
-GRADES = {
-    "always": (Grade.RULE, False),
-    "never": (Grade.RULE, True),
-    "do_not": (Grade.HINT, True),
-    "avoid": (Grade.HINT, True),
-    "not": (Grade.HINT, True),
-    "prefer": (Grade.SUGGESTION, False),
-    "try_not": (Grade.SUGGESTION, True),
-}
-TRENDS = {"nearer_trend": -1, "further_trend": 1, "more_trend": 1, "fewer_trend": -1}
-JUDGEMENTS = ("valuation", "circumstance", "drawish", "draw")
+TRENDS = {"nearer_trend": -1, "further_trend": 1, "more_trend": 1, "fewer_trend": -1, "advanced_trend": 1}
+MEASURED = {"nearer_trend": "how_far", "further_trend": "how_far", "advanced_trend": "its_rank"}
+JUDGEMENTS = ("valuation", "circumstance", "drawish", "draw", "having", "well_placed")
+SETTINGS = ("given", "briefly", "during", "moment", "by_move", "first_moves", "holding", "facing_it")
 
 
-class StatementBuilder(ConditionBuilder):
+class StatementBuilder(AdviceBuilder):
     def statement(self, node: Node) -> Statement:
         statement = Statement()
         for part in node.children:
@@ -33,53 +26,68 @@ class StatementBuilder(ConditionBuilder):
         return statement
 
     def _add(self, statement: Statement, node: Node) -> None:
+        has_begun = bool(statement.advice or statement.verdict)
         match node.name:
-            case "given":
-                statement.clauses.append(self.closed_condition(node.children[0]))
-            case "during":
-                statement.clauses.append(Named(node.at, node.sense("PHASE")))
+            case name if name in SETTINGS:
+                statement.clauses.append(self._setting(node))
             case "provided":
                 statement.provisos.append(self.closed_condition(node.children[0]))
             case "unless":
-                statement.provisos.append(Scope(self.closed_condition(node.children[0]), negated=True))
-            case "advice" | "keep_at_it" | "settles" if statement.verdict:
+                exception = Scope(self.closed_condition(node.children[0]), negated=True)
+                (statement.provisos if has_begun else statement.clauses).append(exception)
+            case "advice" | "keep_at_it" | "settles" | "anyway" | "contrast" | "first" if statement.verdict:
                 raise Mistake("a valuation gives no advice: make this a sentence of its own", node.at)
             case "advice":
-                statement.advice.append(self._counsel(node))
+                statement.advice += self.counsels(node)
+            case "contrast":
+                statement.advice.append(self.contrast(node, statement.advice[-1]))
+            case "first":
+                statement.clauses.append(self.order(node, statement.advice[-1]))
             case "keep_at_it":
                 statement.keeps_at_it = True
             case "settles":
                 statement.settles = True
+            case "anyway":
+                pass  # "if you can", "at once": advice is always for the moves that can be played now
             case name if name in JUDGEMENTS:
                 self._judge(statement, node)
             case _:
                 self._add_gauges(statement, node)
 
-    def _counsel(self, node: Node) -> Counsel:
-        belonging = node.find("belonging")
-        grade, warns = GRADES.get((belonging or node).which(*GRADES), (Grade.HINT, False))
-        with self.open.apart():
-            action = self._belonging(belonging) if belonging else self.strategy(node.children[-1])
-        return Counsel(grade, warns, action)
+    def _setting(self, node: Node) -> Condition:
+        match node.name:
+            case "given":
+                return self.closed_condition(node.children[0])
+            case "briefly":
+                return self.clause(node.children[0])
+            case "during" | "moment":
+                return connected("or", [Named(word.at, word.token.senses[word.name]) for word in node.children])
+            case "by_move":
+                comparison: Comparison = "<" if node.find("before") else ">" if node.find("after") else "=="
+                return GameState("move_number", comparison=comparison, number=whole_number(node))
+            case "first_moves":
+                return GameState("move_number", comparison="<", number=(whole_number(node) if node.children else 1) + 1)
+        return self._had(node, Side.YOU if node.name == "holding" else Side.THEM)
 
-    def _belonging(self, node: Node) -> Action:
-        action = Action(node.at, VERBS["move"], [self.closed_phrase(node.children[0])])
-        self.open.words.append(OpenVerb(action, needs_destination=True))
-        self.links([link for link in node.children[1:] if link.name != "not"])
-        return action
+    def _had(self, node: Node, side: Side) -> Condition:
+        if node.find("POSSESSION"):
+            return Named(node.at, node.sense("POSSESSION"), side)
+        return Exists(self.closed_phrase(node.one("phrase")), side)
 
     def _judge(self, statement: Statement, node: Node) -> None:
         statement.verdict = node.which("asset", "liability", "worth") or node.name
         if worth := node.find("worth"):
-            statement.worth = (
-                float(worth.sense("NUMBER")) if worth.find("NUMBER") else 0.5 if worth.find("half") else 1.0
-            )
-            if statement.worth > LARGEST_NUMBER:
-                raise Mistake(f"nothing may be worth more than {LARGEST_NUMBER:,} pawns", worth.at)
-        if node.name == "valuation":
-            statement.valued = self.closed_phrase(node.children[0])
+            statement.worth = _worth(worth)
+        if node.find("POSSESSION"):
+            statement.clauses.append(self._had(node, Side.YOU))
+        elif condition := node.find("condition"):
+            statement.clauses.append(self.closed_condition(condition))
         else:
-            statement.clauses.append(self.closed_condition(node.one("condition")))
+            statement.valued = self.closed_phrase(node.one("subject", "phrase"))
+        if node.name == "well_placed" and statement.valued:
+            with self.open.apart():
+                self.opened(statement.valued, is_head=True)
+                self.links(node.children[2:])
 
     def _add_gauges(self, statement: Statement, node: Node) -> None:
         if statement.verdict in ("drawish", "draw"):
@@ -89,14 +97,14 @@ class StatementBuilder(ConditionBuilder):
             gauges += map(self._gauge, node.children)
         else:
             gauge = self._gauge(node.children[0] if node.name in ("more_trend", "fewer_trend") else node)
-            direction: Literal[-1, 1] = 1 if (TRENDS[node.name] > 0) == bool(node.find("better")) else -1
+            direction: Literal[-1, 1] = 1 if (TRENDS[node.name] > 0 and not node.find("less")) == bool(node.find("better")) else -1
             gauge.direction = direction
             gauges.append(gauge)
         if len(gauges) > 2:
             raise Mistake("a weight may depend on at most two measures", gauges[2].at)
 
     def _gauge(self, node: Node) -> Gauge:
-        gauge = Gauge(node.at, "how_far" if node.name in TRENDS else node.name)
+        gauge = Gauge(node.at, MEASURED.get(node.name, node.name))
         if subject := node.find("pronoun", "moved_man", "that_noun"):
             gauge.subject = self.unopened(subject)
         if phrase := node.find("phrase"):
@@ -106,3 +114,10 @@ class StatementBuilder(ConditionBuilder):
             "before" if node.find("before", "starts") else "after" if node.find("afterwards", "lands") else ""
         )
         return gauge
+
+
+def _worth(node: Node) -> float:
+    pawns = float(node.sense("NUMBER")) if node.find("NUMBER") else 0.5 if node.find("half") else 1.0
+    if pawns > LARGEST_NUMBER:
+        raise Mistake(f"nothing may be worth more than {LARGEST_NUMBER:,} pawns", node.at)
+    return pawns + 0.5 * bool(node.find("and_a_half"))

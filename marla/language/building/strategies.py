@@ -6,15 +6,16 @@ from marla.language import lexicon
 from marla.language.building.attaching import OpenQualifier, OpenVerb
 from marla.language.building.nouns import NOMINALS, quantity_of
 from marla.language.building.qualifiers import QualifierBuilder, add_modifier
-from marla.language.lexicon import SAYINGS, VERBS, Role, Saying
+from marla.language.lexicon import SAYINGS, VERBS, Role, Saying, Verb
 from marla.language.meaning import STRENGTH, Kind, Side
 from marla.language.parser import Node
 from marla.language.problems import Mistake
 from marla.language.relations import is_link
 from marla.language.tree import Action, Condition, Link, Modifier, Phrase, Scope
-from marla.language.vocabulary import Term, role_of
+from marla.language.vocabulary import Term, Unfinished, role_of
 
-ACTIONS = ("action", "play", "threaten", "allow", "prevent", "grouped")
+IDIOMS = ("adverbial", "use", "make", "give", "leave", "repeat_move", "play_one_of", "deed", "deeds", "by_man", "to_man")
+ACTIONS = ("action", "play", "threaten", "allow", "prevent", "grouped", *IDIOMS)
 LOOKING_AHEAD = {"threaten": lexicon.THREATEN, "allow": lexicon.ALLOW, "prevent": lexicon.PREVENT}
 TRAVELS = (VERBS["move"], VERBS["advance"], VERBS["retreat"])
 DESTINATIONS = ("to", "lands_on", "toward", "away_from", "out_of", "so_that", "either")
@@ -27,7 +28,7 @@ def player_of(node: Node) -> Side | None:
 class StrategyBuilder(QualifierBuilder):
     def __init__(self) -> None:
         super().__init__()
-        self._going_somewhere: list[OpenVerb] = []
+        self._verbs: list[OpenVerb] = []
 
     def condition(self, node: Node) -> Condition:
         raise NotImplementedError
@@ -37,10 +38,15 @@ class StrategyBuilder(QualifierBuilder):
         self.links(node.children[1:])
         return action
 
-    def check_destinations(self) -> None:
-        for verb in self._going_somewhere:
-            action = verb.action.parts[0] if verb.action.verb is lexicon.EITHER else verb.action
-            if not any(modifier.name in DESTINATIONS for modifier in action.modifiers):
+    def finish(self) -> None:
+        """Refuses a verb that still lacks something."""
+        for verb in self._verbs:
+            action = verb.action
+            while action.verb is lexicon.EITHER:
+                action = action.parts[0]
+            if verb.awaited:
+                raise Mistake(f'this verb needs "{verb.awaited}" after it', action.at)
+            if verb.needs_destination and not any(modifier.name in DESTINATIONS for modifier in action.modifiers):
                 raise Mistake('say where it goes, as in "put a rook on an open file"', action.at)
 
     def action(self, node: Node, qualifies: bool = False) -> Action:
@@ -50,25 +56,28 @@ class StrategyBuilder(QualifierBuilder):
         elif node.name == "play":
             action = Action(node.at, lexicon.PLAY, san=node.sense("SAN"))
         elif node.name == "action":
-            word_class = node.which("VERB", "GERUND")
-            return self.verb(node, node.sense(word_class), node.find(*NOMINALS), qualifies).action
+            return self.verb(node, node.children[0], node.find(*NOMINALS), qualifies).action
         else:
             action = Action(node.at, LOOKING_AHEAD[node.name], player=player_of(node))
-        self.open.words.append(OpenVerb(action, _is_gerund(node), qualifies=qualifies, closed=node.name == "grouped"))
+        self.open.words.append(OpenVerb(action, is_gerund(node), qualifies=qualifies, closed=node.name == "grouped"))
         if inner := node.find(*ACTIONS):
             action.parts.append(self.action(inner))
         elif node.name == "threaten":
-            action.parts.append(self.verb(node, SAYINGS["win"], node.one(*NOMINALS)).action)
+            action.parts.append(self.said(node, SAYINGS["win"], node.one(*NOMINALS)).action)
         return action
 
-    def verb(self, node: Node, sense: Saying | Term, target: Node | None, qualifies: bool = False) -> OpenVerb:
-        action = Action(node.at, VERBS[sense.verb] if isinstance(sense, Saying) else sense)
-        verb = OpenVerb(action, _is_gerund(node), qualifies=qualifies)
+    def verb(self, node: Node, word: Node, target: Node | None, qualifies: bool = False) -> OpenVerb:
+        sense = word.token.senses[word.name]
+        verb = self.said(node, sense.verb if isinstance(sense, Unfinished) else sense, target, qualifies)
+        verb.phrasal = word.token.senses.get("PHRASAL", {})
+        verb.awaited = sense.particle if isinstance(sense, Unfinished) else ""
+        return verb
+
+    def said(self, node: Node, sense: Saying | Term, target: Node | None = None, qualifies: bool = False) -> OpenVerb:
+        verb = OpenVerb(Action(node.at, VERBS["move"]), is_gerund(node), qualifies=qualifies)
+        _give_sense(verb, sense)
         self.open.words.append(verb)
-        if isinstance(sense, Saying):
-            action.modifiers += [Modifier(node.at, sense.modifier)] if sense.modifier else []
-            verb.needs_destination = sense.needs_destination
-            self._going_somewhere += [verb] if sense.needs_destination else []
+        self._verbs.append(verb)
         if target:
             self.give_object(verb, self.unopened(target))
         return verb
@@ -97,19 +106,22 @@ class StrategyBuilder(QualifierBuilder):
             self._alternative(node.one(*ACTIONS))
             return
         core = node.children[-1]
-        if core.name == "to" and self._names_what_is_behind_a_pin(core):
+        if core.name in ("to", "against") and self._names_what_is_behind_a_pin(core):
             return
         verb = self.open.verb()
         if core.name == "PARTICLE":
             particle = core.token.senses["PARTICLE"]
-            verb = self.open.verb(lambda verb: _particle(verb.action) == particle)
+            verb = self.open.verb(lambda verb: particle in verb.phrasal)
+            if verb is None:
+                raise Mistake(f'"{particle}" does not go with any verb before it', core.at)
+            _give_sense(verb, verb.phrasal[particle])
         if verb is None:
             raise Mistake("these words say how a move is made, but there is no verb before them", core.at)
         self.open.return_to(verb)
         if core.name != "PARTICLE":
             modifier = Modifier(core.at, core.name)
             add_modifier(verb, modifier, node.which("and", "or"))
-            self._fill(modifier, core, verb)
+            self.fill(modifier, core, verb)
 
     def _names_what_is_behind_a_pin(self, node: Node) -> bool:
         for word in self.open.in_clause():
@@ -123,7 +135,7 @@ class StrategyBuilder(QualifierBuilder):
                 return True
         return False
 
-    def _fill(self, modifier: Modifier, node: Node, verb: OpenVerb) -> None:
+    def fill(self, modifier: Modifier, node: Node, verb: OpenVerb) -> None:
         if node.name == "forces":
             modifier.kinds = _forces(node)
         elif node.name == "so_that":
@@ -139,7 +151,7 @@ class StrategyBuilder(QualifierBuilder):
             modifier.operand = self.nominal(node.children[0], not verb.qualifies).phrase
 
     def _alternative(self, node: Node) -> None:
-        verb = self.open.verb(lambda verb: verb.gerund == _is_gerund(node))
+        verb = self.open.verb(lambda verb: verb.gerund == is_gerund(node))
         if verb is None:
             raise Mistake('there is no verb like this one before the "or"', node.at)
         first = copy(verb.action)
@@ -147,18 +159,30 @@ class StrategyBuilder(QualifierBuilder):
         vars(either).update(vars(Action(first.at, lexicon.EITHER, parts=[first])))
         del self.open.words[self.open.words.index(verb) :]
         either.parts.append(self.action(node, verb.qualifies))
+        if not (first.operands or first.modifiers) and _needs_object(first.verb):
+            first.operands = either.parts[-1].operands  # "attack or capture the queen": copied once it is whole
 
 
-def _is_gerund(node: Node) -> bool:
+def is_gerund(node: Node) -> bool:
     if node.name == "grouped":
         return node.children[0].name == "gerund_strategy"
-    if node.name == "action":
+    if node.name in ("action", "repeat_move"):
         return bool(node.find("GERUND"))
-    return node.token.words[0].text.endswith("ing")
+    if node.name == "adverbial":
+        return is_gerund(node.children[-1])
+    return node.name in ("deed", "deeds") or node.token.words[0].text.endswith("ing")
 
 
-def _particle(action: Action) -> str:
-    return action.verb.definition.particle if isinstance(action.verb, Term) else ""
+def _give_sense(verb: OpenVerb, sense: Saying | Term) -> None:
+    action = verb.action
+    action.verb = VERBS[sense.verb] if isinstance(sense, Saying) else sense
+    verb.needs_destination, verb.awaited = isinstance(sense, Saying) and sense.needs_destination, ""
+    if isinstance(sense, Saying) and sense.modifier:
+        action.modifiers.append(Modifier(action.at, sense.modifier))
+
+
+def _needs_object(verb: Verb | Term) -> bool:
+    return verb.needs_object if isinstance(verb, Verb) else verb.definition.takes_object
 
 
 def _has_mover(action: Action) -> bool:

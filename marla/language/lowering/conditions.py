@@ -61,7 +61,7 @@ class ConditionLowering(StrategyLowering):
             return m.Count(select)
         if not context.may_listen or player is not m.Side.YOU:
             raise Mistake(
-                f'"you are {prospect.name}" belongs in the condition of a maxim. It cannot be denied, nor follow "unless"',
+                f'"you are {prospect.name}" belongs in a maxim\'s condition, and not after "not" or "unless"',
                 prospect.at,
             )
         heard = related(Relation.ADVISED if prospect.name == "advised" else Relation.WARNED, Item(select.variable))

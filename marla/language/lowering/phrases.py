@@ -155,22 +155,17 @@ class PhraseLowering(Variables):
     ) -> m.Test:
         words = sorted(phrase.adjectives + phrase.qualifiers, key=is_superlative)
         unbound = (outer or context)._replace(hoisted=frozenset())
-        tests = []
-        for word in words[: words.index(last) if last else None]:
 
-            def rivals(rival: Item, word: Qualifier = word) -> m.Test:
+        def says(word: Qualifier) -> m.Test:
+            def rivals(rival: Item) -> m.Test:
                 inner = unbound.knowing(phrase, rival)
                 return self.binding(phrase.binders, inner, lambda at: self._up_to(phrase, rival, at, apart, word))
 
-            if word in phrase.adjectives and not item.is_man:
-                tests.append(
-                    self._as_read(
-                        phrase, context, lambda side: self.qualifier(word, item, context._replace(you=side), rivals)
-                    )
-                )
-            else:
-                tests.append(self.qualifier(word, item, context, rivals))
-        return all_of(*tests)
+            if item.is_man or word not in phrase.adjectives:
+                return self.qualifier(word, item, context, rivals)
+            return self._as_read(phrase, context, lambda you: self.qualifier(word, item, context._replace(you=you), rivals))
+
+        return all_of(*map(says, words[: words.index(last) if last else None]))
 
     def rivals_of(self, phrase: Phrase, context: Context) -> Rivals:
         """For a superlative that is the verb of a clause."""

@@ -44,8 +44,8 @@ class ClauseWords(PhraseWords):
     def _verb_phrase(self, action: Action, in_ing: bool, modifiers: list[Modifier]) -> str:
         verb = action.verb
         if verb is lexicon.EITHER:
-            words = " or ".join(self.inner_action(part, in_ing) for part in action.parts)
-            return f"({words})" if modifiers else words
+            options = " or ".join(self.inner_action(part, in_ing) for part in action.parts)
+            return f"({options})" if modifiers else options
         name = gerund(verb.name) if in_ing else verb.name
         if action.parts:
             inner = self.inner_action(action.parts[0], verb is lexicon.PREVENT, is_last=not modifiers)

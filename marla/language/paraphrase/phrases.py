@@ -55,6 +55,10 @@ def counted(number: int, noun: str) -> str:
     return f"{NUMBER_WORDS.get(number, number)} {noun if number == 1 else plural(noun)}"
 
 
+def on_or_in(place: Phrase) -> str:
+    return "in" if isinstance(place.head, Term) and place.head.is_definite and len(place.head.body.masks) < 2 else "on"
+
+
 def is_plural(phrase: Phrase) -> bool:
     if isinstance(phrase.head, Several):
         return phrase.head.conjunction == "and"
@@ -184,6 +188,8 @@ class PhraseWords:
         operands = [
             self.operand(phrase, bare=qualifier.name.endswith(("highest", "lowest"))) for phrase in qualifier.operands
         ]
+        if qualifier.name == "on":
+            wording = f"is {on_or_in(qualifier.operands[0])} {{0}}"
         if qualifier.name in SECOND_OPERANDS and operands[1:]:
             wording += f" {SECOND_OPERANDS[qualifier.name]} {{1}}"
         return wording.format(
@@ -223,26 +229,30 @@ def _quantity(quantity: Quantity) -> str:
     return f"{COMPARISON_WORDS[quantity.comparison]} {NUMBER_WORDS.get(quantity.number, quantity.number)}"
 
 
+def _is_definite(phrase: Phrase, head: Noun | Term, side: Side | None) -> bool:
+    if phrase.argument or any(map(is_superlative, phrase.adjectives + phrase.qualifiers)):
+        return True
+    if phrase.category.named:
+        return isinstance(head, Noun) or head.is_definite
+    if phrase.determiner == "the" and phrase.qualifiers:
+        return True
+    # "The enemy queen" could be taken for one that was named before.
+    return side is not None and (head is lexicon.KING or (head is lexicon.QUEEN and side is Side.YOU))
+
+
 def _determined(phrase: Phrase, head: Noun | Term, words: str, with_side: bool, bare: bool) -> str:
     is_shown = not phrase.side_is_implied or (with_side and phrase.owner is None and phrase.category.is_man)
     side = phrase.side if is_shown else None
-    is_definite = (
-        phrase.category.named or phrase.argument or any(map(is_superlative, phrase.adjectives + phrase.qualifiers))
-    )
-    is_definite = (
-        is_definite or (head is lexicon.KING and side is not None) or (phrase.determiner == "the" and phrase.qualifiers)
-    )
-    is_one = phrase.quantity == SOME and not phrase.other and not phrase.referent
+    is_definite = _is_definite(phrase, head, side)
     if phrase.its:
         words = f"its {'other ' * phrase.other}{words}"
         return words if phrase.quantity == SOME else f"{_quantity(phrase.quantity)} {words}"
-    if is_one and is_definite and side is not None and (side is Side.YOU or phrase.category.named):
+    is_one = phrase.quantity == SOME and not (phrase.other or phrase.referent or bare)
+    if is_one and is_definite and side is not None and not (head is lexicon.KING and side is Side.THEM):
         return f"{'your' if side is Side.YOU else 'their'} {words}"
-    words = {None: "", Side.YOU: "friendly ", Side.THEM: "enemy "}[side] + words
+    words = "other " * phrase.other + {None: "", Side.YOU: "friendly ", Side.THEM: "enemy "}[side] + words
     if phrase.referent:
         return f"{phrase.determiner} {words}"
-    if phrase.other:
-        words = f"other {words}"
     if phrase.quantity != SOME:
         return f"{_quantity(phrase.quantity)} {words}"
     if bare or words in lexicon.SQUARES:

@@ -5,7 +5,7 @@ import re
 from marla.language.directives import Form
 from marla.language.meaning import Grade
 from marla.language.paraphrase.clauses import HAS, ClauseWords
-from marla.language.tree import Action, Condition, Connective, Counsel, Gauge, Phrase, Provided, Scope, Statement
+from marla.language.tree import Action, Condition, Connective, Counsel, Gauge, Phrase, Provided, Scope, Statement, walk
 from marla.language.vocabulary import Term
 from marla.language.words import with_article
 
@@ -43,8 +43,7 @@ class Paraphraser(ClauseWords):
             return f"{head.term} when {self.condition(content)}"
         if head.form is Form.ADJECTIVE:
             return f"{with_article(head.noun)} is {head.adjective} when {self.condition(_provisos(content)[0])}"
-        is_definite = term.sentence.text.casefold().startswith(("the", "your"))
-        return f"{f'the {head.term}' if is_definite else with_article(head.term)} is {self.phrase(content)}"
+        return f"{f'the {head.term}' if term.is_definite else with_article(head.term)} is {self.phrase(content)}"
 
     def _statement(self, statement: Statement) -> str:
         clauses = statement.clauses
@@ -56,8 +55,10 @@ class Paraphraser(ClauseWords):
             return f"it is {verdict} when {condition}{self._gauges(statement.gauges)}"
         opening = f"if {condition}, " if clauses else ""
         if statement.valued:
-            valued = self.operand(statement.valued, with_side=True)
-            return f"{opening}{valued} is {verdict}{self._trailing(_provisos(statement.valued))}{self._gauges(statement.gauges)}"
+            runs_on = any(isinstance(node, Action) for node in walk(statement.valued))
+            valued = (self.operand if runs_on else self.phrase)(statement.valued, with_side=True)
+            riders = self._trailing(_provisos(statement.valued)) + self._gauges(statement.gauges)
+            return f"{opening}{valued} is {verdict}{riders}"
         riders = ", and keep at it" * statement.keeps_at_it + ", and that settles it" * statement.settles
         return opening + ", and ".join(map(self._counsel, statement.advice)) + riders
 
@@ -82,9 +83,15 @@ class Paraphraser(ClauseWords):
     def _measure(self, gauge: Gauge) -> str:
         if gauge.name == "how_far":
             return f"how far {self._placed(gauge)} from {self._measured(gauge)}"
+        if gauge.name == "its_rank" and gauge.subject and gauge.subject.determiner == "that":
+            return f"how advanced {self._subject(gauge)} is"
+        if gauge.name == "its_square" and gauge.subject and gauge.subject.determiner == "that":
+            return f"where {self._subject(gauge)} is"
         return MEASURES.get(gauge.name) or f"how many {self._counting(gauge)}"
 
     def _trend(self, gauge: Gauge) -> str:
+        if gauge.name.endswith("rank"):
+            return f"the {'more' if gauge.direction > 0 else 'less'} advanced {self._subject(gauge)} is the better"
         if gauge.name != "how_far":
             return f"the {'more' if gauge.direction > 0 else 'fewer'} {self._counting(gauge)} the better"
         comparative, preposition = ("further", "from") if gauge.direction > 0 else ("nearer", "to")

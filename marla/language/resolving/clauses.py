@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 from marla.language import lexicon
 from marla.language.lexicon import Role
@@ -21,6 +22,7 @@ from marla.language.tree import (
     Pronoun,
     Prospect,
     Scope,
+    clone,
     walk,
 )
 from marla.language.vocabulary import Term, role_of
@@ -95,12 +97,17 @@ class ClauseResolver(PhraseResolver):
         return action.moved_man
 
     def _inner_actions(self, action: Action, player: Whose) -> None:
+        for first, second in pairwise(action.parts):
+            if first.operands is second.operands:
+                first.operands = [clone(phrase) for phrase in first.operands]
         for part in action.parts:
             if action.verb is lexicon.EITHER:
                 with self.mentions.hidden():
                     self.action(part, player)
                 continue
             other = player if action.verb is lexicon.THREATEN else player.other
+            if action.verb is not lexicon.THREATEN and action.player is None and other.owner is None:
+                action.player = other.side
             with self._after():
                 self.action(part, other if action.player is None else Whose(action.player))
 

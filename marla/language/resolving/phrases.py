@@ -134,6 +134,8 @@ class PhraseResolver:
 
     def _named_like(self, phrase: Phrase, whose: Whose | None) -> list[Phrase]:
         is_sure = phrase.determiner == "that"
+        if self.mentions.topic and phrase in (self.mentions.topic, *self.mentions.topic.options) and not is_sure:
+            return []
         others = [
             other for other in self.mentions.for_that(is_sure or self.looks_after_a_move) if answers_to(other, phrase)
         ]

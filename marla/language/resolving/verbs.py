@@ -26,6 +26,12 @@ def settle(action: Action) -> None:
     elif name == "castle":
         _settle_castling(action)
     _check_object(action)
+    gives = name == "trade" or any(modifier.name == "at_a_loss" for modifier in action.modifiers)
+    for modifier in action.modifiers:
+        if modifier.name == "for" and not gives:
+            raise Mistake('"for" says what is taken in return, after "trade" or "sacrifice"', modifier.at)
+        if modifier.name == "against":
+            raise Mistake('"against" says what a man is pinned to. Try "toward", or "while attacking"', modifier.at)
     one_man = [modifier.operand for modifier in action.modifiers if modifier.name in ("with", "for")]
     for phrase in one_man + (action.operands[:1] if role_of(action.verb) in (Role.MOVER, Role.VICTIM) else []):
         if phrase and isinstance(phrase.head, Several) and not phrase.head.is_list:
@@ -66,7 +72,7 @@ def _check_object(action: Action) -> None:
 def _taken_from_to(action: Action) -> list[Phrase]:
     """In `pin it to the king` and `promote to a rook`, "to" does not say where to."""
     for modifier in action.modifiers:
-        if modifier.name == "to" and modifier.operand and not modifier.operand.category.is_place:
+        if modifier.name in ("to", "against") and modifier.operand and not modifier.operand.category.is_place:
             action.modifiers.remove(modifier)
             return [modifier.operand]
     return []
