@@ -87,7 +87,7 @@ class Definitions:
         nesting = 1 + max((used.body.nesting for used in resolver.terms.values()), default=0)
         if nesting > MOST_NESTING:
             raise Mistake(TOO_DEEP, 0)
-        return replace(body, terms=frozenset(resolver.terms), nesting=nesting)
+        return replace(body, terms=frozenset(resolver.terms), nesting=nesting, doubts=builder.doubts)
 
 
 def end_of(sentence: Sentence) -> int:

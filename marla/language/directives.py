@@ -74,7 +74,8 @@ JUDGES = re.compile(
     r"|^it is (?:good|bad|a (?:dis)?advantage|a weakness) (?:when|whenever|if)\b|\b(?:ought|need) to\b"
 )
 PRAISE = re.compile(
-    r"(?:good|bad|strong|weak|valuable|useful|powerful|a (?:advantage|disadvantage|strength|weakness|plus|minus|drawback)"
+    r"(?:good|bad|strong|weak|valuable|useful|powerful"
+    r"|a (?:advantage|disadvantage|strength|weakness|plus|minus|drawback)"
     r"|(?:best|better|well|strong(?:er|est)|worst|worse|weak(?:er|est)|badly|poorly)(?: placed)?)"
     r" (?:[.,]|in|on|behind|next|near|unless|during)(?!\w)"
 )

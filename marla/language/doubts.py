@@ -1,9 +1,85 @@
-"""Readings that are probably not the ones meant."""
+"""Warnings: readings that are probably not the ones meant, and sentences that can never apply."""
 
+from collections.abc import Iterator
+
+from marla.language import lexicon
+from marla.language import meaning as m
+from marla.language.impossibility import is_impossible
 from marla.language.lowering.statements import Meaning
-from marla.language.tree import Statement
+from marla.language.meaning import STRENGTH, Side
+from marla.language.problems import Doubt
+from marla.language.relations import noun_of
+from marla.language.tree import Action, Connective, Phrase, Pronoun, Statement, With, walk
 from marla.language.vocabulary import Term
 
 
-def doubts(source: Statement | Term, meaning: Meaning | None) -> list[tuple[str, int]]:
-    return []
+def doubts(source: Statement | Term, meaning: Meaning | None) -> list[Doubt]:
+    if isinstance(source, Term):
+        found = [*source.body.doubts, *_of_words(source.body.content), *_of_a_term(source)]
+    else:
+        found = [
+            *source.doubts,
+            *_of_words(source),
+            *_of_riders(source),
+            *_of_pronouns(source),
+            *_never(source, meaning),
+        ]
+    return sorted(dict.fromkeys(found), key=lambda doubt: doubt.at)
+
+
+def _of_words(tree: object) -> Iterator[Doubt]:
+    for node in walk(tree):
+        if isinstance(node, Action) and node.verb is lexicon.VERBS["trade"] and _is_uneven(node):
+            yield Doubt(
+                'a trade is even, and these men are not. For any such capture, write "capture ... with ..."', node.at
+            )
+
+
+def _is_uneven(trade: Action) -> bool:
+    taken = [modifier.operand for modifier in trade.modifiers if modifier.name == "for" and modifier.operand]
+    strengths = [{STRENGTH[kind] for kind in phrase.category.kinds} for phrase in trade.operands + taken]
+    return len(strengths) == 2 and not strengths[0] & strengths[1]
+
+
+def _of_a_term(term: Term) -> Iterator[Doubt]:
+    if Side.YOU in term.selects and is_impossible(term.selects[Side.YOU][0].test):
+        yield Doubt(f'nothing can ever be "{term.name}": its parts rule each other out', term.definition.body)
+
+
+def _of_riders(statement: Statement) -> Iterator[Doubt]:
+    if not (statement.keeps_at_it or statement.settles):
+        return
+    at = statement.advice[0].action.at
+    if statement.keeps_at_it and all(counsel.warns for counsel in statement.advice):
+        yield Doubt('"and keep at it" does nothing after a warning, since there is no move to follow', at)
+    if statement.settles and not statement.crux:
+        yield Doubt('"and that settles it" does nothing here, since no condition names a man or a place to settle', at)
+
+
+def _of_pronouns(statement: Statement) -> Iterator[Doubt]:
+    """`If your king is castled and you have a loose knight, defend it` defends the king."""
+    first, *others = statement.crux or [None]
+    later = next((phrase for phrase in others if phrase.category.is_man and phrase.head is not lexicon.KING), None)
+    has_several_clauses = any(isinstance(node, Connective) for node in walk(statement)) or len(statement.clauses) > 1
+    if not (first and later and first.head is lexicon.KING and has_several_clauses):
+        return
+    for counsel in statement.advice:
+        owned = [inner for node in walk(counsel) if isinstance(node, With) for inner in walk(node)]
+        for node in walk(counsel):
+            if isinstance(node, Phrase) and node.head is Pronoun.IT and node.referent is first and node not in owned:
+                other = noun_of(later.category)
+                yield Doubt(f'"it" is the king, which is named first. For the {other}, write "that {other}"', node.at)
+
+
+def _never(statement: Statement, meaning: Meaning | None) -> Iterator[Doubt]:
+    at = next((vars(node)["at"] for node in walk(statement) if "at" in vars(node)), 0)
+    if meaning is None:
+        return
+    if is_impossible(meaning.condition):
+        yield Doubt("this can never fire: no position meets its condition", at)
+    elif isinstance(meaning, m.Production):
+        for counsel, advice in zip(statement.advice, meaning.advice, strict=True):
+            if is_impossible(meaning.condition, advice.strategy.test):
+                yield Doubt("this can never fire: no legal move does all that it says", counsel.action.at)
+    elif isinstance(meaning, m.Valuation) and meaning.items and is_impossible(meaning.condition, meaning.items.test):
+        yield Doubt("this can never fire: nothing on the board can be all that it says", at)

@@ -60,7 +60,12 @@ def nouns() -> Iterator[tuple[str, Noun]]:
         yield noun.name, noun
     yield from (("heavy piece", MAJOR_PIECE), ("chessman", MAN), ("chessmen", MAN), ("flank", REGIONS[-1]))
     yield from ((words, MAN) for words in ("anything", "something", "everything"))
-    yield from (("board", _named("board", Sort.REGION, BOARD)), ("half", HALF), (HALF.name, HALF), ("side of the board", HALF))
+    yield from (
+        ("board", _named("board", Sort.REGION, BOARD)),
+        ("half", HALF),
+        (HALF.name, HALF),
+        ("side of the board", HALF),
+    )
     for name, noun in SQUARES.items():
         yield from ((name, noun), (f"square {name}", noun), (f"{name} square", noun))
     for side in ("king", "queen"):
@@ -134,8 +139,6 @@ ADJECTIVE_SYNONYMS = {
     "dark-colored": "dark",
     "white": "light",
     "black": "dark",
-    "light-square": "light-squared",
-    "dark-square": "dark-squared",
     "furthest advanced": "most advanced",
     "vacant": "empty",
     "unoccupied": "empty",
@@ -223,7 +226,7 @@ SAYINGS = {name: Saying(name) for name in VERBS} | {
     "give checkmate": Saying("give mate"),
     "castle short": Saying("castle kingside"),
     "castle long": Saying("castle queenside"),
-    "give up": Saying("move", "at_a_loss"),
+    "give up": Saying("move", "given_up"),
     "sacrifice material": Saying("move", "at_a_loss"),
     "lose material": Saying("move", "at_a_loss"),
     "win material": Saying("capture", "at_a_profit"),

@@ -10,7 +10,7 @@ from marla.language.lexer import Token, tokens_of
 from marla.language.parser import Parser
 from marla.language.problems import Mistake
 from marla.language.vocabulary import Vocabulary
-from marla.language.words import Word, gerund, listed, stems
+from marla.language.words import Word, gerund, listed, stem, stems
 
 NAMED_CLASSES = ("NOUN", "ADJECTIVE", "FUNCTION", "VERB", "GERUND", "CLAUSE", "PHASE")
 # The words that could come next are summed up by these, in this order. Each needs all the classes that it lists.
@@ -27,9 +27,11 @@ SUMMARIES = [
     ({"SAN"}, 'a move such as "e4" or "Nf3"'),
     ({"PHASE"}, 'a phase such as "the endgame"'),
 ]
-WORTH_NAMING = ("asset", "liability", "worth", ",", ")", "unless", "than", "then")
+WORTH_NAMING = ("asset", "liability", ",", ")", "unless", "than", "then")
 MOST_WORDS_LISTED = 8
-CLOSE_ENOUGH = 0.72
+MOST_SUMMARIES = 3
+CLOSE_ENOUGH = 0.745
+SURELY_CLOSE = 0.8
 OFF_THE_BOARD = re.compile(r"[a-z]\d\d?")
 PAST_THE_EIGHTH = re.compile(r"ninth|tenth|eleventh|twelfth|zeroth|\d+(st|nd|rd|th)")
 
@@ -37,40 +39,52 @@ PAST_THE_EIGHTH = re.compile(r"ninth|tenth|eleventh|twelfth|zeroth|\d+(st|nd|rd|
 def unreadable(text: str, words: Sequence[Word], rule: str, parser: Parser, end: int) -> Mistake:
     tokens = tokens_of(words, parser.vocabulary)
     stuck = grammar(parser.cache).stuck([token.classes for token in tokens], rule)
-    following = f"What could come next is {in_plain_words(stuck.expected)}" if stuck.expected else "It could end there"
+    options = in_plain_words(stuck.expected)
+    following = f"What could come next is {options}." if options else "Nothing more can follow here."
     if stuck.at >= len(tokens):
-        what = "there is nothing here to read" if not tokens else "the sentence stops too soon"
-        if rule == "statement" and tokens and words[0].text in ("if", "when", "whenever") and "," in stuck.expected:
-            what = "the condition has no advice after it"
-        return Mistake(f"{what}. {following}.", end)
+        return Mistake(f"{_unfinished(words, rule, stuck.expected)}. {following}", end)
     token = tokens[stuck.at]
     unknown = next((later for later in tokens[stuck.at :] if not later.classes), None)
-    shown = _shown(text, token.words)
     if unknown is token:
-        return Mistake(f"{_unknown(text, words, token, stuck.expected, parser.vocabulary)} {following}.", token.start)
-    message = f"{shown} cannot come here. {following}."
+        return Mistake(f"{_unknown(text, words, token, stuck.expected, parser.vocabulary)} {following}", token.start)
+    message = f"{_shown(text, token.words)} cannot come here. {following}"
     if unknown:
-        message += f" Further on, {_unknown(text, words, unknown, frozenset(), parser.vocabulary)}"
-    elif nearest := _nearest(words, token, stuck.expected, parser.vocabulary, anything=False):
-        message += f' Did you mean "{nearest[1]}"?'
+        message += f" Further on, {_unknown(text, words, unknown, None, parser.vocabulary)}"
+    else:
+        message += _advice(words, token, stuck.expected, parser.vocabulary)
     return Mistake(message, token.start)
 
 
+def _unfinished(words: Sequence[Word], rule: str, expected: frozenset[str]) -> str:
+    if not words:
+        return "there is nothing here to read"
+    is_conditional = rule == "statement" and words[0].text in ("if", "when", "whenever")
+    if is_conditional and "then" in expected and all(word.text not in (",", "then") for word in words):
+        return "the condition has no advice after it"
+    return "the sentence stops too soon"
+
+
+def _advice(words: Sequence[Word], token: Token, expected: frozenset[str], vocabulary: Vocabulary) -> str:
+    """For a known word in the wrong place."""
+    if token.position and token.words[0].is_capital and not token.classes.isdisjoint(("VERB", "if", "always", "never")):
+        return " Is a full stop missing before it?"
+    if longer := _names_beginning(token, expected, vocabulary):
+        return f" It begins {longer}."
+    nearest = _nearest(words, token, expected, vocabulary, SURELY_CLOSE)
+    return f' Did you mean "{nearest[1]}"?' if nearest else ""
+
+
 def in_plain_words(expected: frozenset[str]) -> str:
-    options = [words for needed, words in SUMMARIES if needed <= expected]
-    own = sorted(keywords()[word] for word in expected if word in keywords())
-    if "NUMBER" in expected and "NOUN" not in expected and len(own) < MOST_WORDS_LISTED:
+    options = [words for needed, words in SUMMARIES if needed <= expected][:MOST_SUMMARIES]
+    own = sorted(keywords()[word] for word in expected if word in keywords() and word != "'s")
+    if "NUMBER" in expected and "NOUN" not in expected:
         options.append("a number")
-    if options and len(own) > MOST_WORDS_LISTED:
-        own = [word for word in WORTH_NAMING if word in expected]
-    elif len(own) > 2 * MOST_WORDS_LISTED:
-        own = own[: 2 * MOST_WORDS_LISTED]
-    options = options[:4] + ["a comma" if word == "," else f'"{word}"' for word in own]
-    return (
-        listed(options, "or")
-        if len(options) < 3 or " or " not in "".join(options)
-        else "; ".join(options[:-1]) + f"; or {options[-1]}"
-    )
+    if len(own) > MOST_WORDS_LISTED:
+        own = [word for word in WORTH_NAMING if word in expected] + ([] if options else own)
+    options += ("a comma" if word == "," else f'"{word}"' for word in list(dict.fromkeys(own))[:MOST_WORDS_LISTED])
+    if options[1:] and " or " in "".join(options):
+        return f"{'; '.join(options[:-1])}; or {options[-1]}"
+    return listed(options, "or")
 
 
 def _shown(text: str, words: Sequence[Word]) -> str:
@@ -78,53 +92,62 @@ def _shown(text: str, words: Sequence[Word]) -> str:
     return '"' + "".join(char if char.isprintable() else ascii(char)[1:-1] for char in spelled) + '"'
 
 
-def _unknown(text: str, words: Sequence[Word], token: Token, expected: frozenset[str], vocabulary: Vocabulary) -> str:
+def _unknown(
+    text: str, words: Sequence[Word], token: Token, expected: frozenset[str] | None, vocabulary: Vocabulary
+) -> str:
+    """With no `expected`, the parser never got this far, and any word might do."""
     shown, word = _shown(text, token.words), token.words[0].text
     if OFF_THE_BOARD.fullmatch(word):
         return f"there is no square {shown}: they run from a1 to h8."
     if PAST_THE_EIGHTH.fullmatch(word):
         return f"there is no {shown} rank: they run from the first to the eighth."
-    if nearest := _nearest(words, token, expected, vocabulary, anything=True):
+    if nearest := _nearest(words, token, expected, vocabulary, CLOSE_ENOUGH):
         return f'{_shown(text, nearest[0])}: did you mean "{nearest[1]}"?'
     if not word[0].isalnum():
         return f"{shown} has no meaning in a sentence."
-    return f"{shown} is not a known word. If it is a chess idea, define it first."
+    if longer := _names_beginning(token, expected, vocabulary):
+        return f"{shown} is known only as the start of {longer}."
+    return f"{shown} is not a known word. If it names a chess idea, define it first."
+
+
+def _names_beginning(token: Token, expected: frozenset[str] | None, vocabulary: Vocabulary) -> str:
+    start = f"{token.words[0].text} "
+    names = (name for name, fits in _known_names(expected, vocabulary) if fits and name.startswith(start))
+    return listed([f'"{name}"' for name in dict.fromkeys(names)][:4], "or")
 
 
 def _nearest(
-    words: Sequence[Word], token: Token, expected: frozenset[str], vocabulary: Vocabulary, anything: bool
+    words: Sequence[Word], token: Token, expected: frozenset[str] | None, vocabulary: Vocabulary, least: float
 ) -> tuple[Sequence[Word], str] | None:
     """The words round the token that are most like a known name, and that name."""
-    best, found = CLOSE_ENOUGH if anything else 0.8, None
+    best, found = 0.0, None
     own = " ".join(word.text for word in token.words)
     for name, fits in _known_names(expected, vocabulary):
         parts = name.replace("-", " ").split()
-        for offset, part in enumerate(parts if fits or anything else ()):
-            start = token.position - offset
-            around = words[max(start, 0) : start + len(parts)]
-            others = [word.stem for index, word in enumerate(around) if index != offset]
-            if (
-                start < 0
-                or part == own
-                or (parts[1:] and others != list(stems(" ".join(parts[:offset] + parts[offset + 1 :]))))
-            ):
+        for offset, part in enumerate(parts):
+            likeness, start = _likeness(own, part), token.position - offset
+            if likeness < least or start < 0 or not (fits or offset):
                 continue
-            likeness = _likeness(own, part) + 0.05 * fits + 0.04 * (len(parts) - 1)
-            if likeness > best + 0.05 * (not anything):
-                best, found = likeness, (around, name)
+            around = words[start : start + len(parts)]
+            others = [word.stem for index, word in enumerate(around) if index != offset]
+            is_whole = others == list(stems(" ".join(parts[:offset] + parts[offset + 1 :])))
+            if is_whole and (merit := likeness + 0.05 * len(parts)) > best:
+                best, found = merit, (around, name)
     return found
 
 
 def _likeness(word: str, known: str) -> float:
-    if abs(len(word) - len(known)) > 3 or not known.isalpha():
+    """From 0 to 1. A slip of the fingers seldom changes the first letter, and often swaps two."""
+    if abs(len(word) - len(known)) > 3 or stem(word) == stem(known) or not known.isalpha():
         return 0
-    ratio = SequenceMatcher(None, word, known).ratio()
-    return max(ratio, 0.85) if len(word) > 2 and sorted(word) == sorted(known) and ratio > 0.6 else ratio
+    ratio = max(SequenceMatcher(None, each, known).ratio() for each in {word, stem(word)})
+    is_shuffled = len(word) > 2 and sorted(known) in (sorted(word), sorted(stem(word))) and ratio > 0.6
+    return max(ratio, 0.85) if is_shuffled else ratio - 0.06 * (word[0] != known[0])
 
 
-def _known_names(expected: frozenset[str], vocabulary: Vocabulary) -> Iterable[tuple[str, bool]]:
+def _known_names(expected: frozenset[str] | None, vocabulary: Vocabulary) -> Iterable[tuple[str, bool]]:
     """Each name, and whether it could come here."""
     for word_class in NAMED_CLASSES:
         for name in vocabulary.names(word_class):
-            yield gerund(name) if word_class == "GERUND" else name, word_class in expected
-    yield from ((word, stem in expected) for stem, word in keywords().items())
+            yield gerund(name) if word_class == "GERUND" else name, expected is None or word_class in expected
+    yield from ((word, expected is None or key in expected) for key, word in keywords().items())

@@ -20,16 +20,21 @@ MOST_RETRIES = 6
 class Node:
     """A rule of the grammar, or a word class, with the token that it starts at."""
 
-    __slots__ = ("children", "name", "token")
+    __slots__ = ("children", "name", "token", "tokens")
 
     def __init__(self, tree: Sequence[Any], tokens: Sequence[Token]) -> None:
         self.name: str = tree[0]
         self.token: Token = tokens[tree[1]]
+        self.tokens = tokens
         self.children = [Node(subtree, tokens) for subtree in tree[2:]]
 
     @property
     def at(self) -> int:
         return self.token.start
+
+    def words_before(self, count: int) -> list[str]:
+        index = self.tokens.index(self.token)
+        return [token.words[-1].text for token in self.tokens[max(0, index - count) : index]]
 
     def find(self, *names: str) -> Node | None:
         for child in self.children:

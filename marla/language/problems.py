@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,13 @@ class LanguageError(ValueError):
 
     def __str__(self) -> str:
         return "\n".join(map(str, self.problems))
+
+
+class Doubt(NamedTuple):
+    """A warning, at an offset into the sentence."""
+
+    message: str
+    at: int
 
 
 class Mistake(Exception):

@@ -15,6 +15,7 @@ from typing import Literal, NamedTuple, TypeAlias, TypeVar
 from marla.language.categories import UNKNOWN, Category, Sort, widest
 from marla.language.lexicon import MAN, Noun, Role, Verb
 from marla.language.meaning import MEN, Comparison, Domain, Grade, Kind, Side
+from marla.language.problems import Doubt
 from marla.language.vocabulary import Adjective, Term
 
 Conjunction: TypeAlias = Literal["and", "or"]
@@ -315,6 +316,7 @@ class Statement:
     provisos: list[Condition] = field(default_factory=list)  # the conditions that follow, until they are resolved
     binders: list[Phrase] = field(default_factory=list)
     crux: list[Phrase] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -328,6 +330,7 @@ class Body:
     from_your_side: bool = False  # a term for men that is not judged from each man's own side
     terms: frozenset[str] = frozenset()
     nesting: int = 0
+    doubts: list[Doubt] = field(default_factory=list)
     domain: Domain = MEN  # as you read it
     masks: tuple[int, ...] = ()  # the items of a named place
 
@@ -349,6 +352,10 @@ def clone(node: Part) -> Part:
         elif _is_node(found):
             setattr(twin, name, clone(found))
     return twin
+
+
+def mentions_it(node: object) -> bool:
+    return any(isinstance(part, Phrase) and part.head is Pronoun.IT for part in walk(node))
 
 
 def _is_node(value: object) -> bool:

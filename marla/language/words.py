@@ -35,9 +35,25 @@ IRREGULAR = {
     "grey": "gray",
 }
 IRREGULAR_PARTICIPLES = {
-    "take": "taken", "give": "given", "drive": "driven", "break": "broken", "withdraw": "withdrawn",
-    "win": "won", "bring": "brought", "make": "made", "keep": "kept", "get": "got", "send": "sent", "lose": "lost",
-    "put": "put", "hit": "hit", "cut": "cut", "run": "run", "hold": "held", "hang": "hung", "build": "built",
+    "take": "taken",
+    "give": "given",
+    "drive": "driven",
+    "break": "broken",
+    "withdraw": "withdrawn",
+    "win": "won",
+    "bring": "brought",
+    "make": "made",
+    "keep": "kept",
+    "get": "got",
+    "send": "sent",
+    "lose": "lost",
+    "put": "put",
+    "hit": "hit",
+    "cut": "cut",
+    "run": "run",
+    "hold": "held",
+    "hang": "hung",
+    "build": "built",
 }
 NOT_PLURAL = re.compile(r".?.s|.*(ss|us)|this")
 BRITISH = [
@@ -57,6 +73,7 @@ class Word(NamedTuple):
     stem: str
     start: int
     end: int
+    is_capital: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -89,7 +106,7 @@ def scan(text: str, start: int = 0, end: int | None = None) -> list[Word]:
     """A hyphen between words counts as a space. Every other mark is a word of its own, so that none is skipped."""
     plain = text if text.isascii() and "`" not in text else text.translate(APOSTROPHES)
     return [
-        Word(part, stem(part), *match.span())
+        Word(part, stem(part), *match.span(), match[0][0].isupper())
         for match in WORD.finditer(plain, start, len(text) if end is None else end)
         for part in _spelled_out(match[0].casefold())
     ]

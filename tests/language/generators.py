@@ -110,7 +110,8 @@ FORMS = {
     "|does not attack {thing}|doesn't guard {men}|attacks a stronger man|can be won|cannot be won|x-rays {thing}"
     "|x-rays {plain man} through {man}|can move to {place}|can't move to {place}|can reach {place} in 2 moves"
     "|can {simple strategy}|cannot {simple strategy}|just moved|moved last turn|has moved|has not moved",
-    "of a man": "that {man does}|that {man does}|which {man does}|{position}|with {few} {to it}|without {plain man} {to it}"
+    "of a man": "that {man does}|that {man does}|which {man does}|{position}|with {few} {to it}"
+    "|without {plain man} {to it}"
     "|defended by {men}|attacking {thing}|nearest to {one}|furthest from {one}|that attacks the most {counted}"
     "|that attacks the fewest {counted}|with {few} {to it} and with {few} {to it}",
     "of a square": "that is {is}|that is not {is}|{position}|with {few} {to it}|with {few} on it|nearest to {one}",
@@ -118,7 +119,8 @@ FORMS = {
     "plural": "pawns|pieces|friendly {noun}|enemy {noun}|+pawns on {place}|+men that attack {one}|open files",
     "bare": "pawns|pieces|minor pieces|passed pawns|+pawns on {place}|+men that attack {one}|holes",
     "clause": "you have {had}|your opponent has {had}|he has {had}|they have {had}|there is {thing}|{men} {man does}"
-    "|{plain man} {man does}|{named} is {is}|you have more {bare} than your opponent|you have fewer {bare} than your opponent"
+    "|{plain man} {man does}|{named} is {is}|you have more {bare} than your opponent"
+    "|you have fewer {bare} than your opponent"
     "|there are more {plural} than {plural}|there are at least as many {plural} as {plural}|you are in check"
     "|you may still castle|you are ahead in material|you're behind in material by at least 2 pawns|you are a pawn up"
     "|it is before move 12|it's after move 20|you are White|you can {strategy}|your opponent can {strategy}"
@@ -127,7 +129,8 @@ FORMS = {
     "|+it is not the case that {clause}|+({condition})",
     "had": "a {noun}|{quantity} {noun}|+a {noun} {of a man}|+{quantity} {noun} {of a man}|a hole|a mobile pawn wing",
     "condition": "{clause}|{clause}|{clause}|+{clause} and {clause}|+{clause} or {clause}|+{clause} but {clause}",
-    "deed": "move {ours}|advance {ours}|retreat {ours}|push {ours}|advance on {named}|capture|capture {theirs}|take {theirs}"
+    "deed": "move {ours}|advance {ours}|retreat {ours}|push {ours}|advance on {named}|capture|capture {theirs}"
+    "|take {theirs}"
     "|win {theirs}|recapture|take back|trade {ours} for {theirs}|swap {ours} for {theirs}|trade queens|sacrifice {ours}"
     "|attack {theirs}|attack {place}|control {place}|attack two pieces|defend {ours}|protect {ours}|guard {place}"
     "|fork {theirs} and {theirs}|pin {theirs}|pin {theirs} to the king|uncover an attack on {theirs}|give check|check"
@@ -148,13 +151,16 @@ FORMS = {
     "|how many {plural} there are|the rank it lands on and the kind of man that moves|how far it lands from {one}"
     "|how many {counted} the moved man attacks|how many enemy pieces attack the moved man"
     "|how many {plural} there are afterwards",
-    "about ours": "move it {how}|defend it|retreat that {bound} safely|move the {bound} toward {one}|put a rook behind it"
+    "about ours": "move it {how}|defend it|retreat that {bound} safely|move the {bound} toward {one}"
+    "|put a rook behind it"
     "|move so that it is not attacked|trade it for {theirs}|attack {theirs} with it|move it, depending on its rank",
-    "about theirs": "attack it {how}|capture it|pin this {bound} to the king|blockade it|move {ours} toward that {bound}"
+    "about theirs": "attack it {how}|capture it|pin this {bound} to the king|blockade it"
+    "|move {ours} toward that {bound}"
     "|capture it unless it is defended|threaten to capture it|attack a man that defends it|fork it and the king",
     "rider": "|||| unless {condition}| if {condition}|, and keep at it|, and that settles it",
     "maxim": "{advice}{rider}|{if} {condition}, {advice}{rider}|{if} {condition} then {advice}|In the endgame, {advice}"
-    "|{if} you have a {bound}, {grade}{about ours}{rider}|{if} your opponent has a {bound}, {grade}{about theirs}{rider}"
+    "|{if} you have a {bound}, {grade}{about ours}{rider}"
+    "|{if} your opponent has a {bound}, {grade}{about theirs}{rider}"
     "|{if} an enemy {bound} {man does}, then {about theirs}|{if} you are advised to {deed}, {advice}"
     "|{if} you have a {bound} that is attacked or a friendly {bound} is pinned, {about ours}"
     "|{if} you are warned not to {deed} and {clause}, {advice}"
@@ -163,10 +169,12 @@ FORMS = {
     "verdict": "an asset|a liability",
     "measure": "its square|its rank|its file|how many {counted} it attacks|how far it is from {one}|how many there are"
     "|how many {plural} there are|how many enemy men attack it|how many friendly pawns next to it there are",
-    "dependence": "|||, depending on {measure}|, depending on its rank and {measure}|, the nearer it is to {one} the better"
+    "dependence": "|||, depending on {measure}|, depending on its rank and {measure}"
+    "|, the nearer it is to {one} the better"
     "|, the more {counted} it attacks the better",
     "valuation": "{man} is {verdict}{dependence}|{if} {condition}, {man} is {verdict}{dependence}|{place} is {verdict}"
-    "|It is {verdict} when {condition}|{ours} is worth 2.5 pawns|It is drawish when {condition}|It is a draw when {condition}",
+    "|It is {verdict} when {condition}|{ours} is worth 2.5 pawns|It is drawish when {condition}"
+    "|It is a draw when {condition}",
     "sentence": "{maxim}|{maxim}|{valuation}",
 }
 

@@ -1,6 +1,5 @@
 """Pieces of advice, in the imperative and in the other ways that a coach gives them."""
 
-
 from marla.language.building.attaching import OpenNoun, OpenVerb
 from marla.language.building.conditions import ConditionBuilder
 from marla.language.building.nouns import NOMINALS, adjectives_of
@@ -41,7 +40,9 @@ class AdviceBuilder(ConditionBuilder):
     def counsels(self, node: Node) -> list[Counsel]:
         core = node.children[-1]
         if core.name == "preference":
-            return [Counsel(Grade.SUGGESTION, bool(warns), self._advised(part)) for warns, part in enumerate(core.children)]
+            return [
+                Counsel(Grade.SUGGESTION, bool(warns), self._advised(part)) for warns, part in enumerate(core.children)
+            ]
         grade, warns = GRADES.get(node.which(*GRADES), (Grade.HINT, False))
         if core.name in ("duty", "belonging"):
             grade, warns = Grade.RULE if core.find("obliged", "not_ever") else grade, bool(core.find("not", "not_ever"))
@@ -54,7 +55,9 @@ class AdviceBuilder(ConditionBuilder):
                 case "strategy" | "gerund_strategy":
                     return self.strategy(node)
                 case "belonging":
-                    return self._placed(node, node.children[0], [link for link in node.children[1:] if link.name != "not"])
+                    return self._placed(
+                        node, node.children[0], [link for link in node.children[1:] if link.name != "not"]
+                    )
                 case "duty":
                     return self._duty(node, node.children[0], node.children[-1])
                 case "making_sure":
@@ -92,12 +95,19 @@ class AdviceBuilder(ConditionBuilder):
         if node.name == "keeping_off":
             path = node.children[1]
             place = self.unopened(path.children[0])
-            return Action(node.at, VERBS["move"], [phrase], [Modifier(path.at, "to" if path.name == "out_of" else "toward", place)])
+            return Action(
+                node.at,
+                VERBS["move"],
+                [phrase],
+                [Modifier(path.at, "to" if path.name == "out_of" else "toward", place)],
+            )
         if node.name == "keeping_so" and not _says_on_the_board(node.children[1]):
             if phrase.is_pronoun:
                 return self._leaving_otherwise(phrase, node.children[1:])
             return Action(node.at, VERBS["create"], [self._described(phrase, node.children[1:], negated=True)])
-        return Action(node.at, VERBS["trade" if phrase.category.is_man or phrase.is_pronoun else "get rid of"], [phrase])
+        return Action(
+            node.at, VERBS["trade" if phrase.category.is_man or phrase.is_pronoun else "get rid of"], [phrase]
+        )
 
     def _leaving_otherwise(self, pronoun: Phrase, links: list[Node]) -> Action:
         clause = Exists(pronoun, predicate=Junction(at=pronoun.at, parts=self._said_of(pronoun, links, negated=True)))
@@ -144,10 +154,14 @@ class AdviceBuilder(ConditionBuilder):
         if node.name == "instead":
             action.modifiers = []
             with self.open.apart():
-                self.open.words.append(OpenVerb(action, needs_destination=any(each.name == "to" for each in model.modifiers)))
+                self.open.words.append(
+                    OpenVerb(action, needs_destination=any(each.name == "to" for each in model.modifiers))
+                )
                 self.links(node.children)
             names = {SAME_QUESTION.get(each.name, each.name) for each in action.modifiers}
-            action.modifiers[:0] = [clone(each) for each in model.modifiers if SAME_QUESTION.get(each.name, each.name) not in names]
+            action.modifiers[:0] = [
+                clone(each) for each in model.modifiers if SAME_QUESTION.get(each.name, each.name) not in names
+            ]
             return action
         phrase = self.closed_phrase(node)
         named = [*action.operands, *(modifier.operand for modifier in action.modifiers if modifier.operand)]

@@ -46,7 +46,7 @@ class IdiomBuilder(StrategyBuilder):
                 return self._leave(node)
             case "repeat_move":
                 verb = self.verb(node, node.children[0], node.one("noun"), qualifies)
-                verb.action.modifiers.append(_again(node.one("again"), verb.action))
+                _do_again(node.one("again"), verb.action)
             case _:
                 verb = self.passive(node, give_side(self.closed_phrase(node.one("subject")), Side.YOU))
         return verb.action
@@ -87,7 +87,9 @@ class IdiomBuilder(StrategyBuilder):
         with self.open.apart():
             for part in node.children:
                 is_deed = part.name == "deed"
-                action.parts.append(self._deed(part) if is_deed else Action(part.at, lexicon.PLAY, san=part.token.senses["SAN"]))
+                action.parts.append(
+                    self._deed(part) if is_deed else Action(part.at, lexicon.PLAY, san=part.token.senses["SAN"])
+                )
         self.open.words.append(OpenVerb(action, is_gerund(node)))
         return action
 
@@ -129,7 +131,9 @@ class IdiomBuilder(StrategyBuilder):
         if man.is_pronoun:
             raise Mistake('turn this round, as in "that knight can attack ..."', man.at)
         man.qualifiers.append(able)
-        self.attach(With(at=core.at, operands=[man], relation=Junction(at=core.at), negated=negated), "that", conjunction)
+        self.attach(
+            With(at=core.at, operands=[man], relation=Junction(at=core.at), negated=negated), "that", conjunction
+        )
         host = self.open.noun(lambda _: True)
         if host and host.phrase.category.is_place and role_of(verb.action.verb) is Role.TARGET:
             give_side(man, Side.THEM)
@@ -143,7 +147,8 @@ class IdiomBuilder(StrategyBuilder):
                 modifier.name, modifier.condition = "so_that", Scope(self.condition(node.children[0]))
                 _of_the_moved_man(modifier)
             case "again":
-                vars(modifier).update(vars(_again(node, verb.action)))
+                verb.action.modifiers = [each for each in verb.action.modifiers if each is not modifier]
+                _do_again(node, verb.action)
             case "distance":
                 modifier.name, modifier.operand = "to", _square_at_a_distance(node, verb.action)
             case _:
@@ -162,11 +167,15 @@ def _of_the_moved_man(modifier: Modifier) -> None:
     raise Mistake('"where" goes on with what the moved man does there, as in "where it attacks a pawn"', modifier.at)
 
 
-def _again(node: Node, action: Action) -> Modifier:
+def _do_again(node: Node, action: Action) -> None:
     role = role_of(action.verb)
     if role is Role.MOVER:
         moved = Link(at=node.at, name="moved_last_turn" if node.find("in_a_row") else "has_moved")
-        return Modifier(node.at, "with", Phrase(node.at, MAN, qualifiers=[moved]))
+        if action.operands and not action.operands[0].is_pronoun:
+            action.operands[0].qualifiers.append(moved)
+        else:
+            action.modifiers.append(Modifier(node.at, "with", Phrase(node.at, MAN, qualifiers=[moved])))
+        return
     if action.verb not in (VERBS["attack"], VERBS["defend"]) or not action.operands:
         raise Mistake("only moving, attacking and defending can be done again", node.at)
     target = action.operands[0]
@@ -175,7 +184,7 @@ def _again(node: Node, action: Action) -> Modifier:
     if not target.is_pronoun and not isinstance(target.head, Several):
         target = Phrase(node.at, target.head, determiner="the")
     clause = Exists(clone(target), predicate=Junction(at=node.at, parts=[covered]))
-    return Modifier(node.at, "so_that", condition=Scope(clause))
+    action.modifiers.append(Modifier(node.at, "so_that", condition=Scope(clause)))
 
 
 def _square_at_a_distance(node: Node, action: Action) -> Phrase:

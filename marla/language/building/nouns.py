@@ -10,7 +10,7 @@ from marla.language.categories import Sort
 from marla.language.limits import LARGEST_NUMBER, MOST_NESTING
 from marla.language.meaning import Comparison, Side
 from marla.language.parser import Node
-from marla.language.problems import Mistake
+from marla.language.problems import Doubt, Mistake
 from marla.language.tree import (
     EVERY,
     NO,
@@ -25,6 +25,7 @@ from marla.language.tree import (
     Quantity,
     Several,
 )
+from marla.language.vocabulary import Adjective
 
 NOMINALS = ("noun", "that_noun", "pronoun", "moved_man", "function", "possession", "portion", "group", "nothing")
 COUNTED: dict[str, Comparison] = {
@@ -68,7 +69,9 @@ def adjectives_of(node: Node) -> list[Qualifier]:
 def give_side(phrase: Phrase, side: Side) -> Phrase:
     """For a wording that implies whose the men are."""
     for option in phrase.options:
-        if option.side is None and not (option.is_pronoun or option.its or option.category.is_place or option.category.enemy):
+        if option.side is None and not (
+            option.is_pronoun or option.its or option.category.is_place or option.category.enemy
+        ):
             option.side = side
     return phrase
 
@@ -76,6 +79,7 @@ def give_side(phrase: Phrase, side: Side) -> Phrase:
 class NounBuilder:
     def __init__(self) -> None:
         self.open = OpenWords()
+        self.doubts: list[Doubt] = []
 
     def phrase(self, node: Node) -> Phrase:
         """A nominal and its links, left open."""
@@ -172,6 +176,9 @@ class NounBuilder:
                 phrase.relative = node.name
             case "adjectives":
                 phrase.adjectives += adjectives_of(node)
+            case "squared":
+                name = "dark-squared" if node.find("dark") else "light-squared"
+                phrase.adjectives.append(Quality(at=node.at, adjective=Adjective(name, built_in=name)))
             case "SQUARE":
                 square = Phrase(node.at, node.token.senses["SQUARE"])
                 phrase.qualifiers.append(Link(at=node.at, name="on", operands=[square]))

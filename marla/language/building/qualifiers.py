@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from marla.language.building.attaching import OpenNoun, OpenQualifier, OpenVerb
 from marla.language.building.nouns import NOMINALS, NounBuilder, adjectives_of, quantity_of, whole_number
+from marla.language.building.second_thoughts import misattached, mistaken_destination
 from marla.language.lexicon import COMMON_PLACES, MAN, SQUARE, VERBS
 from marla.language.limits import MOST_MOVES_TO_REACH
 from marla.language.parser import Node
@@ -84,6 +85,7 @@ class QualifierBuilder(NounBuilder):
         if host is None:
             nearest = self.open.noun(lambda noun: True)
             raise Mistake(refusal(qualifier, nearest.phrase if nearest else None), qualifier.at)
+        self.doubts += [] if conjunction else misattached(qualifier, host, list(self.open.nouns()))
         self.open.return_to(host)
         host.add(qualifier, "that" if host.predicate is not None and not opener else opener, conjunction)
 
@@ -98,7 +100,9 @@ class QualifierBuilder(NounBuilder):
             return None
         return subject
 
-    def _says_where_to(self, qualifier: Qualifier, host: OpenNoun | None, conjunction: str, following: Sequence[Node]) -> bool:
+    def _says_where_to(
+        self, qualifier: Qualifier, host: OpenNoun | None, conjunction: str, following: Sequence[Node]
+    ) -> bool:
         verb = (host.moved_by or self._still_going(qualifier, following)) if host else self.open.verb()
         goes_on = any(link.find("to") for link in following)
         if verb is None or (conjunction and host and host.attached):
@@ -108,6 +112,7 @@ class QualifierBuilder(NounBuilder):
             return False
         if not host and self._is_for_a_region(qualifier, verb):
             return False
+        self.doubts += mistaken_destination(qualifier, verb, list(self.open.nouns()))
         self.open.return_to(verb)
         if is_link(qualifier, "on") and not qualifier.negated:
             name, place = "to" if verb.needs_destination else "lands_on", qualifier.operands[0]
@@ -119,7 +124,9 @@ class QualifierBuilder(NounBuilder):
 
     def _still_going(self, qualifier: Qualifier, following: Sequence[Node]) -> OpenVerb | None:
         """In `put a rook that attacks a pawn on e1` the verb needs the place, and no later one will do."""
-        later = {_core(link).name for link in following if link.name in ("qualifier", "modifier") and not link.find("that")}
+        later = {
+            _core(link).name for link in following if link.name in ("qualifier", "modifier") and not link.find("that")
+        }
         if later & ({"on", "to"} if is_link(qualifier, "on") else {"on", "to", "facing", "next_to", "toward"}):
             return None
         return self.open.verb(lambda verb: verb.needs_destination and not verb.action.modifiers)

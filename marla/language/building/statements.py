@@ -5,6 +5,7 @@ from typing import Literal
 from marla.language.building.advice import AdviceBuilder
 from marla.language.building.conditions import connected
 from marla.language.building.nouns import whole_number
+from marla.language.building.second_thoughts import unwarned
 from marla.language.building.strategies import player_of
 from marla.language.limits import LARGEST_NUMBER
 from marla.language.meaning import Comparison, Side
@@ -23,6 +24,7 @@ class StatementBuilder(AdviceBuilder):
         statement = Statement()
         for part in node.children:
             self._add(statement, part)
+        statement.doubts = self.doubts
         return statement
 
     def _add(self, statement: Statement, node: Node) -> None:
@@ -39,6 +41,7 @@ class StatementBuilder(AdviceBuilder):
                 raise Mistake("a valuation gives no advice: make this a sentence of its own", node.at)
             case "advice":
                 statement.advice += self.counsels(node)
+                self.doubts += unwarned(node, statement.advice)
             case "contrast":
                 statement.advice.append(self.contrast(node, statement.advice[-1]))
             case "first":
@@ -97,7 +100,9 @@ class StatementBuilder(AdviceBuilder):
             gauges += map(self._gauge, node.children)
         else:
             gauge = self._gauge(node.children[0] if node.name in ("more_trend", "fewer_trend") else node)
-            direction: Literal[-1, 1] = 1 if (TRENDS[node.name] > 0 and not node.find("less")) == bool(node.find("better")) else -1
+            direction: Literal[-1, 1] = (
+                1 if (TRENDS[node.name] > 0 and not node.find("less")) == bool(node.find("better")) else -1
+            )
             gauge.direction = direction
             gauges.append(gauge)
         if len(gauges) > 2:

@@ -14,7 +14,19 @@ from marla.language.relations import is_link
 from marla.language.tree import Action, Condition, Link, Modifier, Phrase, Scope
 from marla.language.vocabulary import Term, Unfinished, role_of
 
-IDIOMS = ("adverbial", "use", "make", "give", "leave", "repeat_move", "play_one_of", "deed", "deeds", "by_man", "to_man")
+IDIOMS = (
+    "adverbial",
+    "use",
+    "make",
+    "give",
+    "leave",
+    "repeat_move",
+    "play_one_of",
+    "deed",
+    "deeds",
+    "by_man",
+    "to_man",
+)
 ACTIONS = ("action", "play", "threaten", "allow", "prevent", "grouped", *IDIOMS)
 LOOKING_AHEAD = {"threaten": lexicon.THREATEN, "allow": lexicon.ALLOW, "prevent": lexicon.PREVENT}
 TRAVELS = (VERBS["move"], VERBS["advance"], VERBS["retreat"])

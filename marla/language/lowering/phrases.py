@@ -163,7 +163,9 @@ class PhraseLowering(Variables):
 
             if item.is_man or word not in phrase.adjectives:
                 return self.qualifier(word, item, context, rivals)
-            return self._as_read(phrase, context, lambda you: self.qualifier(word, item, context._replace(you=you), rivals))
+            return self._as_read(
+                phrase, context, lambda you: self.qualifier(word, item, context._replace(you=you), rivals)
+            )
 
         return all_of(*map(says, words[: words.index(last) if last else None]))
 

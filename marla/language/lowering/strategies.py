@@ -25,7 +25,7 @@ SIMPLE = {
     "castle queenside": Relation.CASTLES_QUEENSIDE,
     "repeat the position": Relation.REPEATS,
 }
-SAN = re.compile(r"([kqrbn])??([a-h])?([1-8])?(x)?([a-h][1-8])=?([qrbn])?", re.IGNORECASE)
+SAN = re.compile(r"([KQRBN])?([a-h])?([1-8])?(x)?([a-h][1-8])=?([qrbnQRBN])?")
 KINDS_BY_LETTER = dict(zip("pnbrqk", Kind, strict=True))
 
 
@@ -238,13 +238,11 @@ class StrategyLowering(QualifierLowering):
         return self.quantified(phrase, context, applied, quantity=_one_of(phrase) if is_mover else None)
 
     def _written(self, action: Action, move: Item, context: Context) -> m.Test:
-        if action.san[0] in "oO0":
+        if action.san[0] == "O":
             return related(Relation.CASTLES_KINGSIDE if len(action.san) == 3 else Relation.CASTLES_QUEENSIDE, move)
         parts = SAN.fullmatch(action.san)
         assert parts
         letter, file, rank, captures, landing, promoted = (part.lower() if part else "" for part in parts.groups())
-        if not letter and file == "b" and (action.san[0] == "B" or not captures or landing[0] not in "ac"):
-            letter, file = "b", ""
         origin = (FILES[FILE_LETTERS.index(file)] if file else sum(FILES)) & (
             RANKS[int(rank) - 1] if rank else sum(RANKS)
         )

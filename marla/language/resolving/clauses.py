@@ -79,7 +79,7 @@ class ClauseResolver(PhraseResolver):
     def _man(self, phrase: Phrase, role: Role, player: Whose, rival: Phrase | None = None) -> None:
         """`rival` is what `a stronger man` is stronger than, if that is not the moving man."""
         for option in phrase.options:
-            if option.relative and (rival or role is not Role.MOVER):
+            if option.relative and (self.mentions.knows(rival) if rival else role is not Role.MOVER):
                 option.compared_with = rival or self._own_mover()
         whose = {Role.MOVER: player, Role.WARD: player, Role.VICTIM: player.other, Role.TARGET: player.other}.get(role)
         self.phrase(

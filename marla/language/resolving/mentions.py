@@ -78,6 +78,9 @@ class Mentions:
     def _topics(self) -> list[Phrase]:
         return [self.topic] if self.topic else []
 
+    def knows(self, phrase: Phrase) -> bool:
+        return phrase.referent is not None or any(mention.phrase is phrase for mention in self.visible)
+
     def refer_to(self, phrase: Phrase) -> Phrase:
         """Binds the phrase's variable far enough out for the present place to see it."""
         mention = next((mention for mention in self.visible if mention.phrase is phrase), None)

@@ -175,7 +175,7 @@ class PhraseResolver:
                 raise Mistake(
                     f'{phrase.relative} than what? Write "a man that is {phrase.relative} than ..."', phrase.at
                 )
-            self.mentions.refer_to(phrase.compared_with)
+            phrase.compared_with = self.mentions.refer_to(phrase.compared_with.referent or phrase.compared_with)
 
     def _owner(self, phrase: Phrase) -> Phrase:
         others = [*self.mentions.enclosing[::-1], *self.mentions.for_it()]

@@ -26,8 +26,12 @@ def settle(action: Action) -> None:
     elif name == "castle":
         _settle_castling(action)
     _check_object(action)
-    gives = name == "trade" or any(modifier.name == "at_a_loss" for modifier in action.modifiers)
+    names = {modifier.name for modifier in action.modifiers}
+    gives = name == "trade" or not names.isdisjoint(("at_a_loss", "given_up", "either"))
     for modifier in action.modifiers:
+        if modifier.name == "given_up":  # for something, it may be an even trade
+            options = [Modifier(modifier.at, outcome) for outcome in ("evenly", "at_a_loss")]
+            modifier.name, modifier.options = ("either", options) if "for" in names else ("at_a_loss", [])
         if modifier.name == "for" and not gives:
             raise Mistake('"for" says what is taken in return, after "trade" or "sacrifice"', modifier.at)
         if modifier.name == "against":
