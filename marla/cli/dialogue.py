@@ -7,7 +7,7 @@ from contextlib import suppress
 import chess
 
 from marla.cli.board import print_board
-from marla.cli.listing import matching, print_entry, print_list
+from marla.cli.listing import matching, print_entries, print_list
 from marla.cli.output import note, say
 from marla.cli.teaching import (
     counted,
@@ -197,7 +197,7 @@ class Dialogue:
 
     def _show(self, name: str = "") -> None:
         try:
-            print_entry(self.book, self.book.contents.find(name))
+            print_entries(self.book, name)
         except InputError:
             if not self._answered(name, self._light_phrase):
                 raise

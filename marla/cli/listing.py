@@ -37,7 +37,14 @@ def weight_in_short(book: Rulebook, entry: Entry) -> str:
     return low if low == high else f"{low}..{high}"
 
 
-def print_entry(book: Rulebook, entry: Entry) -> None:
+def print_entries(book: Rulebook, name: str) -> None:
+    for number, entry in enumerate(book.contents.find_all(name)):
+        if number:
+            say()
+        _print_entry(book, entry)
+
+
+def _print_entry(book: Rulebook, entry: Entry) -> None:
     say(entry.sentence)
     say(f"  A {NOUNS[entry.note.kind]} in {file_name(entry)}, line {entry.source.line}.")
     say(f"  Read as: {entry.note.paraphrase}")

@@ -83,7 +83,18 @@ class Contents:
 
     def find(self, name: str) -> Entry:
         """The maxim, valuation or term of that name. One with no name is found by its sentence."""
-        return self._entries[self.names.called(name)]
+        return self.find_all(name)[0]
+
+    def find_all(self, name: str) -> list[Entry]:
+        """A term and a maxim may share a name. One's own comes first, and then one that is spelled just so."""
+        found = [self._in_force(self._entries[placed]) for placed in self.names.called(name)]
+        return sorted(found, key=lambda entry: (not entry.own, entry.name != name))
+
+    def _in_force(self, entry: Entry) -> Entry:
+        """The entry, or the sentence that restates it."""
+        if entry in self.entries:
+            return entry
+        return next(other for other in reversed(self.entries) if other.note.topic == entry.note.topic)
 
     def term(self, key: str) -> Entry:
         return self._entries[self.names.standing["term", key][0]]
@@ -157,7 +168,8 @@ class Contents:
             placed for placed in self.names.sentences() if placed not in self._entries and placed.file is not self.root
         ]
         blame = []
-        for (kind, term), culprit in self.names.displaced_by.items():
+        own = {key: alike[0] for key, alike in self.names.standing.items() if alike[0].file is self.root}
+        for (kind, term), culprit in (own | self.names.displaced_by).items():
             if kind == "term" and (culprit in self._entries or key_of(culprit.sentence) is None):
                 victims = [
                     excerpt(title_of(placed.sentence))
@@ -166,7 +178,7 @@ class Contents:
                 ]
                 if victims:
                     more = f" and {len(victims) - 3} more" if victims[3:] else ""
-                    message = f"included sentences need this term as it was: {', '.join(victims[:3])}{more}"
+                    message = f"included sentences need these words as they were: {', '.join(victims[:3])}{more}"
                     blame.append(culprit.sentence.problem(message))
         return blame + problems
 

@@ -13,7 +13,7 @@ from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Contents, Entry
 from marla.rulebook.examples import unreadable_examples
 from marla.rulebook.includes import SourceFile, gather, rulebook_text
-from marla.rulebook.names import Key, Names, key_of, keys_called, title_of, words_key
+from marla.rulebook.names import Key, Names, Placed, key_of, keys_called, title_of, words_key
 from marla.rulebook.weights_file import format_weights, read_weights, weights_path
 from marla.storage.atomic import check_writable, write_bytes, write_text
 from marla.storage.folders import data_folder
@@ -172,7 +172,7 @@ class _Draft:
             self._displace(sentence)
 
     def forget(self, name: str) -> None:
-        title = title_of(self._names().called(name).sentence)
+        title = title_of(self._own_first(self._names().called(name)).sentence)
         self.add(f'Forget "{title.removesuffix(".")}".' if set(title) & set(".:#") else f"Forget {title}.")
 
     def commit(self) -> Change:
@@ -210,16 +210,21 @@ class _Draft:
     def _forget_own(self, name: str) -> bool:
         """Removes the file's own sentences of that name and about it. True if that is all there is to do."""
         names = self._names()
-        key = names.find(name)
-        if key is None:
+        if names.find(name) is None:
             return False
+        placed = self._own_first(names.called(name))
+        key = key_of(placed.sentence)
+        assert key is not None
         # To forget one's own sense of a term is to go back to the included one.
-        is_own_term = key[0] == "term" and names.standing[key][0].file.path == self._destination.path
+        is_own_term = key[0] == "term" and placed.file.path == self._destination.path
         for sentence in [sentence for sentence in self._new if _concerns(sentence, key)]:
             self._new.remove(sentence)
             self._replaced.pop(sentence, None)
         self._removed += [sentence for sentence in self._kept() if _concerns(sentence, key)]
         return is_own_term or key not in self._names().standing
+
+    def _own_first(self, found: list[Placed]) -> Placed:
+        return min(found, key=lambda placed: placed.file.path != self._destination.path)
 
     def _replace_restated(self, contents: Contents) -> bool:
         """A sentence with no name replaces one of the file's own that means the same, or values the same thing."""

@@ -52,7 +52,7 @@ def title_of(sentence: Sentence) -> str:
 
 def no_such_name(name: str, known: Iterable[Sentence], what: str = "maxim, valuation or term") -> str:
     titles = {words_key(title): title for title in map(title_of, known)}
-    near = difflib.get_close_matches(words_key(name)[:200], titles, n=1, cutoff=0.7)
+    near = difflib.get_close_matches(words_key(name)[:200], titles, n=1, cutoff=0.75)
     return f"there is no {what} called {excerpt(name)}" + (
         f": did you mean {excerpt(titles[near[0]])}?" if near else ""
     )
@@ -79,12 +79,12 @@ class Names:
     def find(self, name: str) -> Key | None:
         return next((key for key in keys_called(name) if key in self.standing), None)
 
-    def called(self, name: str) -> Placed:
-        key = self.find(name)
-        if key is None:
+    def called(self, name: str) -> list[Placed]:
+        found = [self.standing[key][0] for key in keys_called(name) if key in self.standing]
+        if not found:
             message = no_such_name(name, (placed.sentence for placed in self.sentences()))
             raise InputError(f"T{message[1:]}{'' if message.endswith('?') else '.'}")
-        return self.standing[key][0]
+        return found
 
     def remarks(self) -> list[tuple[Placed, Placed]]:
         """Each `Example:` and starting weight, with its maxim. They lapse when that is replaced or forgotten."""

@@ -116,6 +116,15 @@ def test_forgetting_ones_own_sense_of_a_term_brings_the_included_one_back(run, p
     assert top.read_text() == 'Include "mine.maxims".\n'
 
 
+def test_a_term_and_a_valuation_of_one_name(run, path):
+    write(path, "Steed: A knight is worth 3 pawns.\n")
+    top = write("top.maxims", 'Include "mine.maxims".\nA steed is a knight.\nA knight is worth 4 pawns.\n')
+    shown = run("show", "-r", "top.maxims", "steed")
+    assert "A steed is a knight." in shown and "middlegame: 4.00" in shown
+    run("forget", "-r", "top.maxims", "steed")
+    assert top.read_text() == 'Include "mine.maxims".\nA knight is worth 4 pawns.\n'
+
+
 def test_words_out_of_quotes_are_one_sentence(run, path):
     run("teach", *MINE, "Castle", "kingside")
     run("teach", *MINE, "Recapture.", "Promote")

@@ -17,7 +17,7 @@ def command(words: tuple[str, ...], rulebook_name: str | None, as_json: bool) ->
     Example:
       marla show "passed pawn"
     """
-    from marla.cli.listing import print_entry
+    from marla.cli.listing import print_entries
     from marla.cli.teaching import entry_as_json
     from marla.rulebook.book import Rulebook
 
@@ -30,4 +30,4 @@ def command(words: tuple[str, ...], rulebook_name: str | None, as_json: bool) ->
             | {"uses": uses, "used_by": [user.title for user in book.contents.users_of(entry)]}
         )
     else:
-        print_entry(book, entry)
+        print_entries(book, " ".join(words))
