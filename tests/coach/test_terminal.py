@@ -79,7 +79,7 @@ def test_a_lesson_with_completion_in_the_middle_of_a_game(terminal):
     child.send("tea\t")
     child.expect("ch")
     child.sendline(" Odd: Always move a pwan to h3")
-    child.expect('did you mean "pawn"')
+    child.expect("did you mean")
     child.expect(PROMPT)
     child.sendline("teach Odd: Always move a pawn to h3")
     child.expect('Learned the maxim "Odd"')

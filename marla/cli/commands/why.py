@@ -45,8 +45,9 @@ def command(
     board = read_position(position)
     asked = None if move is None else read_move(board, move)
     limits = Limits(depth, nodes, seconds) if depth or nodes or seconds else QUICK
+    book = Rulebook.load(rulebook_name)
     try:
-        explanation = Coach(Rulebook.load(rulebook_name)).explain(board, asked, limits)
+        explanation = Coach(book.hurried() if limits is QUICK else book).explain(board, asked, limits)
     except GameOverError as ending:
         if as_json:
             print_json({"fen": board.fen(), "moves": [], "ending": "checkmate" if ending.checkmate else "stalemate"})
