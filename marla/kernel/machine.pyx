@@ -328,10 +328,13 @@ cdef inline void run_strategies(Machine *machine, const Batch *batch, int operat
             moves(r, row.target)[0] = choices.every
     elif operation == op.FLAGGED:
         for row in rows[:count]:
-            moves(r, row.target)[0] = flagged(frame, choices, moves(r, row.a), row.b)
+            if any_move(moves(r, row.a)):
+                flagged(frame, choices, moves(r, row.a), row.b, moves(r, row.target))
+            else:
+                clear_moves(moves(r, row.target))
     elif operation == op.TOUCHING:
         for row in rows[:count]:
-            moves(r, row.target)[0] = touching(choices, moves(r, row.a), r[row.b], row.c)
+            touching(choices, moves(r, row.a), r[row.b], row.c, moves(r, row.target))
     elif operation == op.APPROACHING:
         for row in rows[:count]:
             moves(r, row.target)[0] = approaching(choices, moves(r, row.a), r[row.b], row.c)

@@ -1,9 +1,10 @@
+from libc.stdint cimport uint16_t
 from libc.string cimport memcmp
 
 from marla.kernel.bitboards cimport Bitboard, pop_square
 from marla.kernel.frame cimport Choices, following
 from marla.kernel.machine cimport begin, run_stage
-from marla.kernel.move_sets cimport MOVE_WORDS, clear_moves, has_move, moves_and, moves_or, pop_move
+from marla.kernel.move_sets cimport clear_moves, has_move, moves_and, moves_or, pop_move
 from marla.kernel.program cimport ADVICE_STAGES, GRADE_COUNT, MOST_CRUX_VARIABLES, Counsel, Program
 from marla.kernel.record cimport to_chess_move
 from marla.kernel.signatures cimport Instance, Line, Signatures, forget_signatures, slot_of
@@ -33,6 +34,8 @@ cdef void advise(Machine *machine, const Position *position, const Key *keys, in
 
 cdef void weigh(const Signatures *signatures, const Choices *choices, Guidance *guidance) noexcept nogil:
     cdef const Counsel *counsel
+    cdef const float *weights
+    cdef const uint16_t *cases
     cdef Bitboard left
     cdef int index, fired, number, word
     guidance.count = choices.count
@@ -44,11 +47,12 @@ cdef void weigh(const Signatures *signatures, const Choices *choices, Guidance *
         counsel = &signatures.layout.counsels[number]
         if counsel.grade == RULE and not counsel.warns:
             guidance.insisted = moves_or(&guidance.insisted, &signatures.moves[number])
-        for word in range(MOVE_WORDS):
+        weights, cases = signatures.layout.weights + counsel.first_slot, signatures.cases[number]
+        for word in range((choices.count + 63) >> 6):
             left = signatures.moves[number].words[word]
             while left:
                 index = 64 * word + pop_square(&left)
-                guidance.weights[index] += signatures.layout.weights[slot_of(signatures, number, index)]
+                guidance.weights[index] += weights[min(<int>cases[index], counsel.slot_count - 1)]
 
 
 cdef inline void carry(const Line *line, Move move, Lines *lines) noexcept nogil:

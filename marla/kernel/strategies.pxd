@@ -7,8 +7,8 @@ from marla.kernel.frame cimport Choices, Frame
 from marla.kernel.move_sets cimport MoveSet
 
 cdef void list_choices(Frame *frame, int side) noexcept nogil
-cdef MoveSet flagged(const Frame *frame, Choices *choices, const MoveSet *moves, int flag) noexcept nogil
-cdef MoveSet touching(Choices *choices, const MoveSet *moves, Bitboard squares, int aspect) noexcept nogil
+cdef void flagged(const Frame *frame, Choices *choices, const MoveSet *moves, int flag, MoveSet *result) noexcept nogil
+cdef void touching(Choices *choices, const MoveSet *moves, Bitboard squares, int aspect, MoveSet *result) noexcept nogil
 cdef MoveSet approaching(const Choices *choices, const MoveSet *moves, Bitboard goals, bint toward) noexcept nogil
 cdef MoveSet pinning(const Choices *choices, const MoveSet *moves, Bitboard men, Bitboard shielded) noexcept nogil
 cdef const Bitboard *aspect_of_all(Choices *choices, int aspect) noexcept nogil

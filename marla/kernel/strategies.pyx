@@ -12,6 +12,7 @@ from marla.kernel.bitboards cimport (
     bishop_reach,
     bit,
     pop_square,
+    popcount,
     rank_of,
     rook_reach,
     several,
@@ -127,23 +128,24 @@ cdef inline bint has_flag(const Frame *frame, const Position *position, Move mov
 cdef inline void keep_possible_checks(const Choices *choices, MoveSet *moves) noexcept nogil:
     """Drops the plain moves that neither land where they would check nor leave a line to the king."""
     cdef const Position *position = choices.position
-    cdef int index, king = king_square(position, 1 - position.turn)
+    cdef int word, index, king = king_square(position, 1 - position.turn)
     cdef Bitboard checks[KING + 1]
     cdef Bitboard screens = 0, aiming = position.by_side[position.turn] & (
         bishop_reach(king) & diagonal_sliders(position) | rook_reach(king) & straight_sliders(position)
     )
-    cdef MoveSet possible
+    cdef Bitboard possible, signs
     cdef Move move
     while aiming:
         screens |= between(king, pop_square(&aiming))
     for index in range(PAWN, KING + 1):
         checks[index] = attacks_of(1 - position.turn, index, king, position.occupied)
-    clear_moves(&possible)
-    for index in range(choices.count):
-        move = choices.moves[index]
-        if (checks[moving_kind(position, move)] >> destination_of(move) | screens >> origin_of(move)) & 1 | move >> 12:
-            add_move(&possible, index)
-    moves[0] = moves_and(moves, &possible)
+    for word in range((choices.count + 63) >> 6):
+        possible = 0
+        for index in range(min(64, choices.count - 64 * word)):
+            move = choices.moves[64 * word + index]
+            signs = checks[moving_kind(position, move)] >> destination_of(move) | screens >> origin_of(move)
+            possible |= <Bitboard>((signs & 1 | move >> 12) != 0) << index
+        moves.words[word] &= possible
 
 
 cdef inline void find_flag(const Frame *frame, Choices *choices, const MoveSet *moves, int flag) noexcept nogil:
@@ -157,7 +159,23 @@ cdef inline void find_flag(const Frame *frame, Choices *choices, const MoveSet *
         choices.flagged[flag].words[word] |= found
 
 
-cdef MoveSet flagged(const Frame *frame, Choices *choices, const MoveSet *moves, int flag) noexcept nogil:
+cdef inline void keep_noisy(const Choices *choices, MoveSet *moves) noexcept nogil:
+    """Drops the plain moves that capture nothing."""
+    cdef Bitboard noisy
+    cdef Move move
+    cdef int word, index
+    for word in range((choices.count + 63) >> 6):
+        if not several(moves.words[word]):
+            continue
+        noisy = 0
+        for index in range(min(64, choices.count - 64 * word)):
+            move = choices.moves[64 * word + index]
+            noisy |= <Bitboard>((choices.position.occupied >> destination_of(move) & 1 | move >> 12) != 0) << index
+        moves.words[word] &= noisy
+
+
+cdef void flagged(const Frame *frame, Choices *choices, const MoveSet *moves, int flag, MoveSet *result) noexcept nogil:
+    cdef int word
     cdef MoveSet untried = moves_and(moves, &choices.every)
     if not choices.flags_begun >> flag & 1:
         choices.flags_begun |= 1 << flag
@@ -170,8 +188,11 @@ cdef MoveSet flagged(const Frame *frame, Choices *choices, const MoveSet *moves,
             clear_moves(&untried)
     elif (flag == op.GIVES_CHECK or flag == op.GIVES_MATE) and count_moves(&untried) > FEW_MOVES:
         keep_possible_checks(choices, &untried)
+    elif flag == op.PROFITS or op.PROMOTES_TO_KNIGHT <= flag <= op.PROMOTES_TO_QUEEN:
+        keep_noisy(choices, &untried)
     find_flag(frame, choices, &untried, flag)
-    return moves_and(moves, &choices.flagged[flag])
+    for word in range(MOVE_WORDS):
+        result.words[word] = moves.words[word] & choices.flagged[flag].words[word]
 
 
 # Aspects
@@ -281,6 +302,13 @@ cdef const Bitboard *aspect_of_all(Choices *choices, int aspect) noexcept nogil:
         take_away(choices, aspect, op.COVERS, op.ORIGIN)
     elif aspect == op.NEWLY_COVERS_OTHERS:
         take_away(choices, aspect, op.NEWLY_COVERS, op.ORIGIN)
+    # With the aspect a constant, the commonest loops have no branch in them.
+    elif aspect == op.ORIGIN:
+        find_for_all(choices, op.ORIGIN)
+    elif aspect == op.LANDING:
+        find_for_all(choices, op.LANDING)
+    elif aspect == op.VICTIM:
+        find_for_all(choices, op.VICTIM)
     else:
         find_for_all(choices, aspect)
     return choices.aspects[aspect]
@@ -292,22 +320,28 @@ cdef inline Bitboard aspect_of(const Choices *choices, int index, int aspect) no
     return find_aspect(choices.position, choices.moves[index], aspect)
 
 
-cdef MoveSet touching(Choices *choices, const MoveSet *moves, Bitboard squares, int aspect) noexcept nogil:
-    cdef MoveSet result = moves_and(moves, &choices.every), left = result
-    cdef const Bitboard *aspects
-    cdef int word, index = 0
-    if not squares:
-        clear_moves(&result)
-    elif choices.shared and (several(left.words[0]) or left.words[1]):
-        aspects = aspect_of_all(choices, aspect)
-        for word in range((choices.count + 63) >> 6):
-            result.words[word] &= which_meet(aspects + 64 * word, min(64, choices.count - 64 * word), squares)
-    else:
-        clear_moves(&result)
-        while pop_move(&left, &index):
-            if aspect_of(choices, index, aspect) & squares:
-                add_move(&result, index)
-    return result
+cdef inline Bitboard touching_in_word(Choices *choices, int word, Bitboard left, Bitboard squares,
+                                      int aspect) noexcept nogil:
+    cdef Bitboard kept = 0
+    cdef int index
+    cdef bint cheap = aspect == op.ORIGIN or aspect == op.LANDING or aspect == op.VICTIM
+    if popcount(left) > (1 if choices.shared else FEW_MOVES if cheap else 64):
+        return left & which_meet(
+            aspect_of_all(choices, aspect) + 64 * word, min(64, choices.count - 64 * word), squares
+        )
+    while left:
+        index = pop_square(&left)
+        kept |= <Bitboard>(aspect_of(choices, 64 * word + index, aspect) & squares != 0) << index
+    return kept
+
+
+cdef void touching(Choices *choices, const MoveSet *moves, Bitboard squares, int aspect,
+                   MoveSet *result) noexcept nogil:
+    cdef Bitboard left
+    cdef int word
+    for word in range(MOVE_WORDS):
+        left = moves.words[word] & choices.every.words[word]
+        result.words[word] = touching_in_word(choices, word, left, squares, aspect) if left and squares else 0
 
 
 cdef Bitboard aspect_of_any(Choices *choices, const MoveSet *moves, int aspect) noexcept nogil:
