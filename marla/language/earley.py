@@ -16,6 +16,7 @@ from lark.parsers.earley_forest import SymbolNode
 from marla.language.grammar import grammar_text, grammar_version
 from marla.language.words import stem
 
+IDIOM_COST = 10
 STARTS = ["statement", "phrase", "condition", "strategy"]
 Classes: TypeAlias = frozenset[str]  # word classes in capitals, and the stem if it is one of the grammar's own words
 Tree: TypeAlias = list[Any]  # [rule or word class, index of its first token, *subtrees]
@@ -31,20 +32,27 @@ class Stuck(NamedTuple):
 
 def compiled_rules() -> list[CompiledRule]:
     """The grammars as plain data, each terminal being the class that a token must have."""
+    plain = {_outline(name, symbols) for name, symbols, _, _ in _compiled(grammar_text(idioms=False))}
+    return [
+        (name, symbols, alias, priority - IDIOM_COST * (name[:2] != "__" and _outline(name, symbols) not in plain))
+        for name, symbols, alias, priority in _compiled(grammar_text())
+    ]
+
+
+def _outline(name: str, symbols: str) -> tuple[str, str]:
+    """Lark numbers the rules that it makes for repetition, and the numbers depend on what else there is."""
+    return name, re.sub(r"__\w+", "...", symbols)
+
+
+def _compiled(text: str) -> Iterator[CompiledRule]:
     # Unmarked, the word "number" would be taken for the class NUMBER.
-    marked = re.sub(r'"([^"]+)"', r'"=\1"', grammar_text())
+    marked = re.sub(r'"([^"]+)"', r'"=\1"', text)
     loaded, _ = load_grammar(marked, "grammars", [], False)  # type: ignore[no-untyped-call]
     terminals, rules, _ = loaded.compile(STARTS, set())
     classes = {terminal.name: stem(terminal.pattern.value[1:]) for terminal in terminals}
-    return [
-        (
-            str(rule.origin.name),
-            " ".join(f"={classes.get(part.name, part.name)}" if part.is_term else part.name for part in rule.expansion),
-            str(rule.alias or ""),
-            rule.options.priority or 0,
-        )
-        for rule in rules
-    ]
+    for rule in rules:
+        parts = (f"={classes.get(part.name, part.name)}" if part.is_term else part.name for part in rule.expansion)
+        yield str(rule.origin.name), " ".join(parts), str(rule.alias or ""), rule.options.priority or 0
 
 
 class Grammar:
@@ -162,7 +170,7 @@ _built: list[Grammar] = []
 
 
 def grammar(cache: MutableMapping[str, Any]) -> Grammar:
-    """Compiling the grammars takes a third of a second, so the result is kept with the parses."""
+    """Compiling the grammars takes about a second, so the result is kept with the parses."""
     key = f"grammar {grammar_version()}"
     if not _built:
         _built.append(Grammar(cache.get(key) or compiled_rules()))

@@ -11,8 +11,8 @@ FILES = ("features.lark", "strategies.lark", "maxims.lark", "idioms.lark")
 
 
 @cache
-def grammar_text() -> str:
-    text = "\n".join((shipped("grammars") / name).read_text(encoding="utf-8") for name in FILES)
+def grammar_text(idioms: bool = True) -> str:
+    text = "\n".join((shipped("grammars") / name).read_text(encoding="utf-8") for name in FILES[: 3 + idioms])
     return re.sub(r"//.*", "", text)
 
 

@@ -14,6 +14,10 @@ from marla.resources import shipped
 
 CASES = Path(__file__).parent / "cases"
 PARSES = {}
+MORE_TERMS = """
+It is early when it is before move 11.
+You have the initiative when you can give check safely.
+"""
 
 
 def reader_of(text):
@@ -22,7 +26,7 @@ def reader_of(text):
 
 @cache
 def case_reader():
-    return reader_of((CASES / "terms.maxims").read_text())
+    return reader_of((CASES / "terms.maxims").read_text() + MORE_TERMS)
 
 
 @cache

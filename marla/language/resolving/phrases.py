@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from marla.language import lexicon
 from marla.language.categories import Category, Sort
+from marla.language.directives import Form
 from marla.language.lexicon import Noun
 from marla.language.meaning import Side
 from marla.language.problems import Mistake
@@ -83,6 +84,7 @@ class PhraseResolver:
             with self.mentions.outside_crux(phrase.quantity != SOME), self.mentions.hidden(picks):
                 self._parts(phrase, whose, host)
                 self.qualifiers(phrase.adjectives, phrase)
+                _fuse(phrase)
                 self.qualifiers(phrase.qualifiers, phrase)
             with self.mentions.outside_crux(phrase.quantity != SOME), self.mentions.hidden(not is_one_set):
                 then()
@@ -261,6 +263,16 @@ class PhraseResolver:
                 )
         for term in quality.terms:
             self.use(term)
+
+
+def _fuse(phrase: Phrase) -> None:
+    """`a passed enemy pawn` is `an enemy passed pawn`."""
+    while phrase.adjectives and isinstance(last := phrase.adjectives[-1], Quality):
+        terms = [term for noun, term in last.adjective.terms if noun is phrase.head and term.definition.form is Form.NOUN]
+        if not terms or last.terms != terms or not terms[0].category.within(phrase.category) or terms[0].category.enemy:
+            return
+        phrase.head = terms[0]
+        phrase.adjectives.pop()
 
 
 def _may_refer(phrase: Phrase) -> bool:
