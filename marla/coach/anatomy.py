@@ -7,11 +7,10 @@ compiled in chunks and cached like the rulebook's own tables, so that a usual ru
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache as remembered
 from functools import cached_property
-from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -28,8 +27,8 @@ from marla.rulebook import cache
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 from marla.rulebook.judgements import Reason
+from marla.rulebook.programs import small_chunks
 
-MAXIMS_IN_A_CHUNK = 32  # on average
 MOST_ITEMS_NAMED = 4
 MOST_MOVES_NEAR = 0.2
 """A shipped maxim that more than this share of the moves miss in one way is not nearly firing for any of them."""
@@ -99,7 +98,7 @@ class _Lens:
 class Anatomy:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
-        self.chunks = list(_chunks(book.maxims))
+        self.chunks = list(small_chunks(book.maxims))
         self.places = {
             maxim: (number, place) for number, chunk in enumerate(self.chunks) for place, maxim in enumerate(chunk)
         }
@@ -190,19 +189,6 @@ def _square_after(board: chess.Board, move: chess.Move, square: chess.Square) ->
     if board.is_castling(move) and square == move.from_square + (3 if board.is_kingside_castling(move) else -4):
         return (move.from_square + move.to_square) // 2
     return square
-
-
-def _chunks(maxims: Sequence[Entry]) -> Iterator[list[Entry]]:
-    """A chunk ends where a maxim's own fingerprint says so. An edit then leaves every other chunk as it was."""
-    for _, alike in groupby(maxims, key=lambda maxim: maxim.file.shipped):
-        chunk: list[Entry] = []
-        for maxim in alike:
-            chunk.append(maxim)
-            if int(maxim.note.fingerprint, 16) % MAXIMS_IN_A_CHUNK == 0:
-                yield chunk
-                chunk = []
-        if chunk:
-            yield chunk
 
 
 @remembered

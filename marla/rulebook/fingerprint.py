@@ -1,6 +1,5 @@
 """A short text that two meanings share when they differ only in variable numbers and the order of `and` and `or`."""
 
-import dataclasses
 from enum import Enum
 
 from marla.language.meaning import And, Best, Member, Or, Production, Select, Valuation, Variable
@@ -20,6 +19,8 @@ class Fingerprints:
 
     def _spell(self, node: object, scope: Scope) -> str:
         match node:
+            case None:
+                return "None"
             case Variable():
                 return f"v{scope.setdefault(node.number, len(scope))}"
             case And() | Or():
@@ -32,16 +33,15 @@ class Fingerprints:
                 return f"{sorted(map(int, node))}"
             case Enum():
                 return node.name
-        if not dataclasses.is_dataclass(node):
+        fields = getattr(node, "__dataclass_fields__", None)
+        if fields is None:
             return repr(node)
         bound = _bound_by(node)
         if bound:
             scope = dict(scope)
             for variable in bound:
                 scope.setdefault(variable.number, len(scope))
-        parts = [variable.domain for variable in bound] + [
-            getattr(node, field.name) for field in dataclasses.fields(node)
-        ]
+        parts = [variable.domain for variable in bound] + [getattr(node, name) for name in fields]
         return type(node).__name__ + self._spell(tuple(parts), scope)
 
     def _junction(self, node: And | Or, scope: Scope) -> str:

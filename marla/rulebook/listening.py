@@ -1,6 +1,5 @@
 """Meanings that listen to other maxims: `you are advised to ...` and `you are warned not to ...`."""
 
-import dataclasses
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
@@ -14,9 +13,11 @@ Node = TypeVar("Node")
 
 def nodes_of(node: object) -> Iterator[object]:
     """The node and all beneath it, but for the insides of defined terms."""
-    yield node
-    for child in _children(node):
-        yield from nodes_of(child)
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting += _children(node)
 
 
 def listens(node: object) -> bool:
@@ -54,9 +55,9 @@ def _is_move(variable: m.Variable, move: chess.Move, mover: chess.Color, spare: 
 def _children(node: object) -> tuple[object, ...]:
     if isinstance(node, m.Member):
         return (node.variable,)
-    if dataclasses.is_dataclass(node):
-        return tuple(getattr(node, field.name) for field in dataclasses.fields(node))
-    return node if isinstance(node, tuple) else ()
+    if isinstance(node, tuple):
+        return node
+    return tuple([getattr(node, name) for name in getattr(node, "__dataclass_fields__", ())])
 
 
 def _substituted(node: Node, answer: Callable[[m.Related], m.Test]) -> Node:

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 Purpose: TypeAlias = Literal["advice", "traced advice", "valuations"]
 
-SENTENCES_IN_A_CHUNK = 24  # on average
+SENTENCES_IN_A_CHUNK = 20  # on average
+SENTENCES_IN_A_LAST_CHUNK = 4
 
 
 def tables_for(contents: Contents, entries: Sequence[Entry], purpose: Purpose, *, whole: bool) -> list[Tables]:
@@ -36,7 +37,7 @@ def tables_for(contents: Contents, entries: Sequence[Entry], purpose: Purpose, *
 def small_tables(contents: Contents, entries: Sequence[Entry], purpose: Purpose) -> list[Tables]:
     # Traced advice weighs moves as the plain does, so one set of chunks serves for both.
     purpose = "traced advice" if purpose == "advice" else purpose
-    return [_tables_of(contents, chunk, purpose) for chunk in _small_chunks(entries)]
+    return [_tables_of(contents, chunk, purpose) for chunk in small_chunks(entries)]
 
 
 def too_costly(contents: Contents, new: set[Entry]) -> dict[Entry, Problem]:
@@ -47,7 +48,7 @@ def too_costly(contents: Contents, new: set[Entry]) -> dict[Entry, Problem]:
         "valuations": contents.of_kind("valuation", "drawishness"),
     }
     for purpose, entries in purposes.items():
-        for chunk in _small_chunks(entries):
+        for chunk in small_chunks(entries):
             suspects = [entry for entry in chunk if entry in new]
             if suspects[1:]:
                 with suppress(LanguageError):
@@ -75,14 +76,21 @@ def _large_chunks(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
     return (list(chunk) for _, chunk in groupby(entries, key=lambda entry: entry.file.shipped))
 
 
-def _small_chunks(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
+def small_chunks(entries: Sequence[Entry]) -> Iterator[list[Entry]]:
     """A chunk ends where a sentence's own fingerprint says so. An edit then leaves every other chunk as it was."""
     for large in _large_chunks(entries):
-        start = 0
-        for end, entry in enumerate(large, 1):
-            if end == len(large) or int(entry.note.fingerprint, 16) % SENTENCES_IN_A_CHUNK == 0:
-                yield large[start:end]
-                start = end
+        *chunks, last = _cut(large, SENTENCES_IN_A_CHUNK)
+        # New sentences come at the end, so the chunks are smallest there.
+        yield from filter(None, chunks + ([last] if large[0].file.shipped else _cut(last, SENTENCES_IN_A_LAST_CHUNK)))
+
+
+def _cut(entries: list[Entry], usual_size: int) -> list[list[Entry]]:
+    chunks: list[list[Entry]] = [[]]
+    for entry in entries:
+        chunks[-1].append(entry)
+        if int(entry.note.fingerprint, 16) % usual_size == 0 or len(chunks[-1]) == 2 * usual_size:
+            chunks.append([])
+    return chunks
 
 
 def _tables_of(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables:
