@@ -20,6 +20,7 @@ from marla.coach.words import counted, game_title, move_text, side_name
 from marla.storage.atomic import replacing_text
 from marla.storage.text import MEGABYTE
 
+LINES_AT_A_TIME = 200
 RESULT_NAMES = {"1-0": "White won", "1/2-1/2": "drawn", "0-1": "Black won", "*": "unfinished"}
 
 
@@ -29,12 +30,16 @@ class Search:
         self._remark = Remark(f"here {condition.strip().removesuffix('.')}.")
 
     def print_text(self, *, boards: bool, listing: bool) -> None:
+        lines: list[str] = []
+        batch = 1 if sys.stdout.isatty() else LINES_AT_A_TIME
         for number, finding in self._findings():
             if boards:
                 _draw(number, finding)
             elif listing:
-                # Not through click, which would flush every line.
-                print(plain(f"{_heading(number, finding)}  {_places(finding)}"))
+                lines.append(f"{_heading(number, finding)}  {_places(finding)}")
+                if len(lines) == batch:
+                    _print_out(lines)
+        _print_out(lines)
         for line in self._summary():
             (note if self._output == "-" else say)(line)
 
@@ -92,6 +97,13 @@ class Search:
             yield f"Results: {', '.join(shares)}."
         if self._output not in (None, "-"):
             yield f"Wrote {counted(totals.games, 'game')} to {self._output}."
+
+
+def _print_out(lines: list[str]) -> None:
+    # Not through click, whose output a progress bar cannot keep above itself.
+    if lines:
+        print(plain("\n".join(lines)))
+        lines.clear()
 
 
 def _heading(number: int, finding: Finding) -> str:

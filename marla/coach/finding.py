@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-import chess
-
 from marla.coach.pgn_writing import record_of_game
 from marla.coach.scanning import plies_where
 from marla.games.pgn import Game
+from marla.kernel.program import Program
+from marla.kernel.questions import Question
 from marla.kernel.record import Record
+from marla.kernel.tables import Tables
+from marla.language.problems import LanguageError, Problem
+from marla.rulebook import cache
 from marla.rulebook.book import Rulebook
-from marla.rulebook.listening import listens
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,11 @@ class Finder:
     def __init__(self, book: Rulebook, condition: str, *, first_only: bool = False) -> None:
         self.totals = Totals()
         self._book, self._condition, self._first_only = book, condition, first_only
-        self._question = book.question("condition", condition, chess.Board())
-        self._listens = listens(book.contents.notebook.reader.condition(condition))
+        self._question = _question_for(book, condition)
 
     def search(self, game: Game) -> Finding | None:
         record = record_of_game(game)
-        plies = self._asked_one_by_one(game) if self._listens else plies_where(self._question, record)
+        plies = plies_where(self._question, record) if self._question else self._asked_one_by_one(game)
         self.totals.positions += record.plies + 1
         if not plies:
             return None
@@ -73,3 +74,22 @@ class Finder:
             if move:
                 board.push(move)
         return plies
+
+
+def _question_for(book: Rulebook, condition: str) -> Question | None:
+    """None if it asks what is advised. It is cached, since reading it takes as long as searching 5,000 games."""
+    name = f"question-{cache.digest(cache.code_version(), condition, *(term.sentence for term in book.terms))}"
+    stored = next(cache.copies(name), None)
+    if stored is None:
+        from marla.compiler import TooCostly, compile_query
+        from marla.rulebook.listening import listens
+
+        test = book.contents.notebook.reader.condition(condition)
+        if listens(test):
+            return None
+        try:
+            stored = compile_query(test).to_bytes()
+        except TooCostly as error:
+            raise LanguageError([Problem(str(error))]) from error
+        cache.keep(name, stored)
+    return Question(Program([Tables.from_bytes(stored)]))

@@ -1,5 +1,7 @@
 """`marla find`: searching games in English."""
 
+import gc
+
 import click
 
 from marla.cli.games import GameReader, games_arguments
@@ -51,6 +53,7 @@ def command(
     if output is not None and output != "-":
         check_output(output, reader.files)
     search = Search(finder, reader, condition, limit, output)
+    gc.freeze()  # or each full collection would go through the whole rulebook
     if as_json:
         search.print_json(with_matches=not count_only)
     else:
