@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from click.testing import CliRunner
 
 from marla import Rulebook
 from marla.cli.main import marla
+from marla.rulebook.illustration import master_games
 from tests.rulebook.helpers import write
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
@@ -21,8 +23,8 @@ def run_session(block):
     for exchange in re.split(r"^\$ ", block.replace("\\\n", " "), flags=re.MULTILINE)[1:]:
         command, _, shown = exchange.partition("\n")
         program, *arguments = shlex.split(command)
-        typed = "".join(re.findall(r"^(?:teach|move)> (.*\n)", shown, flags=re.MULTILINE))
-        expected = re.sub(r"^(?:teach|move)> .*\n", "", shown, flags=re.MULTILINE)
+        typed = "".join(re.findall(r"^(?:teach)?> (.*\n)", shown, flags=re.MULTILINE))
+        expected = re.sub(r"^(?:teach)?> .*\n", "", shown, flags=re.MULTILINE)
         if program == "cat":
             output = Path(*arguments).read_text()
         else:
@@ -33,10 +35,12 @@ def run_session(block):
         assert doctest.OutputChecker().check_output(expected, output, FLAGS), f"$ {command}\n{output}"
 
 
-@pytest.mark.parametrize("page", ["rulebooks.md"])
+@pytest.mark.parametrize("page", ["rulebooks.md", "tutorial.md"])
 def test_every_example_runs_as_shown(page):
     blocks = re.findall(r"^```(\w*) *(\S*)\n(.*?)^```", (DOCS / page).read_text(), flags=re.MULTILINE | re.DOTALL)
     assert blocks
+    # A few of the games stand in for them all, which would take seconds to train on.
+    write("training/sample.pgn.zst", "\n\n".join(game.text for game in islice(master_games(), 400)))
     for kind, name, block in blocks:
         if name:
             write(name, block)
