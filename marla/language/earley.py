@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, MutableMapping, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from lark import UnexpectedEOF, UnexpectedToken
@@ -17,6 +17,7 @@ from marla.language.grammar import grammar_text, grammar_version
 from marla.language.words import stem
 
 IDIOM_COST = 10
+NOTHING: frozenset[str] = frozenset()  # a token of no class
 STARTS = ["statement", "phrase", "condition", "strategy"]
 Classes: TypeAlias = frozenset[str]  # word classes in capitals, and the stem if it is one of the grammar's own words
 Tree: TypeAlias = list[Any]  # [rule or word class, index of its first token, *subtrees]
@@ -55,49 +56,85 @@ def _compiled(text: str) -> Iterator[CompiledRule]:
         yield str(rule.origin.name), " ".join(parts), str(rule.alias or ""), rule.options.priority or 0
 
 
+# Lark's parser spends most of its time comparing symbols and rules. There is one of each here, so identity will do.
+
+
+class _Word(Terminal):
+    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
+
+
+class _Part(NonTerminal):
+    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
+
+
+class _Rule(Rule):
+    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
+    needs: Classes
+
+
 class Grammar:
     def __init__(self, compiled: Sequence[CompiledRule]) -> None:
         self.compiled = compiled
-        self.rules = [
-            Rule(NonTerminal(name), list(map(_symbol, symbols.split())), order, alias, RuleOptions(priority=priority))
-            for order, (name, symbols, alias, priority) in enumerate(compiled)
-        ]
-        # Lark's own analysis of the rules is slow, and only yields predictions, which are made here for each sentence.
-        self._parser = Parser(LexerConf([], re), ParserConf([], {}, []), _matches, tree_class=None)
-        symbols = {symbol for rule in self.rules for symbol in rule.expansion}
-        self._parser.TERMINALS = {symbol for symbol in symbols if symbol.is_term}
-        self._parser.NON_TERMINALS = symbols - self._parser.TERMINALS
-        self._needs = [(rule, {symbol.name for symbol in rule.expansion if symbol.is_term}) for rule in self.rules]
+        self._orders: dict[str, list[int]] = {}
+        self._leading: dict[str, set[str]] = {}  # for each symbol, the rules that may begin with it
+        for order, (name, symbols, _, _) in enumerate(compiled):
+            self._orders.setdefault(name, []).append(order)
+            self._leading.setdefault(symbols.partition(" ")[0], set()).add(name)
+        self._symbols: dict[str, Symbol] = {}
+        self._rule, self._begun_by, self.rules = cache(self._new_rule), cache(self._all_begun_by), cache(self._rules)
+        # Lark's own analysis of the rules is slow, and only yields predictions, which _Feed makes more sparingly.
+        self._parser = Parser(LexerConf([], re), ParserConf([], {}, []), _matches, tree_class=None, ordered_sets=False)
 
     def parse(self, tokens: Sequence[Classes], start: str) -> Tree | int:
-        """The best tree, or the index of a token at or before which the parser is stuck."""
-        # Leaving out the rules that need a word that the sentence lacks makes the parser several times faster.
-        present = frozenset().union(*tokens)
-        forest = self._forest(_Predictions([rule for rule, words in self._needs if words <= present]), tokens, start)
+        """The best tree, or the index of the token at which the parser is stuck."""
+        forest = self._forest(_Feed(self, tokens, is_whole=True), start)
         return self.stuck(tokens, start).at if isinstance(forest, Stuck) else _Chooser(forest).trees(forest)[0]
 
     def stuck(self, tokens: Sequence[Classes], start: str) -> Stuck:
         """How far the tokens could be the beginning of a sentence, and what could come next there."""
-        stuck = self._forest(self._all_predictions, [*tokens, frozenset()], start)
-        assert isinstance(stuck, Stuck)
-        return stuck
+        first = self._forest(_Feed(self, [*tokens, NOTHING]), start)
+        assert isinstance(first, Stuck)
+        again = first if first.at == len(tokens) else self._forest(_Feed(self, [*tokens[: first.at], NOTHING]), start)
+        assert isinstance(again, Stuck)
+        return again
 
-    @cached_property
-    def _all_predictions(self) -> "_Predictions":
-        return _Predictions(self.rules)
-
-    def _forest(self, predictions: "_Predictions", tokens: Sequence[Classes], start: str) -> SymbolNode | Stuck:
-        parser, feed = copy(self._parser), _Feed(tokens)
-        parser.predictions = predictions
+    def _forest(self, feed: "_Feed", start: str) -> SymbolNode | Stuck:
+        parser = copy(self._parser)
+        parser.predictions = feed  # type: ignore[assignment]
         try:
             forest: SymbolNode = parser.parse(feed, start)  # type: ignore[no-untyped-call]
         except (UnexpectedToken, UnexpectedEOF) as error:
             return Stuck(feed.accepted, frozenset(map(str, error.expected)))
         return forest
 
+    def _rules(self, name: str, token: Classes) -> list[_Rule]:
+        """The symbol's rules that can begin with the token. All of them, to learn what could stand for NOTHING."""
+        begun = self._begun_by(token)
+        return [
+            self._rule(order)
+            for order in self._orders[name]
+            if not token or self.compiled[order][1].partition(" ")[0] in begun
+        ]
 
-def _symbol(name: str) -> Symbol:
-    return Terminal(name[1:]) if name.startswith("=") else NonTerminal(name)
+    def _all_begun_by(self, token: Classes) -> set[str]:
+        begun, newest = set(), {f"={word_class}" for word_class in token}
+        while newest:
+            begun |= newest
+            newest = {name for symbol in newest for name in self._leading.get(symbol, ())} - begun
+        return begun
+
+    def _new_rule(self, order: int) -> _Rule:
+        name, symbols, alias, priority = self.compiled[order]
+        expansion = list(map(self._symbol, symbols.split()))
+        rule = _Rule(self._symbol(name), expansion, order, alias, RuleOptions(priority=priority))  # type: ignore[arg-type]
+        rule.needs = frozenset(symbol.name for symbol in expansion if symbol.is_term)
+        return rule
+
+    def _symbol(self, name: str) -> Symbol:
+        if name not in self._symbols:
+            symbol = self._symbols.setdefault(name, _Word(name[1:]) if name.startswith("=") else _Part(name))
+            (self._parser.TERMINALS if symbol.is_term else self._parser.NON_TERMINALS).add(symbol)
+        return self._symbols[name]
 
 
 def _matches(terminal: Symbol, token: Classes) -> bool:
@@ -105,27 +142,29 @@ def _matches(terminal: Symbol, token: Classes) -> bool:
 
 
 class _Feed:
-    """Stands in for Lark's lexer."""
+    """Stands in for Lark's lexer, and for its table of predictions, which can thus look at the words to come."""
 
-    def __init__(self, tokens: Sequence[Classes]) -> None:
+    def __init__(self, grammar: Grammar, tokens: Sequence[Classes], is_whole: bool = False) -> None:
+        self.grammar = grammar
         self.tokens = tokens
         self.accepted = 0
+        self._is_whole = is_whole
+        self._to_come = NOTHING.union(*tokens)
+        self._predicted: set[str] = set()
 
     def lex(self, _expected: object) -> Iterator[Classes]:
         for token in self.tokens:
             yield token
             self.accepted += 1
+            self._to_come = NOTHING.union(*self.tokens[self.accepted :])
+            self._predicted.clear()
 
-
-class _Predictions(dict[NonTerminal, list[Rule]]):
-    """The rules of each symbol. Lark's parser goes on to predict what those begin with."""
-
-    def __init__(self, rules: Sequence[Rule]) -> None:
-        for rule in rules:
-            self.setdefault(rule.origin, []).append(rule)
-
-    def __missing__(self, symbol: NonTerminal) -> list[Rule]:
-        return []
+    def __getitem__(self, symbol: Symbol) -> list[_Rule]:
+        if self.accepted == len(self.tokens) or symbol.name in self._predicted:
+            return []
+        self._predicted.add(symbol.name)
+        rules = self.grammar.rules(symbol.name, self.tokens[self.accepted])
+        return [rule for rule in rules if rule.needs <= self._to_come] if self._is_whole else rules
 
 
 class _Chooser:
@@ -169,11 +208,11 @@ class _Chooser:
 _built: list[Grammar] = []
 
 
-def grammar(cache: MutableMapping[str, Any]) -> Grammar:
+def grammar(parses: MutableMapping[str, Any]) -> Grammar:
     """Compiling the grammars takes about a second, so the result is kept with the parses."""
     key = f"grammar {grammar_version()}"
     if not _built:
-        _built.append(Grammar(cache.get(key) or compiled_rules()))
-    if key not in cache:
-        cache[key] = _built[0].compiled
+        _built.append(Grammar(parses.get(key) or compiled_rules()))
+    if key not in parses:
+        parses[key] = _built[0].compiled
     return _built[0]

@@ -336,11 +336,11 @@ class Body:
 
 
 Part = TypeVar("Part")
-PARTS = (
-    *("clauses", "provisos", "advice", "valued", "content", "condition", "left", "right", "phrase", "predicate"),
-    *("subject", "operand", "head", "argument", "adjectives", "qualifiers", "operands", "relation", "action"),
-    *("parts", "modifiers", "options", "gauges"),
-)
+# Fields that point at a phrase elsewhere in the tree.
+POINTERS = {
+    *("owner", "referent", "said", "other_than", "compared_with", "stands_for"),
+    *("binders", "crux", "moved_man", "parameter"),
+}
 
 
 def clone(node: Part) -> Part:
@@ -359,14 +359,19 @@ def mentions_it(node: object) -> bool:
 
 
 def _is_node(value: object) -> bool:
-    return is_dataclass(value) and type(value).__module__ == __name__
+    return type(value) in NODES
 
 
 def walk(node: object) -> Iterator[object]:
     """The node and all that it is made of, each before its parts."""
-    yield node
-    for name in PARTS:
-        found = vars(node).get(name)
-        for part in found if isinstance(found, list) else [found]:
-            if _is_node(part):
-                yield from walk(part)
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        for name, found in reversed(vars(node).items()):
+            if found and name not in POINTERS:
+                waiting += [
+                    part for part in (reversed(found) if type(found) is list else [found]) if type(part) in NODES
+                ]
+
+
+NODES = {each for each in globals().values() if is_dataclass(each) and each.__module__ == __name__}

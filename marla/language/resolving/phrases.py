@@ -268,7 +268,9 @@ class PhraseResolver:
 def _fuse(phrase: Phrase) -> None:
     """`a passed enemy pawn` is `an enemy passed pawn`."""
     while phrase.adjectives and isinstance(last := phrase.adjectives[-1], Quality):
-        terms = [term for noun, term in last.adjective.terms if noun is phrase.head and term.definition.form is Form.NOUN]
+        terms = [
+            term for noun, term in last.adjective.terms if noun is phrase.head and term.definition.form is Form.NOUN
+        ]
         if not terms or last.terms != terms or not terms[0].category.within(phrase.category) or terms[0].category.enemy:
             return
         phrase.head = terms[0]
