@@ -22,7 +22,7 @@ from marla.learning.spill import Spill
 from marla.learning.workers import Workers
 
 BATCH = 512  # positions
-RATE = 0.15
+RATE = 0.3
 MOMENTUM = 0.8
 LEAST_STEPS = 300
 MOST_PASSES = 10
