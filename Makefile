@@ -23,6 +23,7 @@ lint: build
 .PHONY: fuzz
 fuzz: build
 	MARLA_SANITIZE=1 $(BIN)/python setup.py --quiet build --build-base build/sanitized --build-lib build/sanitized/lib
+	cp -R maxims/prebuilt build/sanitized/lib/marla/maxims/
 	LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
 	  PYTHONMALLOC=malloc PYTHONPATH=build/sanitized/lib:. $(BIN)/python -P -m tests.fuzz $(FUZZ)
 

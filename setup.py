@@ -33,7 +33,8 @@ class BuildKernel(build_ext):
         if compiler and not shutil.which(compiler[0]):
             sys.exit(f"MARLA needs a C compiler, and {compiler[0]} was not found. Install gcc or clang, or set CC.")
         super().run()
-        if not self.inplace:
+        # A sanitized kernel loads only under its sanitizer, so `make fuzz` copies the caches instead.
+        if not self.inplace and not EXTRA_FLAGS:
             self.prebuild_rulebooks()
 
     def prebuild_rulebooks(self) -> None:

@@ -25,7 +25,7 @@ from marla.games.positions import read_position
 from marla.kernel.record import Record
 from marla.storage.text import decode, unify_line_ends
 from tests.fuzz.boards import random_board, scattered_board
-from tests.fuzz.mutations import mutate, mutate_words
+from tests.fuzz.mutations import flip_bits, mutate, mutate_words
 
 CASES = Path(__file__).parents[1] / "games" / "cases"
 PGN_WORDS = [
@@ -81,7 +81,7 @@ def archives(chance, folder):
     packers += [lambda data: gzip.compress(data, mtime=0), lambda data: bz2.compress(data, 1), _xz]
     for pack in chance.choices(packers, k=chance.choice([1, 1, 2])):
         data = pack(data)
-        data = _flip_bits(chance, data) if chance.random() < 0.5 else mutate(chance, data)
+        data = flip_bits(chance, data) if chance.random() < 0.5 else mutate(chance, data)
     (folder / "games").write_bytes(data)
     for game in read_games(folder / "games", on_skip=str):
         assert game.result in ("1-0", "0-1", "1/2-1/2", "*")
@@ -89,13 +89,6 @@ def archives(chance, folder):
 
 def _xz(data):
     return lzma.compress(data, preset=0)
-
-
-def _flip_bits(chance, data):
-    flipped = bytearray(data)
-    for _ in range(chance.choice([0, 1, 1, 4]) if data else 0):
-        flipped[chance.randrange(len(data))] ^= 1 << chance.randrange(8)
-    return bytes(flipped)
 
 
 def fen(chance, _folder):
@@ -125,7 +118,7 @@ def book_sample():
 
 def book(chance, folder):
     """A damaged book is refused, or gives only legal moves."""
-    (folder / "book.bin").write_bytes(chance.choice([_flip_bits, mutate])(chance, book_sample()))
+    (folder / "book.bin").write_bytes(chance.choice([flip_bits, mutate])(chance, book_sample()))
     board = chess.Board()
     with suppress(InputError), closing(OpeningBook(folder / "book.bin")) as opened:
         while board.ply() < 30 and (move := opened.choose(board, chance)):

@@ -23,6 +23,13 @@ def mutate_words(chance, text, words=()):
     return " ".join(parts)
 
 
+def flip_bits(chance, data):
+    flipped = bytearray(data)
+    for _ in range(chance.choice([0, 1, 1, 4]) if data else 0):
+        flipped[chance.randrange(len(data))] ^= 1 << chance.randrange(8)
+    return bytes(flipped)
+
+
 def _replacement(chance, sample, old, words):
     kind = chance.randrange(6)
     if kind == 0:
