@@ -32,6 +32,8 @@ class Verdict:
 class Tablebases:
     def __init__(self, path: str) -> None:
         """`path` names folders, parted as in PATH."""
+        if "\0" in path:
+            raise InputError(f"{path!r} is not the name of a folder.")
         self._tables = chess.syzygy.Tablebase()
         self.most_men = 0
         for folder in filter(None, path.split(os.pathsep)):

@@ -74,6 +74,8 @@ def test_missing_tables_are_done_without(folder, tmp_path):
 def test_bad_paths(tmp_path):
     with pytest.raises(InputError, match="No such file"):
         Tablebases(str(tmp_path / "missing"))
+    with pytest.raises(InputError, match="not the name of a folder"):
+        Tablebases("a\0b")
     with pytest.raises(InputError, match="no Syzygy tables"):
         Tablebases(str(tmp_path))
     (tmp_path / "KRvK.rtbw").write_bytes(b"<html>")
