@@ -1,20 +1,17 @@
 """Rebuilds every shipped weight, and the opening book, from a folder of games.
 
-    python -m training.recipe FOLDER [valuations] [maxims] [styles] [book]
+    python -m training.recipe FOLDER [valuations] [maxims] [quick] [styles] [book]
 
 The folder holds `masters*.pgn` files, compressed or not, and `tal.pgn` and `petrosian.pgn`. docs/training.md says where
 such games come from. No other file in it is read, so games for validation may lie beside them.
 """
 
+import itertools
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import click
-from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
-from marla.rulebook.locations import shipped_path
-from marla.rulebook.weights_file import format_weights, weights_path
 
 from marla.cli.games import GameReader
 from marla.cli.learning import jobs_option, progress_bar
@@ -25,10 +22,17 @@ from marla.learning.selection import Selection
 from marla.learning.training import Training, train, trainable
 from marla.learning.workers import Workers, hire
 from marla.resources import shipped
+from marla.rulebook.book import Rulebook
+from marla.rulebook.contents import Entry
+from marla.rulebook.locations import shipped_folder, shipped_path
+from marla.rulebook.quick import QUICK_WEIGHTS
+from marla.rulebook.weights_file import format_weights, weights_path
 from marla.storage.atomic import write_text
+from training.quick import quick_rulebook
 
-STEPS = ("valuations", "maxims", "styles", "book")
+STEPS = ("valuations", "maxims", "quick", "styles", "book")
 STYLES = {"tal": "Tal", "petrosian": "Tigran Petrosian"}
+QUICK_GAMES = 12_000  # plenty for so few weights
 KEPT_BACK = 5  # one of a player's games in so many is never trained on, so that his style can be tested
 
 
@@ -64,6 +68,12 @@ def build_maxims(masters: list[str], workers: Workers) -> None:
     write("standard", fitted, book.maxims)
 
 
+def build_quick(masters: list[str], workers: Workers) -> None:
+    book, games = quick_rulebook(), itertools.islice(GameReader(masters), QUICK_GAMES)
+    fitted = fit(book, book.maxims, Selection().lessons(games), workers, afresh=True).book
+    write_text(shipped_folder() / QUICK_WEIGHTS, format_weights(fitted.weights.merged_into({}, book.maxims)))
+
+
 def build_style(name: str, folder: Path, workers: Workers) -> None:
     # Without its weights, a style is the standard rulebook and a few untrained maxims.
     book = Rulebook.parse(shipped_path(name).read_text(encoding="utf-8"))
@@ -84,7 +94,7 @@ def build_book() -> None:
 def main(folder: Path, steps: tuple[str, ...], jobs: int | None) -> None:
     steps = steps or STEPS
     masters = sorted(map(str, folder.glob("masters*.pgn*")))
-    missing = ["masters*.pgn"] * bool({"valuations", "maxims"} & set(steps) and not masters)
+    missing = ["masters*.pgn"] * bool({"valuations", "maxims", "quick"} & set(steps) and not masters)
     missing += [f"{name}.pgn" for name in STYLES if "styles" in steps and not (folder / f"{name}.pgn").exists()]
     if missing:
         raise click.ClickException(f"{folder} has no {', '.join(missing)}.")
@@ -95,6 +105,8 @@ def main(folder: Path, steps: tuple[str, ...], jobs: int | None) -> None:
                 build_valuations(masters, workers)
             elif step == "maxims":
                 build_maxims(masters, workers)
+            elif step == "quick":
+                build_quick(masters, workers)
             elif step == "styles":
                 for name in STYLES:
                     build_style(name, folder, workers)

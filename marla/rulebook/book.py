@@ -26,6 +26,7 @@ from marla.rulebook.contents import Contents, Entry
 from marla.rulebook.includes import SourceFile, rulebook_text
 from marla.rulebook.judgements import Advice, Evaluation, Reason, Term, ranked
 from marla.rulebook.programs import Purpose, question_program, tables_for
+from marla.rulebook.quick import abridged
 from marla.rulebook.weights import Weights
 from marla.storage.text import unify_line_ends
 
@@ -152,6 +153,12 @@ class Rulebook:
     def hurried(self) -> Rulebook:
         """A copy for one short search. It gives the same results, and never waits for the fastest tables."""
         return Rulebook(self.contents, self.weights, hurried=True)
+
+    @cached_property
+    def quick(self) -> Rulebook:
+        """What the search asks below its root."""
+        book = abridged(self)
+        return book.hurried() if self._hurried and book is not self else book
 
     def with_weights(self, entries: Sequence[Entry], values: Iterable[float]) -> Rulebook:
         """A copy with other values for `weights.slots(entries)`."""

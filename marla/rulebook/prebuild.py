@@ -21,6 +21,7 @@ def prebuild() -> None:
             small_tables(book.contents, book.maxims, "advice")
             small_tables(book.contents, book.valuations, "valuations")
             book.tables("advice")
+            book.quick.tables("advice")
             book.tables("traced advice")
             book.tables("valuations")
     shutil.rmtree(folder, ignore_errors=True)

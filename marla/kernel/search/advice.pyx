@@ -1,8 +1,7 @@
 """Turns the maxims' weights into opinions of a node's moves, caches them, and follows lines of play down the tree."""
 
 from libc.math cimport INFINITY, expf, logf, lrintf
-from libc.stdint cimport int8_t, int16_t, uint64_t
-from libc.string cimport memset
+from libc.stdint cimport int8_t, uint64_t
 
 from marla.kernel.board cimport Key, Move, Position, play
 from marla.kernel.exchange cimport STRENGTH, exchange_value
@@ -10,7 +9,6 @@ from marla.kernel.move_sets cimport has_move
 from marla.kernel.moves cimport MAX_MOVES, has_legal_move, legal_moves
 from marla.kernel.productions cimport advise, carry_lines, lines_after
 from marla.kernel.program cimport MOST_CRUX_VARIABLES
-from marla.kernel.search.history cimport is_quiet
 from marla.kernel.search.line cimport evaluate_afresh
 from marla.kernel.search.polling cimport must_stop
 from marla.kernel.search.scores cimport CENTIPAWNS, MATE
@@ -20,8 +18,6 @@ from marla.kernel.search.state cimport (
     BEYOND_WIDTH,
     CACHED_MOVES,
     FAVOR_UNIT,
-    MOVE_SLOTS,
-    QUIET_MOVE,
     STARTS_LINE,
     CachedAdvice,
     Opinion,
@@ -59,6 +55,7 @@ cdef const Guidance *guidance_at(Worker *worker, Node *node) noexcept nogil:
         advise(worker.maxims, &node.position, worker.keys, key_count, lines_at(worker, node), guidance)
         node.has_guidance = True
         worker.next_poll = 0
+    if not node.is_advised:
         form_opinions(worker, &node.position, guidance, opinions)
         adopt(worker, node, guidance.moves, opinions, guidance.count)
     return guidance
@@ -101,27 +98,20 @@ cdef Key advice_key(const Worker *worker, const Position *position, const Lines 
 
 cdef void adopt(Worker *worker, Node *node, const Move *moves, const Opinion *opinions, int count) noexcept nogil:
     cdef Opinion *by_slot = worker.opinions[node.ply]
-    cdef int16_t *repute = worker.histories.repute[node.position.turn]
-    cdef int index, slot
-    memset(by_slot, 0, MOVE_SLOTS * sizeof(Opinion))
+    cdef int index
     for index in range(count):
-        slot = move_slot(moves[index])
-        by_slot[slot] = opinions[index]
-        if opinions[index].standing & QUIET_MOVE:
-            repute[slot] += (FAVOR_UNIT * opinions[index].quiet_favor - repute[slot]) // worker.margins.repute_memory
+        by_slot[move_slot(moves[index])] = opinions[index]
     node.opinions, node.is_advised = by_slot, True
 
 
 cdef void form_opinions(
     Worker *worker, const Position *position, const Guidance *guidance, Opinion *opinions
 ) noexcept nogil:
-    cdef float even = even_weight(guidance), mean = mean_quiet_weight(position, guidance)
+    cdef float even = even_weight(guidance)
     cdef int index, offer
     for index in range(guidance.count):
         opinions[index].favor = as_favor(guidance.weights[index] - even)
-        opinions[index].quiet_favor = as_favor(guidance.weights[index] - mean)
         opinions[index].standing = ALWAYS_ADVISED if has_move(&guidance.insisted, index) else 0
-        opinions[index].standing |= QUIET_MOVE if is_quiet(position, guidance.moves[index]) else 0
         for offer in range(guidance.offers.count):
             opinions[index].standing |= STARTS_LINE if has_move(&guidance.offers.moves[offer], index) else 0
     if worker.is_selective:
@@ -130,16 +120,6 @@ cdef void form_opinions(
 
 cdef inline int8_t as_favor(float weight) noexcept nogil:
     return <int8_t>lrintf(FAVOR_UNIT * min(max(LEAST_FAVOR, weight), MOST_FAVOR))
-
-
-cdef float mean_quiet_weight(const Position *position, const Guidance *guidance) noexcept nogil:
-    cdef float total = 0
-    cdef int index, count = 0
-    for index in range(guidance.count):
-        if is_quiet(position, guidance.moves[index]):
-            total += guidance.weights[index]
-            count += 1
-    return total / max(1, count)
 
 
 cdef float even_weight(const Guidance *guidance) noexcept nogil:

@@ -7,7 +7,6 @@ from marla.kernel.bitboards cimport KING, PAWN, prefetch
 from marla.kernel.board cimport NO_MOVE, Move, Position, is_dead, pass_turn, play
 from marla.kernel.evaluation cimport evaluate
 from marla.kernel.moves cimport attacked_squares, find_checks, has_legal_move
-from marla.kernel.search.advice cimport inherit_advice
 from marla.kernel.search.history cimport arrival_of, correction, is_quiet
 from marla.kernel.search.scores cimport LARGEST_EVALUATION, NO_SCORE, clamp
 from marla.kernel.search.state cimport ARRIVALS, Node, Worker
@@ -26,8 +25,7 @@ cdef inline void arrive(Worker *worker, Node *node) noexcept nogil:
     (node - 1).continuation = worker.histories.continuation[(node - 1).arrival]
     worker.keys[worker.root_index + node.ply] = node.position.key
     node.double_extensions = (node - 1).double_extensions
-    node.is_traced = False
-    inherit_advice(node)
+    node.is_traced = node.is_advised = node.has_guidance = False
 
 
 cdef inline Node *descend(Worker *worker, Node *node, Move move) noexcept nogil:

@@ -53,6 +53,7 @@ MARGINS = MappingProxyType({
     "check_reduction": -90,
     "hash_capture_reduction": 55,
     "refuted_reduction": 85,  # once several of a node's moves have been refuted
+    "deficit_reduction": 25,  # for each pawn, up to two, by which the evaluation is below alpha
     "history_reduction": 130,  # undone by one history table at its limit
     "deeper_margin": 50,  # by which a reduced move must beat the best, to be searched again a ply deeper
 
@@ -67,16 +68,12 @@ MARGINS = MappingProxyType({
     "piece_correction": 72,  # to where either side's pieces stand,
     "move_correction": 65,  # and to the last move
 
-    "advice_depth": 6,  # from which the maxims are asked
-    "advice_order": 7000,  # in history's units, for each unit of a move's log-probability
-    "advice_reduction": 55,  # undone by each unit of log-probability over an even share,
-    "advice_base": 40,  # and at an even share
-    "hearsay_order": 4500,  # the same, at a node that goes by what the maxims said elsewhere
-    "hearsay_reduction": 30,
-    "inherited_share": 50,  # the percentage of hearsay that comes from the node's own line
-    "repute_memory": 3,  # about how many advised nodes the rest is a mean of
+    "advice_depth": 4,  # from which a few dozen maxims are asked; more need more
+    "advice_order": 12000,  # in history's units, for each unit of a move's log-probability
+    "advice_reduction": 85,  # undone by each unit of log-probability over an even share,
+    "advice_base": 30,  # and at an even share
 })
-DIVISORS = {"pass_depth_divisor", "pass_surplus", "repute_memory", "aspiration_window"}
+DIVISORS = {"pass_depth_divisor", "pass_surplus", "aspiration_window"}
 LARGEST_MARGIN = 16_000
 
 

@@ -2,10 +2,10 @@
 
 from marla.kernel.board cimport Move, captured_kind, promotion_of
 from marla.kernel.exchange cimport STRENGTH, exchange_at_least
-from marla.kernel.search.advice cimport favor_of, hearsay_of
+from marla.kernel.search.advice cimport favor_of
 from marla.kernel.search.history cimport HISTORY_LIMIT, is_quiet
 from marla.kernel.search.line cimport has_pieces
-from marla.kernel.search.scores cimport CENTIPAWNS, INFINITE, SLOWEST_MATE, is_mate
+from marla.kernel.search.scores cimport CENTIPAWNS, INFINITE, SLOWEST_MATE, clamp, is_mate
 from marla.kernel.search.state cimport (
     ALWAYS_ADVISED,
     BEYOND_WIDTH,
@@ -64,8 +64,6 @@ cdef inline int merit_of(const Worker *worker, const Node *node, const Candidate
     if node.is_advised:
         learned += worker.margins.advice_base
         return learned + worker.margins.advice_reduction * favor_of(node, candidate.move) // FAVOR_UNIT
-    if worker.maxims and candidate.is_quiet:
-        return learned + worker.margins.hearsay_reduction * hearsay_of(worker, node, candidate.move) // FAVOR_UNIT
     return learned
 
 
@@ -75,6 +73,7 @@ cdef inline int reduction_of(
     """In whole plies."""
     if has_standing(node, candidate.move, ALWAYS_ADVISED):
         return 0
+    cdef int deficit = 0 if node.position.checkers else clamp(visit.alpha - node.evaluation, 2 * CENTIPAWNS)
     cdef bint hash_move_is_noisy = visit.memory.move and not is_quiet(&node.position, visit.memory.move)
     return (
         usual_reduction(worker, visit)
@@ -85,6 +84,7 @@ cdef inline int reduction_of(
         + worker.margins.check_reduction * candidate.gives_check
         + worker.margins.hash_capture_reduction * hash_move_is_noisy
         + worker.margins.refuted_reduction * (node[1].cutoffs > 2)
+        + worker.margins.deficit_reduction * deficit // CENTIPAWNS
         - candidate.merit
     ) // ONE_PLY
 

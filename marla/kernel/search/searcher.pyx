@@ -6,16 +6,17 @@ from cpython.mem cimport PyMem_Free
 from libc.math cimport INFINITY, log
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
-from libc.string cimport memcmp, memcpy, memset
+from libc.string cimport memcpy, memset
 
 from marla.kernel.board cimport NO_MOVE, Key, Move
 from marla.kernel.evaluation cimport Evaluator
 from marla.kernel.move_sets cimport has_move
 from marla.kernel.moves cimport MAX_MOVES
-from marla.kernel.productions cimport Adviser, Guidance
+from marla.kernel.productions cimport Guidance, advise
 from marla.kernel.record cimport Record, from_chess_move, resized, to_chess_move
 from marla.kernel.search.advice cimport guidance_at
-from marla.kernel.search.control cimport Bounds, Control, read_clock
+from marla.kernel.search.consultant cimport Consultant
+from marla.kernel.search.control cimport Control, read_clock
 from marla.kernel.search.line cimport appraise, survey
 from marla.kernel.search.margins cimport margins_with
 from marla.kernel.search.proof cimport forces_mate, mating_line
@@ -23,7 +24,7 @@ from marla.kernel.search.root cimport root_of, search_iteration
 from marla.kernel.search.scores cimport DRAW, MATE, MAX_PLY, NO_SCORE, is_mate
 from marla.kernel.search.state cimport ARRIVALS, BEYOND_WIDTH, LOOK_BACK, Branch, Node, RootMove, Worker, has_standing
 from marla.kernel.search.table cimport HashTable, Memory
-from marla.kernel.signatures cimport Signatures, slot_of
+from marla.kernel.signatures cimport Lines, Signatures, slot_of
 
 cdef enum:
     DEEPEST_ITERATION = 100
@@ -34,7 +35,7 @@ cdef enum:  # in rows of the table machine, of which a hundred million or so run
     LEAST_WORK = 200_000
     MOST_WORK = 20_000_000
 
-cdef double CATCHING_UP_SHARE = 0.25
+cdef double CHEAP_ADVICE = 48  # pieces of it
 
 MAX_DEPTH = DEEPEST_ITERATION
 MATE_SCORE = MATE
@@ -50,12 +51,12 @@ cdef class Searcher:
     cdef Worker *worker
     cdef HashTable table
     cdef Evaluator evaluator
-    cdef Adviser adviser
+    cdef Consultant adviser  # at the root, and throughout a selective search
+    cdef Consultant quick_adviser  # elsewhere; it may be the same
     cdef Control control
-    cdef Record game  # as far as the adviser has followed it
     cdef public object interruption
 
-    def __cinit__(self, HashTable table not None, valuations, maxims, margins):
+    def __cinit__(self, HashTable table not None, valuations, maxims, quick_maxims, margins):
         self.worker = <Worker *>calloc(1, sizeof(Worker))
         if not self.worker:
             raise MemoryError
@@ -64,8 +65,8 @@ cdef class Searcher:
         self.evaluator = Evaluator(valuations)
         self.worker.valuations = &self.evaluator.machine
         if maxims is not None:
-            self.adviser, self.game = Adviser(maxims), Record()
-            self.worker.maxims, self.worker.game_lines = &self.adviser.machine, self.adviser.lines
+            self.adviser = Consultant(maxims)
+            self.quick_adviser = self.adviser if quick_maxims is maxims else Consultant(quick_maxims)
         self.worker.owner = <void *>self
         self.worker.margins = margins_with(margins)
         self.fill_reductions()
@@ -113,27 +114,21 @@ cdef class Searcher:
         self.set_root(record)
         if self.adviser is None:
             return dict.fromkeys(record.legal_moves(), 0.0)
-        self.follow_game(record)
-        return self.advised_moves()
+        self.engage(self.adviser, record)
+        weights = self.advised_moves()
+        if not worker.is_selective:
+            self.engage(self.quick_adviser, record)
+        return weights
 
-    cdef int follow_game(self, Record record) except -1:
-        """Finds the lines of play in force. They lapse if going through the game would take too much of the time."""
-        cdef const Bounds *bounds = self.worker.bounds
-        cdef double now = read_clock(bounds), give_up_at = now + (bounds.deadline - now) * CATCHING_UP_SHARE
-        cdef Record game = self.game
-        cdef int ply
-        if not self.worker.maxims.layout.has_lines_of_play:
-            return 0
-        if record.plies < game.plies or memcmp(record.keys, game.keys, (game.plies + 1) * sizeof(Key)):
-            game.restart(&record.positions[0])
-            self.adviser.catch_up(game)
-        for ply in range(game.plies, record.plies):
-            game.append(record.moves[ply])
-            if read_clock(bounds) < give_up_at and not bounds.stopped:
-                self.adviser.catch_up(game)
-            else:
-                self.adviser.seen.append(record.moves[ply])
-                self.adviser.lines[0].count = self.adviser.lines[1].count = 0
+    cdef int engage(self, Consultant consultant, Record record) except -1:
+        cdef Worker *worker = self.worker
+        cdef double dearness = max(1.0, consultant.machine.layout.counsel_count / CHEAP_ADVICE)
+        consultant.machine.allowance = worker.valuations.allowance
+        consultant.follow(record, worker.bounds)
+        worker.maxims, worker.game_lines = &consultant.machine, consultant.lines
+        worker.advice_depth = worker.margins.advice_depth + <int>(2 * log(dearness))
+        worker.advice_work_before = consultant.machine.work
+        root_of(worker).has_guidance = False
         return 0
 
     cdef void set_width(self, int width, float cutoff) noexcept:
@@ -145,8 +140,6 @@ cdef class Searcher:
         """No one call of the table machine may use up the time, or keep a `stop` waiting."""
         cdef double work = min(max(seconds_left * WORK_PER_SECOND_LEFT, <double>LEAST_WORK), <double>MOST_WORK)
         self.worker.valuations.allowance = <uint64_t>work
-        if self.adviser is not None:
-            self.worker.maxims.allowance = <uint64_t>work
 
     cdef int set_root(self, Record record) except -1:
         cdef Node *root = root_of(self.worker)
@@ -194,10 +187,11 @@ cdef class Searcher:
         if self.adviser is None:
             return []
         cdef Node *root = root_of(self.worker)
-        root.has_guidance = False  # the machine's signatures are those of the last node that was advised
-        cdef const Guidance *guidance = guidance_at(self.worker, root)
-        cdef const Signatures *signatures = &self.worker.maxims.signatures
-        cdef int number, index = 0, wanted = from_chess_move(&root.position, move)
+        cdef Guidance *guidance = &self.adviser.guidance
+        cdef const Signatures *signatures = &self.adviser.machine.signatures
+        cdef int number, index = 0, wanted = from_chess_move(&root.position, move), plies = self.worker.root_index
+        cdef const Lines *lines = &self.adviser.lines[root.position.turn]
+        advise(&self.adviser.machine, &root.position, self.worker.keys, plies + 1, lines, guidance)
         while guidance.moves[index] != wanted:
             index += 1
         return [

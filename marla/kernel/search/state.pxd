@@ -1,6 +1,6 @@
 """All that one thread of a search knows."""
 
-from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t
+from libc.stdint cimport int8_t, int16_t, int64_t, uint8_t, uint64_t
 
 from marla.kernel.bitboards cimport Bitboard
 from marla.kernel.board cimport Key, Move, Position
@@ -29,17 +29,14 @@ cdef struct Histories:
     int16_t continuation[ARRIVALS + 1][ARRIVALS]  # by an earlier move; the last row is for none
     int16_t correction[3][2][CORRECTION_SLOTS]  # by the pawns, by White's pieces and by Black's
     int16_t move_correction[ARRIVALS + 1][7]  # by the move that led here, and what it captured
-    int16_t repute[2][MOVE_SLOTS]  # the running mean of a quiet move's favor, where the maxims were asked
 
 cdef enum:  # a move's standing with the maxims
     ALWAYS_ADVISED = 1
     BEYOND_WIDTH = 2
     STARTS_LINE = 4  # of play, or continues one
-    QUIET_MOVE = 8
 
 cdef struct Opinion:  # what the maxims say of one move
     int8_t favor  # the logarithm of its probability over an even share, in FAVOR_UNITs
-    int8_t quiet_favor  # the same among the quiet moves alone, which is what still holds a turn later
     uint8_t standing
 
 cdef struct CachedAdvice:
@@ -63,7 +60,7 @@ cdef struct Node:  # a position on the line being searched
     Move saver  # the latest defense at this ply, in a proof of mate
     bint is_advised
     bint has_guidance  # whole, in the worker, and not just opinions from the cache
-    const Opinion *opinions  # by slot: this node's advice, else the mover's latest on the line, else NULL
+    const Opinion *opinions  # by slot, once it is advised
     bint is_traced
     int line_length
     Move line[MAX_PLY]  # the best from here
@@ -118,6 +115,8 @@ cdef struct Worker:
     Margins margins
     Machine *valuations
     Machine *maxims  # NULL when no advice is taken
+    int advice_depth
+    uint64_t advice_work_before  # this search
     bint is_selective
     int width
     float cutoff_weight

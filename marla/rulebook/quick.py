@@ -1,0 +1,31 @@
+"""The maxims that a search can afford to ask below its root.
+
+The whole standard rulebook costs as much as a hundred nodes. So `quick.weights` names a few cheap maxims of it, with
+weights that were fitted without the others. Every maxim that is not a standard one is asked as it is.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from marla.rulebook.locations import shipped_folder
+from marla.rulebook.weights_file import read_weights
+
+if TYPE_CHECKING:
+    from marla.rulebook.book import Rulebook
+
+QUICK_WEIGHTS = "quick.weights"
+
+
+def abridged(book: Rulebook) -> Rulebook:
+    """The same rulebook, if it has none of the standard maxims."""
+    roots = [file for file in book.contents.files if file.shipped and file.path and file.path.stem == "standard"]
+    standard = [maxim for maxim in book.maxims if any(root.governs(maxim.file) for root in roots)]
+    if not standard:
+        return book
+    table = read_weights(shipped_folder() / QUICK_WEIGHTS)
+    kept = [maxim for maxim in standard if maxim.title in table]
+    weights = [
+        table[maxim.title].get(part, weight) for maxim in kept for part, weight in book.weights.by_part(maxim).items()
+    ]
+    return book.without(maxim for maxim in standard if maxim.title not in table).with_weights(kept, weights)
