@@ -4,11 +4,14 @@ KERNEL_SOURCES := $(shell find marla -name '*.pyx' -o -name '*.pxd' -o -name '*.
 RULEBOOK_SOURCES := $(shell find maxims grammars marla/language marla/compiler marla/rulebook marla/coach -name "*.maxims" -o -name "*.lark" -o -name "*.py")
 LIBRARIES := chess click filelock jinja2 lark numpy platformdirs prompt_toolkit rich wcwidth zstandard
 
-.PHONY: build test lint clean compiler
+.PHONY: build demo test lint clean compiler
 
 # Bytecode is written here since PYTHONDONTWRITEBYTECODE, where it is set, would double every command's start-up.
 build: .venv/built maxims/prebuilt
 	@$(BIN)/python -m compileall -qq marla $(foreach name,$(LIBRARIES),.venv/lib/*/site-packages/$(name)) || true
+
+demo: build
+	@docs/demo.sh
 
 test: build
 	$(BIN)/pytest -n 2
