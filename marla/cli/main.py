@@ -1,5 +1,6 @@
 """The `marla` command: finds the subcommand, and turns bad input into a message and exit status 1."""
 
+import gc
 import importlib
 import io
 import os
@@ -110,6 +111,8 @@ def marla(context: click.Context) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Starting up makes many objects and next to no garbage.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

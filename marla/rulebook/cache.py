@@ -21,7 +21,7 @@ from marla.storage.folders import cache_folder, read_cache, write_cache
 MOST_CACHED_BYTES = 256 << 20
 MOST_CACHED_FILES = 4_000
 _FOLDER = "rulebooks"
-_NOTE_TAKERS = ("fingerprint", "listening", "notebook", "notes", "noting")
+_CACHED_MODULES = ("fingerprint", "listening", "notebook", "notes", "noting", "weights_file")
 _recording: dict[str, bytes] | None = None
 
 
@@ -51,7 +51,7 @@ def code_version() -> str:
     package = Path(__file__).parents[1]
     folders = [shipped("grammars"), *(package / name for name in ("language", "compiler"))]
     sources = [path for folder in folders for path in sorted(folder.rglob("*")) if path.suffix in (".py", ".lark")]
-    sources += [package / "kernel" / "tables.py", *(package / "rulebook" / f"{name}.py" for name in _NOTE_TAKERS)]
+    sources += [package / "kernel" / "tables.py", *(package / "rulebook" / f"{name}.py" for name in _CACHED_MODULES)]
     return digest(repr(OPERATIONS), *(path.read_text(encoding="utf-8") for path in sources))
 
 

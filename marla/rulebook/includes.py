@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from marla.errors import InputError
@@ -83,7 +83,7 @@ class _Gatherer:
         if len(self._open) > MOST_NESTING:
             raise _Runaway(f"includes are nested too deep: the limit is {MOST_NESTING}")
         if identity not in self._finished:
-            self.visit(SourceFile(path, split(read_text(path), str(path))))
+            self.visit(SourceFile(path, _sentences_of(read_text(path), str(path))))
         return self._finished[identity]
 
     def _count(self, file: SourceFile) -> None:
@@ -96,6 +96,12 @@ class _Gatherer:
         else:
             return
         raise LanguageError([file.sentences[-1].problem(f"a rulebook, with all that it includes, may {limit}")])
+
+
+@lru_cache(maxsize=128)
+def _sentences_of(text: str, name: str) -> list[Sentence]:
+    """A change reads the rulebook more than once, and what it includes has seldom changed meanwhile."""
+    return split(text, name)
 
 
 def _target(include: Include, including: Path | None) -> Path:

@@ -73,7 +73,7 @@ class Notebook:
         shelves: Iterable[str],
         earlier: Notebook | None = None,
     ) -> None:
-        self._definitions = definitions
+        self._definitions: Mapping[str, Sentence] = definitions
         self._texts = {term: sentence.text for term, sentence in definitions.items()}
         self._own_shelf = own_shelf
         self._shelves = list(dict.fromkeys([own_shelf, *shelves] if own_shelf else shelves))
@@ -82,6 +82,8 @@ class Notebook:
         self._notes: dict[str, Note | None] = {}
         self._has_read: bool = earlier._has_read if earlier else False
         self._readings: dict[Sentence, Reading] = {}
+        if earlier and "reader" in vars(earlier) and earlier._definitions == definitions:
+            self.reader = earlier.reader
         self.new: set[str] = set()  # the sentences that no stored note served
 
     @cached_property

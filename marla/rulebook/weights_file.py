@@ -18,12 +18,14 @@ from pathlib import Path
 from typing import TypeAlias
 
 from marla.errors import InputError
+from marla.rulebook import cache
 from marla.rulebook.locations import SUFFIX, real
 from marla.storage.text import MEGABYTE, excerpt, read_text, tidy
 
 FORMAT = 1
 MAX_WEIGHT = 100.0
 MAX_WEIGHTS_BYTES = 64 * MEGABYTE
+CHARACTERS_WORTH_CACHING = 50_000
 FACTOR = "factor"
 
 # For each subject, its weights by part: "advice 1, to c3", "middlegame", "factor".
@@ -45,7 +47,17 @@ def weights_path(maxims_path: Path) -> Path:
 
 def read_weights(path: Path) -> WeightTable:
     """A missing file has no weights. A damaged one is refused."""
-    return parse_weights(read_text(path, MAX_WEIGHTS_BYTES), str(path)) if path.exists() else {}
+    if not path.exists():
+        return {}
+    text = read_text(path, MAX_WEIGHTS_BYTES)
+    if len(text) < CHARACTERS_WORTH_CACHING:
+        return parse_weights(text, str(path))
+    name = f"weights-{cache.digest(cache.code_version(), text)}"
+    if table := next(map(cache.from_json, cache.copies(name)), None):
+        return table
+    table = parse_weights(text, str(path))
+    cache.keep(name, cache.to_json(table))
+    return table
 
 
 def parse_weights(text: str, name: str) -> WeightTable:

@@ -35,7 +35,7 @@ def test_an_example_with_no_position_is_about_the_board(run):
 
 def test_a_mistake_does_not_end_the_dialogue(run):
     path = write("mine.maxims", "")
-    output = run(*TEACH, typed="undo\nMove a knigth.\nposition 8/8/8 w\nmoves e5\nshow nothing\nCastle.\n", status=1)
+    output = run(*TEACH, typed="undo\nMove a knigth.\nposition 8/8/8 w\nmoves e5\nshow zebra\nCastle.\n", status=1)
     assert "nothing to undo" in output and "knight" in output and "5 lines" in output
     assert path.read_text() == "Castle.\n"
 

@@ -40,6 +40,7 @@ FILE_WORDS = {
 }
 PLURAL_VERBS = {
     "is": "are",
+    "was": "were",
     "has": "have",
     "does": "do",
     "attacks": "attack",
@@ -48,7 +49,14 @@ PLURAL_VERBS = {
     "x-rays": "x-ray",
 }
 PARTICIPLES = {"attacks": "attacking", "defends": "defending", "pins": "pinning", "x-rays": "x-raying"}
-DENIALS = {"is": "is not", "can": "cannot", "has": "has not", "just": "has not just", "moved": "did not move"}
+DENIALS = {
+    "is": "is not",
+    "was": "was not",
+    "can": "cannot",
+    "has": "has not",
+    "just": "has not just",
+    "moved": "did not move",
+}
 
 
 def counted(number: int, noun: str) -> str:
