@@ -81,9 +81,7 @@ def main(path: str, games: str = "10", annotated: str | None = None) -> None:
         print(f"marked {len(blunders) - len(missed)} of {len(blunders)} blunders, in {len(played):,} moves")
         for mark in ("??", "?", "?!") if annotated else ():
             losses = [judge.loss(*turn[2:], CAREFUL) for turn in played if marks.get(turn[:2]) == mark]
-            print(
-                f"{mark}: Stockfish sees half a pawn lost in {sum(loss >= DESERVED for loss in losses)} of {len(losses)}"
-            )
+            print(f"{mark}: half a pawn is lost in {sum(loss >= DESERVED for loss in losses)} of {len(losses)}")
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ from marla.player.limits import Limits
 from marla.player.player import Player
 from marla.rulebook.book import Rulebook
 
-FULL_NODES = 50_000
-LEAST_NODES = 3_000
+FULL_NODES = 25_000
+LEAST_NODES = 2_000
 MOST_PLIES_AT_FULL_DEPTH = 1_000
 SECOND_LOOK = 4
 """How many times as long a move is searched once it seems to be a mistake."""

@@ -19,7 +19,7 @@ FORMATS = {".pgn": "pgn", ".html": "html", ".htm": "html"}
     "--nodes",
     type=click.IntRange(1),
     metavar="N",
-    help="Search N positions for each move. The default is 50,000, and fewer for more than a dozen games.",
+    help="Search N positions for each move. The default is 25,000, and fewer for more than a dozen games.",
 )
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Use N threads. The default is every core.")
 @rulebook_option

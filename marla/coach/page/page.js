@@ -148,7 +148,7 @@ function open() {
   document.querySelector("main").hidden = showsCard;
   if (byId("card")) byId("card").hidden = !showsCard;
   if (byId("chooser")) byId("chooser").value = showsCard ? "card" : article().id;
-  window.scrollTo(0, 0);
+  for (const pane of [window, byId("games")]) pane.scrollTo(0, 0);
   if (showsCard) drawDiagrams(byId("card"));
   else goTo(Number(ply ?? 0));
 }
