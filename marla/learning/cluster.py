@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 import time
 from collections.abc import Callable
@@ -16,7 +17,15 @@ from marla.storage.text import excerpt
 
 SECONDS_TO_CONNECT = 5
 SECONDS_WITHOUT_WORKERS = 30
+SECONDS_OF_SILENCE = 60
 SECONDS_BETWEEN_LOOKS = 2
+
+
+async def _shake_hands(address: str) -> None:
+    """Dask's client would wait for ever on a port that is open and silent, such as its own dashboard's."""
+    from distributed import Security, comm
+
+    (await comm.connect(address, SECONDS_TO_CONNECT, **Security().get_connection_args("client"))).abort()
 
 
 class Cluster(Workers):
@@ -32,10 +41,11 @@ class Cluster(Workers):
             raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786.")
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
+            asyncio.run(asyncio.wait_for(_shake_hands(address), SECONDS_TO_CONNECT))
             self._client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         except (ValueError, TypeError, OverflowError) as error:
             raise InputError(f"{self._address} is not a scheduler's address, such as tcp://127.0.0.1:8786.") from error
-        except (OSError, RuntimeError) as error:
+        except (OSError, RuntimeError, MemoryError) as error:
             raise InputError(f"The scheduler at {self._address} does not answer.") from error
         self._failures = (CancelledError, OSError, distributed.client.ClosedClientError)
         self._killed = distributed.KilledWorker
@@ -56,7 +66,7 @@ class Cluster(Workers):
         last_staffed = time.monotonic()
         try:
             while not self._is_ready(future):
-                if self._client.nthreads():
+                if self._client.nthreads(callback_timeout=SECONDS_OF_SILENCE):
                     last_staffed = time.monotonic()
                 elif time.monotonic() - last_staffed > SECONDS_WITHOUT_WORKERS:
                     raise InputError(f"The scheduler at {self._address} has no workers. Start one with `dask worker`.")

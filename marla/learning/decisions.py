@@ -44,7 +44,7 @@ class Decisions(NamedTuple):
     @property
     def firsts(self) -> Array:
         """The index of each position's first move."""
-        return np.cumsum(self.sizes) - self.sizes
+        return np.asarray(np.cumsum(self.sizes) - self.sizes)
 
     def batches(self, size: int) -> Iterator[Decisions]:
         """The positions in runs of about that many."""

@@ -22,13 +22,13 @@ from marla.learning.spill import Spill
 from marla.learning.workers import Workers
 
 BATCH = 512  # positions
-RATE = 0.3
-MOMENTUM = 0.8
+RATE = 0.5
+MOMENTUM = 0.6
 LEAST_STEPS = 300
-MOST_PASSES = 10
-POSITIONS_WANTED = 5_000_000  # fewer are gone through again
-BYTES_IN_MEMORY = 600 << 20
-BYTES_KEPT = 5 << 30  # for later passes, mostly on disk
+MOST_PASSES = 6
+POSITIONS_WANTED = 4_000_000  # fewer are gone through again
+BYTES_IN_MEMORY = 400 << 20
+BYTES_KEPT = 2 << 30  # for later passes, mostly on disk
 POSITIONS_FOR_CURVATURE = 120_000
 
 

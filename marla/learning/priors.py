@@ -34,7 +34,7 @@ class Spreads(NamedTuple):
 
 
 SPREADS = {
-    "maxim": Spreads(level=1.0, trained=0.25, squares=0.7, steps=0.4, ranks=0.6, kinds=2.0),
+    "maxim": Spreads(level=1.0, trained=0.25, squares=0.45, steps=0.35, ranks=0.5, kinds=1.5),
     "valuation": Spreads(level=0.3, trained=0.05, squares=0.12, steps=0.1, ranks=0.3, kinds=0.3),
     "drawishness": Spreads(level=0.25, trained=0.05, squares=1, steps=1, ranks=1, kinds=1),
 }

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from concurrent.futures import Future
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from marla.learning.model import Census, Fit, Matrix, Model, Progress, Shard, sy
 from marla.learning.packs import Array, Shelf
 from marla.learning.priors import Prior
 from marla.learning.solver import Quadratic, minimize
+from marla.learning.spill import Spill
 from marla.learning.workers import Workers
 
 BYTES_IN_A_ROUND = 600 << 20
@@ -29,7 +31,7 @@ NATS_A_WEIGHT = 0.003  # a step that gains less ends a fit. Chance alone moves t
 class Sample:
     """Collected games: shards, or futures of shards that stay with the workers."""
 
-    def __init__(self, model: Model[Any], workers: Workers, shards: Sequence[Any], positions: int) -> None:
+    def __init__(self, model: Model[Any], workers: Workers, shards: Sequence[Any] | Spill[Any], positions: int) -> None:
         self._model, self._workers, self._shards, self.positions = model, workers, shards, positions
 
     def at(self, point: Array) -> tuple[float, Array]:
@@ -46,7 +48,9 @@ class Sample:
 
     def beginning(self, share: int) -> Sample:
         count = math.ceil(len(self._shards) / share)
-        return Sample(self._model, self._workers, self._shards[:count], self.positions * count // len(self._shards))
+        return Sample(
+            self._model, self._workers, list(islice(self._shards, count)), self.positions * count // len(self._shards)
+        )
 
 
 class Rounds:
@@ -82,7 +86,7 @@ class Rounds:
         return min(max(math.ceil(whole / BYTES_IN_A_ROUND), 1), len(shelf))
 
     def _collect(self, shelf: Shelf, numbers: range, ready: dict[int, Future[Any]], census: Census) -> Sample:
-        shards = [ready.pop(n, None) or self._workers.submit(self._model.collect, shelf[n]) for n in numbers]
+        shards = [ready.pop(n) if n in ready else self._workers.submit(self._model.collect, shelf[n]) for n in numbers]
         before = census.positions
         for number, (_, places, tally) in zip(numbers, self._workers.map(_summary, shards), strict=True):
             census.count(shelf[number], places, tally)

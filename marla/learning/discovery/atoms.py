@@ -75,7 +75,6 @@ TRAITS = [
     "that is attacked by a weaker man",
     "that has moved",
     "that moved last turn",
-    "that can capture safely",
     "that defends a friendly attacked man",
     *(f"that attacks an enemy {man}" for man in ("man", "pawn", "piece")),
     *(f"that defends a friendly {man}" for man in ("pawn", "piece", "rook")),

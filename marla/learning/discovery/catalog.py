@@ -69,5 +69,5 @@ def meaning_of(book: Rulebook, text: str) -> Production | None:
         reading = book.contents.notebook.reader.read(only)
     except (LanguageError, ValueError):
         return None
-    plain = isinstance(reading.meaning, Production) and len(reading.meaning.advice) == 1 and not reading.warnings
-    return reading.meaning if plain else None
+    meaning = reading.meaning
+    return meaning if isinstance(meaning, Production) and len(meaning.advice) == 1 and not reading.warnings else None
