@@ -56,7 +56,8 @@ def write(name: str, book: Rulebook, entries: Iterable[Entry]) -> None:
 
 def build_valuations(masters: list[str], workers: Workers) -> None:
     book = Rulebook.load("valuations")
-    entries = trainable(book, valuations=True)
+    # Masters resign before the elementary mates, so those keep their written weights.
+    entries = [entry for entry in trainable(book, valuations=True) if "mates.maxims" not in entry.source.file]
     write(
         "valuations", fit(book, entries, Selection().lessons(GameReader(masters)), workers, afresh=True).book, entries
     )

@@ -88,6 +88,10 @@ class Logic(Items):
                 if self.shapes.of(select).linear & bit(variable) and self.shapes.of(select).cost < Cost.LOOP:
                     within = self._passing_with_some(variable, Some(select.variable, select.test), within, context)
                     return self._passing_in_turn(variable, test, within, context)
+            case m.Compare(m.Later(_, m.Size()), "<", m.Size(select), 0) if not self.shapes.uses(select, variable):
+                # There can be fewer only of something that there is.
+                within = graph.keep_if(within, graph.any(self.selected(select, context)))
+                return self._passing_in_turn(variable, test, within, context)
             case m.Compare() | m.After():
                 return None
             case _:
