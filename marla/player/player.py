@@ -182,10 +182,8 @@ def trust_bonuses(weights: dict[chess.Move, float], trust: int) -> dict[chess.Mo
 
 
 def _searchers(rulebook: Rulebook, settings: Settings, table: HashTable) -> list[Searcher]:
-    maxims, quick = (rulebook.advice_program, rulebook.quick.advice_program) if settings.advice else (None, None)
-    return [
-        Searcher(table, rulebook.valuation_program, maxims, quick, settings.margins) for _ in range(settings.threads)
-    ]
+    advice = rulebook.search_programs if settings.advice else None
+    return [Searcher(table, rulebook.valuation_program, advice, settings.margins) for _ in range(settings.threads)]
 
 
 def _authors(rulebook: Rulebook) -> list[int]:

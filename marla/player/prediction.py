@@ -78,9 +78,7 @@ class Predictor:
     def __init__(self, rulebook: Rulebook) -> None:
         self._rulebook = rulebook
         self._table = HashTable(HASH_MEGABYTES)
-        self._searcher = Searcher(
-            self._table, rulebook.valuation_program, rulebook.advice_program, rulebook.quick.advice_program, {}
-        )
+        self._searcher = Searcher(self._table, rulebook.valuation_program, rulebook.search_programs, {})
 
     def predict(self, board: chess.Board, nodes: int | None) -> list[Prediction]:
         evidence = self._gather(Record(board), Limits(nodes=USUAL_NODES if nodes is None else nodes))

@@ -26,7 +26,7 @@ from marla.rulebook.contents import Contents, Entry
 from marla.rulebook.includes import SourceFile, rulebook_text
 from marla.rulebook.judgements import Advice, Evaluation, Reason, Term, ranked
 from marla.rulebook.programs import Purpose, question_program, tables_for
-from marla.rulebook.quick import abridged
+from marla.rulebook.quick import abridged, rules_of
 from marla.rulebook.weights import Weights
 from marla.storage.text import unify_line_ends
 
@@ -155,10 +155,12 @@ class Rulebook:
         return Rulebook(self.contents, self.weights, hurried=True)
 
     @cached_property
-    def quick(self) -> Rulebook:
-        """What the search asks below its root."""
-        book = abridged(self)
-        return book.hurried() if self._hurried and book is not self else book
+    def search_programs(self) -> tuple[Program, Program, Program | None]:
+        """The advice for the root of a search, for its inner nodes, and for those near the leaves."""
+        quick, rules = (
+            book.hurried() if self._hurried and book is not self else book for book in (abridged(self), rules_of(self))
+        )
+        return self.advice_program, quick.advice_program, rules.advice_program if rules.maxims else None
 
     def with_weights(self, entries: Sequence[Entry], values: Iterable[float]) -> Rulebook:
         """A copy with other values for `weights.slots(entries)`."""

@@ -10,6 +10,7 @@ from marla.rulebook import cache, locations
 from marla.rulebook.book import Rulebook
 from marla.rulebook.parses import shared_parses
 from marla.rulebook.programs import small_tables
+from marla.rulebook.quick import abridged, rules_of
 
 
 def prebuild() -> None:
@@ -21,7 +22,8 @@ def prebuild() -> None:
             small_tables(book.contents, book.maxims, "advice")
             small_tables(book.contents, book.valuations, "valuations")
             book.tables("advice")
-            book.quick.tables("advice")
+            abridged(book).tables("advice")
+            rules_of(book).tables("advice")
             book.tables("traced advice")
             book.tables("valuations")
     shutil.rmtree(folder, ignore_errors=True)

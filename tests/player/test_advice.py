@@ -50,6 +50,13 @@ def test_what_is_always_advised_is_never_pruned():
     assert [len(branches), len(branches[0].replies)] == [4, 4]
 
 
+@pytest.mark.parametrize(("grade", "searched"), [("Always", True), ("Prefer to", False)])
+def test_a_rule_is_heard_even_at_the_leaves(grade, searched):
+    board = chess.Board("r3k3/ppp5/8/8/3p4/8/PPP1n3/QQ2K3 w - - 0 1")
+    best = max(tree(f"{MATERIAL} {grade} move a rook.", board, 2), key=lambda branch: branch.centipawns)
+    assert ({"a8b8", "a8c8", "a8d8"} <= {reply.move.uci() for reply in best.replies}) == searched
+
+
 @pytest.mark.parametrize(("ending", "keeps_at_it"), [(", and keep at it.", True), (".", False)])
 def test_a_line_of_play_carries_down_the_tree_and_through_the_game(ending, keeps_at_it):
     text = f"{MATERIAL} Prefer to move a knight. If you have a pawn on h2, advance it{ending}"

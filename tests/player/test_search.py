@@ -109,6 +109,11 @@ def test_the_loser_finds_a_stalemate(player):
     assert choice.centipawns == 0
 
 
+@pytest.mark.parametrize("depth", range(1, 8))
+def test_a_free_piece_is_taken_at_every_depth(player, depth):
+    assert player.choose(played("e4 e5 Nf3 Nc6 Ng5"), depth=depth).move.uci() == "d8g5"
+
+
 def test_the_game_before_the_search_counts_for_repetition(player):
     board = played("Qb2+ Kg8 Qb1 Kh8", "7k/8/8/8/8/8/8/KQ6 w - - 0 1")
     again = board.parse_san("Qb2+")

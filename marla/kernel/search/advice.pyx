@@ -61,6 +61,17 @@ cdef const Guidance *guidance_at(Worker *worker, Node *node) noexcept nogil:
     return guidance
 
 
+cdef void hear_rules(Worker *worker, Node *node) noexcept nogil:
+    """Too near the leaves for all the advice, the rules alone are asked before a move is pruned."""
+    cdef Guidance *guidance = &worker.guidance[node.ply]
+    cdef Opinion *by_slot = worker.opinions[node.ply]
+    cdef int index
+    advise(worker.rules, &node.position, worker.keys, worker.root_index + node.ply + 1, NULL, guidance)
+    for index in range(guidance.count):
+        by_slot[move_slot(guidance.moves[index])].standing = ALWAYS_ADVISED * has_move(&guidance.insisted, index)
+    node.opinions, node.has_heard_rules, worker.next_poll = by_slot, True, 0
+
+
 cdef const Lines *lines_at(Worker *worker, Node *node) noexcept nogil:
     """The mover's lines of play: those that it followed at its last turn, with their men where they now stand."""
     cdef Lines *lines = &worker.lines_of_play[node.ply]

@@ -25,7 +25,7 @@ cdef inline void arrive(Worker *worker, Node *node) noexcept nogil:
     (node - 1).continuation = worker.histories.continuation[(node - 1).arrival]
     worker.keys[worker.root_index + node.ply] = node.position.key
     node.double_extensions = (node - 1).double_extensions
-    node.is_traced = node.is_advised = node.has_guidance = False
+    node.is_traced = node.is_advised = node.has_guidance = node.has_heard_rules = False
 
 
 cdef inline Node *descend(Worker *worker, Node *node, Move move) noexcept nogil:

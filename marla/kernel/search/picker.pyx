@@ -6,9 +6,9 @@ from marla.kernel.bitboards cimport QUEEN, bit
 from marla.kernel.board cimport NO_MOVE, Position, captured_kind, destination_of, moving_kind, promotion_of
 from marla.kernel.exchange cimport STRENGTH, exchange_at_least
 from marla.kernel.moves cimport is_check, is_legal, legal_moves, noisy_moves, quiet_moves
-from marla.kernel.search.advice cimport consult, favor_of
+from marla.kernel.search.advice cimport consult, favor_of, is_always_advised
 from marla.kernel.search.history cimport HISTORY_LIMIT, is_quiet, noisy_history, quiet_history
-from marla.kernel.search.state cimport ALWAYS_ADVISED, BEYOND_WIDTH, FAVOR_UNIT, has_standing
+from marla.kernel.search.state cimport BEYOND_WIDTH, FAVOR_UNIT, has_standing
 
 
 cdef void start_picking(Picker *picker, const Node *node, Move hash_move, Scope scope) noexcept nogil:
@@ -93,7 +93,7 @@ cdef inline void list_quiet_moves(Picker *picker, Worker *worker, Node *node) no
         picker.scores[index] = promise_of(worker, node, picker.moves[index])
 
 
-cdef inline Move next_quiet_move(Picker *picker, const Node *node) noexcept nogil:
+cdef inline Move next_quiet_move(Picker *picker, Worker *worker, Node *node) noexcept nogil:
     cdef Move move
     while picker.next < picker.end:
         if picker.scope == ALL_MOVES:
@@ -101,7 +101,7 @@ cdef inline Move next_quiet_move(Picker *picker, const Node *node) noexcept nogi
         else:
             move = picker.moves[picker.next]
             picker.next += 1
-            if not (has_standing(node, move, ALWAYS_ADVISED) or is_check(&node.position, &node.checks, move)):
+            if not (is_check(&node.position, &node.checks, move) or is_always_advised(worker, node, move)):
                 continue
         if move != picker.hash_move and move != picker.killer:
             return move
@@ -133,7 +133,7 @@ cdef Move pick_move(Picker *picker, Worker *worker, Node *node) noexcept nogil:
         list_quiet_moves(picker, worker, node)
         picker.stage = QUIET
     if picker.stage == QUIET:
-        move = next_quiet_move(picker, node)
+        move = next_quiet_move(picker, worker, node)
         if move:
             return move
         picker.stage, picker.next = BAD_NOISY, 0

@@ -2,7 +2,7 @@
 
 from marla.kernel.board cimport Move, captured_kind, promotion_of
 from marla.kernel.exchange cimport STRENGTH, exchange_at_least
-from marla.kernel.search.advice cimport favor_of
+from marla.kernel.search.advice cimport favor_of, is_always_advised
 from marla.kernel.search.history cimport HISTORY_LIMIT, is_quiet
 from marla.kernel.search.line cimport has_pieces
 from marla.kernel.search.scores cimport CENTIPAWNS, INFINITE, SLOWEST_MATE, clamp, is_mate
@@ -139,20 +139,27 @@ cdef inline bint loses_more_than(const Node *node, const Candidate *candidate, i
     return not exchange_at_least(&node.position, candidate.move, -(centipawns // CENTIPAWNS))
 
 
-cdef inline bint is_pruned(
-    const Worker *worker, const Node *node, Visit *visit, const Candidate *candidate
+cdef inline bint looks_bad(
+    const Worker *worker, const Node *node, const Visit *visit, const Candidate *candidate, int depth
 ) noexcept nogil:
-    if has_standing(node, candidate.move, ALWAYS_ADVISED) or not has_an_escape(visit) or not has_pieces(&node.position):
-        return False
-    cdef int depth = max(0, visit.depth - 1 - (usual_reduction(worker, visit) - candidate.merit) // ONE_PLY)
-    cdef int hope = hope_of(worker, node, candidate, depth)
-    if hope <= visit.alpha:
-        # The move might have scored that much, so the node must not be remembered as worse.
-        visit.best_score = visit.best_score if is_mate(visit.best_score) else max(visit.best_score, hope)
-        return True
     if candidate.gives_check or not candidate.is_quiet:
         return loses_more_than(node, candidate, worker.margins.noisy_exchange_margin * visit.depth)
     return (
         has_bad_history(worker, visit, candidate)
         or loses_more_than(node, candidate, worker.margins.quiet_exchange_margin * depth * depth)
     )
+
+
+cdef inline bint is_pruned(Worker *worker, Node *node, Visit *visit, const Candidate *candidate) noexcept nogil:
+    if not has_an_escape(visit) or not has_pieces(&node.position):
+        return False
+    cdef int depth = max(0, visit.depth - 1 - (usual_reduction(worker, visit) - candidate.merit) // ONE_PLY)
+    cdef int hope = hope_of(worker, node, candidate, depth)
+    if hope > visit.alpha and not looks_bad(worker, node, visit, candidate, depth):
+        return False
+    if is_always_advised(worker, node, candidate.move):
+        return False
+    if hope <= visit.alpha and not is_mate(visit.best_score):
+        # The move might have scored that much, so the node must not be remembered as worse.
+        visit.best_score = max(visit.best_score, hope)
+    return True

@@ -53,10 +53,12 @@ cdef class Searcher:
     cdef Evaluator evaluator
     cdef Consultant adviser  # at the root, and throughout a selective search
     cdef Consultant quick_adviser  # elsewhere; it may be the same
+    cdef Consultant rules
     cdef Control control
     cdef public object interruption
 
-    def __cinit__(self, HashTable table not None, valuations, maxims, quick_maxims, margins):
+    def __cinit__(self, HashTable table not None, valuations, advice, margins):
+        """`advice` is None, or three programs: all the maxims, the quick ones, and the rules or None."""
         self.worker = <Worker *>calloc(1, sizeof(Worker))
         if not self.worker:
             raise MemoryError
@@ -64,9 +66,8 @@ cdef class Searcher:
         self.worker.table = &table.table
         self.evaluator = Evaluator(valuations)
         self.worker.valuations = &self.evaluator.machine
-        if maxims is not None:
-            self.adviser = Consultant(maxims)
-            self.quick_adviser = self.adviser if quick_maxims is maxims else Consultant(quick_maxims)
+        if advice is not None:
+            self.appoint(advice[0], advice[1], advice[2])
         self.worker.owner = <void *>self
         self.worker.margins = margins_with(margins)
         self.fill_reductions()
@@ -78,6 +79,13 @@ cdef class Searcher:
             PyMem_Free(self.worker.keys)
             PyMem_Free(self.worker.trace.branches)
             free(self.worker)
+
+    cdef appoint(self, maxims, quick_maxims, rules):
+        self.adviser = Consultant(maxims)
+        self.quick_adviser = self.adviser if quick_maxims is maxims else Consultant(quick_maxims)
+        if rules is not None:
+            self.rules = Consultant(rules)
+            self.worker.rules = &self.rules.machine
 
     cdef void fill_reductions(self) noexcept:
         cdef int depth, number, base = self.worker.margins.reduction_base, growth = self.worker.margins.reduction_growth
@@ -140,6 +148,8 @@ cdef class Searcher:
         """No one call of the table machine may use up the time, or keep a `stop` waiting."""
         cdef double work = min(max(seconds_left * WORK_PER_SECOND_LEFT, <double>LEAST_WORK), <double>MOST_WORK)
         self.worker.valuations.allowance = <uint64_t>work
+        if self.worker.rules:
+            self.worker.rules.allowance = <uint64_t>work
 
     cdef int set_root(self, Record record) except -1:
         cdef Node *root = root_of(self.worker)

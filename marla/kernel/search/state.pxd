@@ -59,6 +59,7 @@ cdef struct Node:  # a position on the line being searched
     Move killer
     Move saver  # the latest defense at this ply, in a proof of mate
     bint is_advised
+    bint has_heard_rules  # so that its opinions hold what `always` advises, if nothing else
     bint has_guidance  # whole, in the worker, and not just opinions from the cache
     const Opinion *opinions  # by slot, once it is advised
     bint is_traced
@@ -115,6 +116,7 @@ cdef struct Worker:
     Margins margins
     Machine *valuations
     Machine *maxims  # NULL when no advice is taken
+    Machine *rules  # the user's maxims that say `always`; NULL if there are none
     int advice_depth
     uint64_t advice_work_before  # this search
     bint is_selective
