@@ -34,12 +34,15 @@ class BuildKernel(build_ext):
             sys.exit(f"MARLA needs a C compiler, and {compiler[0]} was not found. Install gcc or clang, or set CC.")
         super().run()
         # A sanitized kernel loads only under its sanitizer, so `make fuzz` copies the caches instead.
-        if not self.inplace and not EXTRA_FLAGS:
+        if (self.editable_mode or not self.inplace) and not EXTRA_FLAGS:
             self.prebuild_rulebooks()
 
     def prebuild_rulebooks(self) -> None:
         """A package without these caches still works: its first run takes longer."""
-        if subprocess.run([sys.executable, "-B", "-m", "marla.coach.prebuild"], cwd=self.build_lib).returncode:
+        # In a checkout, the data folders are beside the package.
+        script = "import marla; marla.__path__.append('.'); import marla.coach.prebuild as step; step.main()"
+        folder = "." if self.editable_mode else self.build_lib
+        if subprocess.run([sys.executable, "-B", "-c", script], cwd=folder).returncode:
             self.warn("the shipped rulebooks could not be compiled ahead of time")
 
 

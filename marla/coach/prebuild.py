@@ -22,9 +22,13 @@ def prebuild() -> None:
         (cache.prebuilt_folder() / name).write_bytes(zlib.compress(data))
 
 
-if __name__ == "__main__":
+def main() -> None:
     try:
         rulebooks.prebuild()
         prebuild()
     except (InputError, LanguageError) as error:
         sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,11 +1,8 @@
 """Reads and compiles the shipped rulebooks while the package is built, so that a first run is as quick as any other."""
 
 import shutil
-import sys
 import zlib
 
-from marla.errors import InputError
-from marla.language.problems import LanguageError
 from marla.rulebook import cache, locations
 from marla.rulebook.book import Rulebook
 from marla.rulebook.parses import shared_parses
@@ -30,10 +27,3 @@ def prebuild() -> None:
     folder.mkdir()
     for name, data in built.items():
         (folder / name).write_bytes(zlib.compress(data))
-
-
-if __name__ == "__main__":
-    try:
-        prebuild()
-    except (InputError, LanguageError) as error:
-        sys.exit(str(error))
