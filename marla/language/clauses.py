@@ -1,5 +1,6 @@
 """The forms of a named condition: said of the opponent, and denied."""
 
+import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
@@ -74,6 +75,16 @@ def said_of_the_opponent(clause: str) -> str:
     else:
         subject, rest = ["your opponent's"], words[1:]
     return " ".join([*subject, *("their" if word == "your" else word for word in rest)])
+
+
+def denial_of(clause: str) -> str:
+    """For "you are in check", "you are not in check". Nothing, where there is no such short way."""
+    opening = re.match(r"(you|your opponent|it|material|the position|the center) (are|is|can|may still) ", clause)
+    if not opening:
+        return ""
+    verb = {"can": "cannot", "may still": "may no longer"}.get(opening[2], f"{opening[2]} not")
+    is_defined = opening[2] == "may still" and not clause[opening.end() :].startswith("castle")
+    return "" if is_defined else f"{opening[1]} {verb} {clause[opening.end() :]}"
 
 
 def _third_person(verb: str) -> str:

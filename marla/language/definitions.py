@@ -66,13 +66,20 @@ class Definitions:
         self._failures[term] = error
         return error
 
+    def _object(self, term: Term, builder: StatementBuilder) -> Phrase | None:
+        head, text = term.definition, term.sentence.text
+        if not head.noun:
+            return Phrase(0, lexicon.THING) if head.takes_object else None
+        start = next(word.start for word in scan(text)[2:] if word.text in ("a", "an"))
+        return builder.closed_phrase(self._parser.parse(text, "phrase", start, head.body - 1))
+
     def _read(self, term: Term) -> Body:
         builder, resolver = StatementBuilder(), ClauseResolver(term)
         form, text = term.definition.form, term.sentence.text
         rule = {Form.NOUN: "phrase", Form.VERB: "strategy"}.get(form, "condition")
         node = self._parser.parse(text, rule, term.definition.body, end_of(term.sentence))
         if form is Form.VERB:
-            body = _verb(term, builder.strategy(node), resolver)
+            body = _verb(term, builder.strategy(node), self._object(term, builder), resolver)
         elif form is Form.NOUN:
             body = _noun(term, builder.closed_phrase(node), resolver)
         elif form is Form.CLAUSE:
@@ -103,8 +110,11 @@ def _circle(terms: list[Term]) -> LanguageError:
     return LanguageError([first.sentence.problem(message)])
 
 
-def _verb(term: Term, action: Action, resolver: ClauseResolver) -> Body:
-    parameter = resolver.mentions.topic = Phrase(0, lexicon.THING) if term.definition.takes_object else None
+def _verb(term: Term, action: Action, parameter: Phrase | None, resolver: ClauseResolver) -> Body:
+    if parameter and term.definition.noun:
+        resolver.phrase(parameter)
+        resolver.mentions.visible.clear()
+    resolver.mentions.topic = parameter
     resolver.action(action, Whose())
     if parameter and not any(isinstance(node, Phrase) and node.referent is parameter for node in walk(action)):
         raise Mistake('say "it" where the "something" belongs', action.at)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, TypeAlias
 
+from marla.language.lexicon import SAYINGS
 from marla.language.numbers import number_of
 from marla.language.words import Word, scan, stem
 
@@ -51,7 +52,7 @@ class Definition:
     form: Form
     body: int  # where in the sentence's text the defining words start
     adjective: str = ""
-    noun: str = ""  # what the adjective is said of
+    noun: str = ""  # what the adjective is said of, or the verb is done to
     takes_object: bool = False
     particle: str = ""  # the words after the object, as in "To drive something away"
 
@@ -68,7 +69,7 @@ VERDICTS: dict[str, Verdict] = {"a": "advises", "w": "warns against", "i": "igno
 
 MAY_DEFINE = re.compile(r"^to\b|\b(?:is|are|when|whenever|if)\b|['’]s\b", re.IGNORECASE)
 JUDGES = re.compile(
-    r"\bis (?:a )?(?:asset|liability|worth)\b(?! \w+ (?:when|whenever|if)\b)|\b(?:belong|should|must)\b"
+    r"\bis (?:a )?(?:asset|liability|worth|drawish$)\b(?! \w+ (?:when|whenever|if)\b)|\b(?:belong|should|must)\b"
     r"|^it is (?:drawish|a draw|drawn) (?:when|whenever|if)\b"
     r"|^it is (?:\w+ ){0,3}(?:good|bad|best|better|wise|unwise|wrong|important|mistake|idea) (?:not )?to\b"
     r"|^it is (?:good|bad|a (?:dis)?advantage|a weakness) (?:when|whenever|if)\b|\b(?:ought|need) to\b"
@@ -80,8 +81,42 @@ PRAISE = re.compile(
     r" (?:[.,]|in|on|behind|next|near|unless|during)(?!\w)"
 )
 CONDITIONAL = {"when", "whenever", "if"}
-NEVER_IN_A_NAME = CONDITIONAL | {"unless", "that", "which", "you", "there", "it", "he", "they", ",", "(", ")", ":"}
-OPENS_ADVICE = {"in", "with", "against", "unless", "once", "while", "make", "ensure", "having", "always", "never", "do"}
+NEVER_IN_A_NAME = CONDITIONAL | {
+    "unless",
+    "until",
+    "where",
+    "so",
+    "that",
+    "which",
+    "you",
+    "there",
+    "it",
+    "he",
+    "they",
+    ",",
+    "(",
+    ")",
+    ":",
+}
+OPENS_ADVICE = {
+    "in",
+    "with",
+    "against",
+    "unless",
+    "once",
+    "while",
+    "make",
+    "ensure",
+    "after",
+    "avoid",
+    "keep",
+    "leave",
+    "try",
+    "having",
+    "always",
+    "never",
+    "do",
+}
 OPENS_A_CLAUSE = {"you", "your", "it", "there", "the"}
 IMPERSONAL_IT = re.compile(r"\bit is (?:not )?(?:a|before|after|your)\b")
 PLAIN_NOUNS = {"king", "queen", "rook", "bishop", "knight", "pawn", "piece", "man", "square", "file", "diagonal"}
@@ -130,7 +165,7 @@ def _definition(text: str) -> Definition | None:
         return None
     if words[0].text == "to":
         return _verb(text, words)
-    if words[0].text in OPENS_ADVICE:
+    if words[0].text in OPENS_ADVICE or (words[0].text in SAYINGS and words[1:] and words[1].stem in ("a", "your")):
         return None
     when = next((index for index, word in enumerate(words) if word.text in CONDITIONAL), None)
     if when == 0 or JUDGES.search(" ".join(word.stem for word in words[: None if when is None else when + 1])):
@@ -189,9 +224,21 @@ def _verb(text: str, words: list[Word]) -> Definition | None:
     end = texts.index("something") if "something" in texts[:comma] else comma
     if end < 2:
         return None
+    article = next((at for at in range(2, comma) if texts[at] in ("a", "an")), 0)
+    if end == comma and article and words[comma - 1].stem in PLAIN_NOUNS and _needs_an_object(texts[comma:]):
+        term = _spelling(text, words[1:article])  # "To develop a piece, move it ..."
+        noun = _spelling(text, words[article:comma])
+        return Definition(term, term_key(f"to {term}"), Form.VERB, words[comma].end, noun=noun, takes_object=True)
     term, particle = _spelling(text, words[1:end]), _spelling(text, words[end + 1 : comma])
     key = term_key(f"to {term} {particle}")
     return Definition(term, key, Form.VERB, words[comma].end, takes_object=end < comma, particle=particle)
+
+
+def _needs_an_object(body: list[str]) -> bool:
+    """Whether "it" comes before any noun that it could stand for."""
+    return next((word for word in body if word == "it" or stem(word) in PLAIN_NOUNS), "") == "it" or (
+        "it" in body and "with" not in body and "so" not in body
+    )
 
 
 def _spelling(text: str, words: list[Word]) -> str:

@@ -96,7 +96,12 @@ def _clash(facts: list[m.Test]) -> bool:
     ):
         return True
     men = _men(facts, relations)
-    return not all(men.values()) or _too_many_kings(facts, men) or _has_no_square(facts, men)
+    return (
+        not all(men.values())
+        or _too_many_kings(facts, men)
+        or any(map(_too_many_men, facts))
+        or _has_no_square(facts, men)
+    )
 
 
 def _shape(test: m.Test) -> object:
@@ -142,6 +147,17 @@ def _men(facts: list[m.Test], relations: list[m.Related]) -> dict[m.Variable, fr
             allowed = [pair for pair in product(could_be(first), could_be(second)) if PAIRS[fact.relation](*pair)]
             men[first], men[second] = (frozenset(pair[end] for pair in allowed) for end in (0, 1))
     return men
+
+
+def _too_many_men(fact: m.Test) -> bool:
+    """One move has one mover and one victim."""
+    if not isinstance(fact, m.Count) or fact.comparison in ("<", "<=") or fact.number + (fact.comparison == ">") < 2:
+        return False
+    man, test = fact.select.variable, fact.select.test
+    relations = (part for part in (test.parts if isinstance(test, m.And) else [test]) if isinstance(part, m.Related))
+    return man.domain == m.MEN and any(
+        part.relation in (Relation.MOVES, Relation.CAPTURES) and part.variables[1] == man for part in relations
+    )
 
 
 def _too_many_kings(facts: list[m.Test], men: dict[m.Variable, frozenset[Man]]) -> bool:

@@ -11,6 +11,7 @@ from marla.language.vocabulary import Senses, Vocabulary
 from marla.language.words import Word
 
 SAN = re.compile(r"[kqrbn]?[a-h]?[1-8]?x?[a-h][1-8](=?[qrbn])?|[o0]-[o0](-[o0])?")
+LETTERS = re.compile(r"(?:[a-h]-|[b-h])(?: (?:, or|, and|,|or|and) [a-h]-?)+[ -]?(file|pawn)\b")
 NO_SENSES: Senses = {}
 
 
@@ -38,17 +39,25 @@ def tokens_of(words: Sequence[Word], vocabulary: Vocabulary, barred: Container[t
     while index < len(words):
         length, senses = _longest_name(stems, index, vocabulary, barred)
         text = words[index].text
+        if not senses and (whole := _with_shared_ending(stems, index)):
+            senses = vocabulary.senses[whole,]
         if length == 1 and (number := leading_number([word.text for word in words[index : index + 2]])):
             length, senses = number[1], senses | {"NUMBER": number[0]}
         elif length == 1 and not text.isalpha() and SAN.fullmatch(text):
             senses = senses | {"SAN": _as_a_move(words[index])}
         if "VERB" in senses and text.endswith("s") and not stems[index].endswith("s"):
             # "attacks" says what a man does, and is never advice.
-            senses = {word_class: sense for word_class, sense in senses.items() if word_class != "VERB"}
+            senses = {"DOES" if word_class == "VERB" else word_class: sense for word_class, sense in senses.items()}
         classes = frozenset([*senses, stems[index]] if length == 1 and stems[index] in own_words else senses)
         tokens.append(Token(classes, senses, words[index : index + length], index))
         index += length
     return tokens
+
+
+def _with_shared_ending(stems: tuple[str, ...], index: int) -> str:
+    """For the "c-" of "the c- or d-file", "c-file"."""
+    series = LETTERS.match(" ".join(stems[index : index + 18]))
+    return f"{stems[index][0]}-{series[1]}" if series else ""
 
 
 def _as_a_move(word: Word) -> str:

@@ -59,7 +59,7 @@ def nouns() -> Iterator[tuple[str, Noun]]:
     for noun in (*COMMON_NOUNS, *WINGS.values()):
         yield noun.name, noun
     yield from (("heavy piece", MAJOR_PIECE), ("chessman", MAN), ("chessmen", MAN), ("flank", REGIONS[-1]))
-    yield from ((words, MAN) for words in ("anything", "something", "everything"))
+    yield from ((words, MAN) for words in ("anything", "something", "everything", "thing"))
     yield from (
         ("board", _named("board", Sort.REGION, BOARD)),
         ("half", HALF),
@@ -69,7 +69,7 @@ def nouns() -> Iterator[tuple[str, Noun]]:
     for name, noun in SQUARES.items():
         yield from ((name, noun), (f"square {name}", noun), (f"{name} square", noun))
     for side in ("king", "queen"):
-        yield from ((words, WINGS[f"{side}side"]) for words in (f"{side} side", f"{side} 's side"))
+        yield from ((words, WINGS[f"{side}side"]) for words in (f"{side} side", f"{side}'s side"))
     yield from _files()
     yield from _ranks()
     yield from _diagonals()
@@ -82,7 +82,7 @@ def _files() -> Iterator[tuple[str, Noun]]:
         yield from ((file.name, file), (pawn.name, pawn))
         if letter in "de":
             owner = "queen" if letter == "d" else "king"
-            yield from ((f"{owner} pawn", pawn), (f"{owner} 's pawn", pawn))
+            yield from ((f"{owner} pawn", pawn), (f"{owner}'s pawn", pawn))
         if letter != "a":  # "a file" is any file
             yield from ((f"{letter} file", file), (f"{letter} pawn", pawn))
 
@@ -201,6 +201,7 @@ class Saying(NamedTuple):
     verb: str
     modifier: str = ""
     needs_destination: bool = False
+    is_entering: bool = False  # its object is where to
 
 
 SAYINGS = {name: Saying(name) for name in VERBS} | {
@@ -234,14 +235,17 @@ SAYINGS = {name: Saying(name) for name in VERBS} | {
 }
 SYNONYMS = {
     Saying("move", needs_destination=True): "get, send, shift, swing, slide, transfer, position, station, plant, "
-    "walk, run, head, go, land, step, reroute, relocate, maneuver",
-    Saying("move"): "move away",
+    "walk, run, head, go, land, step, reroute, relocate, maneuver, swing over, bring over",
+    Saying("move"): "move away, move over",
+    Saying("move", is_entering=True): "reach, enter, invade, penetrate",
+    Saying("give mate"): "mate in one, give mate in one, checkmate in one, deliver mate in one",
     Saying("advance"): "march, move forward, move up, push forward, bring forward, bring up",
     Saying("retreat"): "withdraw, move back, move backward, pull back, bring back, drop back",
     Saying("capture"): "grab, snatch, pick off, pick up",
     Saying("recapture"): "capture back, retake",
     Saying("trade"): "trade off, exchange off, swap off, trade away",
-    Saying("attack"): "hit, target, pressure, put pressure on, pile up on, pile on, aim at, go after, cover, "
+    Saying("attack"): "hit, target, pressure, put pressure on, put more pressure on, "
+    "add pressure on, pile up on, pile on, aim at, go after, cover, "
     "take control of, fight for",
     Saying("defend"): "reinforce, back up",
     Saying("create"): "establish, form, set up, obtain",
@@ -250,11 +254,12 @@ SYNONYMS = {
     Saying("repeat the position"): "repeat moves, repeat positions",
 }
 SAYINGS |= {words: saying for saying, all_words in SYNONYMS.items() for words in all_words.split(", ")}
-PARTICLES = ("out", "off", "away", "up", "down", "back", "backward", "forward")  # these may follow the object
+PARTICLES = ("out", "off", "away", "up", "down", "back", "backward", "forward", "over")  # these may follow the object
 # Verbs as nouns. None stands for a threat, which is to win a man.
 DEEDS: dict[str, Saying | None] = {
     **{name: SAYINGS[name] for name in ("move", "advance", "push", "retreat", "capture", "recapture", "trade")},
     **{name: SAYINGS[name] for name in ("exchange", "sacrifice", "fork", "pin", "check", "mate", "checkmate")},
+    "mate in one": SAYINGS["mate"],
     "promotion": SAYINGS["promote"],
     "repetition": SAYINGS["repeat the position"],
     "threat": None,

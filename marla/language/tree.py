@@ -65,6 +65,8 @@ class Phrase:
     other: bool = False
     plural: bool = False
     is_grouped: bool = False  # in parentheses
+    is_unspoken: bool = False  # the "it" that `on the same file` leaves out
+    says_both: bool = False
     relative: str = ""  # "stronger" or "weaker", as in `a stronger man`
     adjectives: list[Qualifier] = field(default_factory=list)
     qualifiers: list[Qualifier] = field(default_factory=list)

@@ -168,7 +168,9 @@ class Vocabulary:
         for term in terms:
             name = stems(term.name)
             self._add(name, "CLAUSE", Clause(term, Side.YOU, negated=False))
-            if name[:3] == ("it", "is", "a"):
+            if name[:2] == ("you", "has") and name[2:] and name[2].endswith("ed"):
+                self._add((f"{name[2][:-2]}ing", *name[3:]), "DONE", term)
+            elif name[:3] == ("it", "is", "a"):
                 self._add(name[3:], "PHASE", term)
             elif name[:2] == ("it", "is"):
                 self._add(name[2:], "MOMENT", term)

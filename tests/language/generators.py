@@ -29,6 +29,8 @@ WORDS = {
     "PARTICIPLE": ["captured", "attacked", "defended", "pushed", "pinned", "blockaded"],
     "DEED": ["checks", "captures", "trades", "threats", "moves"],
     "POSSESSION": ["initiative"],
+    "DOES": ["creates", "gives check", "captures"],
+    "DONE": ["castling"],
     "MOMENT": ["early"],
 }
 

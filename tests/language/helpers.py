@@ -16,6 +16,7 @@ CASES = Path(__file__).parent / "cases"
 PARSES = {}
 MORE_TERMS = """
 It is early when it is before move 11.
+You have castled when your king is on g1.
 You have the initiative when you can give check safely.
 """
 

@@ -3,7 +3,7 @@
 from marla.language.building.attaching import OpenNoun, OpenVerb
 from marla.language.building.conditions import ConditionBuilder
 from marla.language.building.nouns import NOMINALS, adjectives_of
-from marla.language.lexicon import SAYINGS, VERBS
+from marla.language.lexicon import ALLOW, PREVENT, SAYINGS, VERBS
 from marla.language.meaning import Grade, Side
 from marla.language.parser import Node
 from marla.language.problems import Mistake
@@ -12,6 +12,7 @@ from marla.language.tree import (
     SOME,
     Action,
     Condition,
+    Connective,
     Counsel,
     Exists,
     GameState,
@@ -37,13 +38,18 @@ GRADES = {
 
 
 class AdviceBuilder(ConditionBuilder):
-    def counsels(self, node: Node) -> list[Counsel]:
+    def counsels(self, node: Node, clauses: list[Condition]) -> list[Counsel]:
         core = node.children[-1]
         if core.name == "preference":
             return [
                 Counsel(Grade.SUGGESTION, bool(warns), self._advised(part)) for warns, part in enumerate(core.children)
             ]
         grade, warns = GRADES.get(node.which(*GRADES), (Grade.HINT, False))
+        if core.name in ("do_it", "stop_it"):
+            return [Counsel(grade, warns, _as_just_said(core, clauses))]
+        if core.name == "watch_out":
+            with self.open.apart():
+                return [Counsel(grade, True, Action(core.at, ALLOW, parts=[self.action(core.children[0])]))]
         if core.name in ("duty", "belonging"):
             grade, warns = Grade.RULE if core.find("obliged", "not_ever") else grade, bool(core.find("not", "not_ever"))
         # To keep something so is not to undo it.
@@ -131,6 +137,21 @@ class AdviceBuilder(ConditionBuilder):
         said[0].negated ^= negated
         return said
 
+    def go_on(self, action: Action, links: list[Node]) -> None:
+        with self.open.apart():
+            self.open.words.append(OpenVerb(action))
+            self.links(links)
+
+    def consequence(self, node: Node) -> Modifier:
+        """`if it gives mate`, `unless it loses material`."""
+        if node.name == "if_safe":
+            return Modifier(node.at, "safely")
+        first, *links = (child for child in node.children if child.name != "otherwise")
+        with self.open.apart():
+            action = self.action(first)
+            self.links(links)
+        return Modifier(node.at, "while_not" if node.find("otherwise") else "while", action=action)
+
     def contrast(self, node: Node, counsel: Counsel) -> Counsel:
         """`rather than a bishop` warns against the same move with that in place of its like."""
         if counsel.warns:
@@ -170,6 +191,16 @@ class AdviceBuilder(ConditionBuilder):
             raise Mistake("there is nothing like this in the advice for it to stand in place of", phrase.at)
         vars(like).update(vars(phrase))
         return action
+
+
+def _as_just_said(node: Node, clauses: list[Condition]) -> Action:
+    """`If you can give mate, do so`, `If your opponent threatens mate, stop it`."""
+    side = Side.YOU if node.name == "do_it" else Side.THEM
+    flat = [part for each in clauses for part in (each.parts if isinstance(each, Connective) else [each])]
+    actions = [each.action for each in flat if isinstance(each, Prospect) and each.side is side]
+    if not actions:
+        raise Mistake(f'this needs a condition with "{"your opponent" if side else "you"} can ..." before it', node.at)
+    return clone(actions[-1]) if side is Side.YOU else Action(node.at, PREVENT, parts=[clone(actions[-1])])
 
 
 def _says_on_the_board(complement: Node) -> bool:

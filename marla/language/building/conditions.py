@@ -4,11 +4,13 @@ from marla.language.building.attaching import Clause, OpenNoun
 from marla.language.building.idioms import IdiomBuilder
 from marla.language.building.nouns import NOMINALS, give_side, quantity_of, whole_number
 from marla.language.building.strategies import player_of
-from marla.language.lexicon import MAN, SAYINGS
+from marla.language.lexicon import KING, MAN, SAYINGS
 from marla.language.meaning import STRENGTH, Comparison, Kind, Side
 from marla.language.parser import Node
 from marla.language.problems import Mistake
 from marla.language.tree import (
+    NO,
+    SOME,
     Action,
     Census,
     Condition,
@@ -21,7 +23,9 @@ from marla.language.tree import (
     Named,
     Phrase,
     Prospect,
+    Quantity,
     Scope,
+    Several,
     clone,
 )
 
@@ -89,13 +93,16 @@ class ConditionBuilder(IdiomBuilder):
                 return self._census(node)
             case "covering" | "has_just_moved":
                 return self._doing_to(node, player or Side.YOU)
+            case "has_only" | "only_left":
+                return _only(self.closed_phrase(node.one("phrase", "subject")), player)
+            case "gone":
+                return denied(Exists(self.closed_phrase(node.one("subject"))))
             case "both_have":
                 return self._both_have(node)
             case "rivalry":
                 if [child.name for child in node.all("you", "opponent")] in (["you"] * 2, ["opponent"] * 2):
                     raise Mistake("compare you with your opponent", node.children[-1].at)
-                left = Exists(self.closed_phrase(node.one("phrase")), player)
-                return Census(left, COMPARISONS[node.which(*COMPARISONS)], None)
+                return self.rivalry(node, player)
             case "can" if threat := node.find("threat_of"):
                 return Prospect(node.at, node.name, player or Side.YOU, self._threat(threat))
             case "can" | "advised" | "warned":
@@ -119,9 +126,15 @@ class ConditionBuilder(IdiomBuilder):
             give_side(phrase, side)
         return Exists(phrase, predicate=Junction(at=node.at, parts=[link]))
 
+    def rivalry(self, node: Node, player: Side | None) -> Census:
+        return Census(
+            Exists(self.closed_phrase(node.one("phrase")), player), COMPARISONS[node.which(*COMPARISONS)], None
+        )
+
     def _both_have(self, node: Node) -> Condition:
         phrase = self.closed_phrase(node.one("phrase"))
-        clauses = [denied(Exists(clone(phrase), side), node.find("none")) for side in Side]
+        has = _only if node.find("only") else Exists
+        clauses = [denied(has(clone(phrase), side), node.find("none")) for side in Side]
         return connected("or" if node.find("some") else "and", clauses)
 
     def _predication(self, node: Node) -> Condition:
@@ -129,6 +142,7 @@ class ConditionBuilder(IdiomBuilder):
         clause = Exists(self.closed_phrase(subject), predicate=(said := Junction(at=predicate.at)))
         self.open.words.append(OpenNoun(clause.phrase, is_head=True, predicate=said.parts))
         self.links([predicate, *links])
+        _make_mutual(clause.phrase, said)
         return clause
 
     def _census(self, node: Node) -> Census:
@@ -138,6 +152,31 @@ class ConditionBuilder(IdiomBuilder):
         first, second = node.all("phrase")
         left, right = Exists(self.closed_phrase(first), holders[0]), Exists(self.phrase(second), holders[-1])
         return Census(left, COMPARISONS[node.which(*COMPARISONS)], right)
+
+
+def _only(phrase: Phrase, holder: Side | None) -> Condition:
+    """`you have only pawns`: some, and besides them and the king, nothing."""
+    kinds = [clone(option) for option in phrase.options if option.head is not KING] + [Phrase(phrase.at, KING)]
+    for kind in kinds:
+        kind.quantity, kind.determiner = SOME, "a"
+    others = [Link(at=phrase.at, name="identity", operands=[kind], negated=True) for kind in kinds]
+    if phrase.determiner == "a" and phrase.quantity == SOME and phrase.options == [phrase] and phrase.head is not KING:
+        phrase.quantity = Quantity("==", 1)
+    return connected("and", [Exists(phrase, holder), Exists(Phrase(phrase.at, MAN, NO, qualifiers=[*others]), holder)])
+
+
+def _make_mutual(subject: Phrase, predicate: Junction) -> None:
+    """`your king and queen are on the same file`, `your rooks are on the same rank`: as each other."""
+    link = predicate.parts[0]
+    if not (link.operands and link.operands[0].is_unspoken):
+        return
+    if isinstance(subject.head, Several) and subject.head.conjunction == "and" and len(subject.head.parts) == 2:
+        first, link.operands[0] = subject.head.parts
+        vars(subject).update(vars(first))
+    elif subject.plural and not subject.is_pronoun:
+        subject.quantity = SOME if subject.quantity == (">=", 2) else subject.quantity
+        link.operands[0] = clone(subject)
+        link.operands[0].determiner = "a"
 
 
 def _state(node: Node, side: Side) -> GameState:

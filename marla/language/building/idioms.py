@@ -117,7 +117,8 @@ class IdiomBuilder(StrategyBuilder):
     def passive_ability(self, node: Node, core: Node, conjunction: str) -> None:
         """`that can be attacked by a pawn` is `with a pawn that can attack it`."""
         with self.open.apart():
-            verb = self.verb(core, core.one("PARTICIPLE"), None, qualifies=True)
+            word = core.find("PARTICIPLE")
+            verb = self.verb(core, word, None, True) if word else self.said(core, SAYINGS["capture"], None, True)
         verb.action.modifiers += [Modifier(core.at, "safely")] if core.find("safely") else []
         able = Able(at=core.at, action=verb.action)
         agent, negated = core.find(*NOMINALS), bool(node.find("not"))
@@ -141,8 +142,8 @@ class IdiomBuilder(StrategyBuilder):
 
     def fill(self, modifier: Modifier, node: Node, verb: OpenVerb) -> None:
         match node.name:
-            case "purpose":
-                modifier.name, modifier.action = "while", self.action(node.children[0])
+            case "purpose" | "that_does":
+                modifier.name, modifier.action = "while", self.action(node.children[-1])
             case "where":
                 modifier.name, modifier.condition = "so_that", Scope(self.condition(node.children[0]))
                 _of_the_moved_man(modifier)

@@ -100,7 +100,8 @@ class NounBuilder:
     def opened(self, phrase: Phrase, is_head: bool = False, closed: bool = False) -> OpenNoun:
         if sum(isinstance(word, OpenNoun) for word in self.open.words) > MOST_NESTING:
             raise Mistake(f"phrases may nest at most {MOST_NESTING} deep", phrase.at)
-        noun = OpenNoun(phrase, is_head, closed)
+        # A parenthesis hands what follows to an outer noun, and a head has none.
+        noun = OpenNoun(phrase, is_head, closed and not is_head)
         self.open.words.append(noun)
         if phrase.argument and not (closed or phrase.argument.is_grouped):
             self.opened(phrase.argument)
@@ -132,7 +133,7 @@ class NounBuilder:
         phrase = self.unopened(node.children[-1])
         if phrase.is_pronoun or phrase.quantity != SOME:
             raise Mistake('after "of", name the men or places themselves, as in "two of your pawns"', phrase.at)
-        phrase.quantity, phrase.determiner = quantity_of(node), "a"
+        phrase.quantity, phrase.determiner, phrase.says_both = quantity_of(node), "a", bool(node.find("both"))
         if isinstance(phrase.head, Several):
             phrase.head.conjunction = "or"
         if node.children[0].name == "bare_number" and phrase.quantity == ("==", 1):
@@ -146,6 +147,7 @@ class NounBuilder:
         phrase.plural = last.endswith(("s", "men"))
         for child in node.children:
             self._attribute(phrase, child)
+        phrase.says_both = bool(node.find("both"))
         if node.token.words[0].text == "everything":
             phrase.quantity = EVERY
         if node.find("own") and phrase.side is None and not phrase.its:
@@ -176,8 +178,10 @@ class NounBuilder:
                 phrase.relative = node.name
             case "adjectives":
                 phrase.adjectives += adjectives_of(node)
-            case "squared":
-                name = "dark-squared" if node.find("dark") else "light-squared"
+            case "squared" | "extreme_value":
+                name = "strongest" if node.find("highest_value") else "weakest"
+                if node.name == "squared":
+                    name = "dark-squared" if node.find("dark") else "light-squared"
                 phrase.adjectives.append(Quality(at=node.at, adjective=Adjective(name, built_in=name)))
             case "SQUARE":
                 square = Phrase(node.at, node.token.senses["SQUARE"])
@@ -190,7 +194,7 @@ class NounBuilder:
         noun = self._first_of_several(parts[0], node.at)
         whole, first = noun.phrase, copy(noun.phrase)
         self.open.return_to(noun)
-        extends = isinstance(first.head, Several) and first.head.conjunction == conjunction and not noun.closed
+        extends = isinstance(first.head, Several) and first.head.conjunction == conjunction and not first.is_grouped
         if isinstance(first.head, Several) and extends and first.is_plain:
             parts, quantity = [*first.head.parts, *parts], first.quantity
         else:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from marla.language.building.attaching import OpenNoun, OpenQualifier, OpenVerb
 from marla.language.building.nouns import NOMINALS, NounBuilder, adjectives_of, quantity_of, whole_number
 from marla.language.building.second_thoughts import misattached, mistaken_destination
-from marla.language.lexicon import COMMON_PLACES, MAN, SQUARE, VERBS
+from marla.language.lexicon import COMMON_PLACES, KING, MAN, SQUARE, VERBS
 from marla.language.limits import MOST_MOVES_TO_REACH
+from marla.language.meaning import Side
 from marla.language.parser import Node
 from marla.language.problems import Mistake
 from marla.language.relations import RELATIONS, is_link, is_place, refusal
 from marla.language.tree import (
+    SOME,
     Able,
     Action,
     Facing,
@@ -23,12 +25,14 @@ from marla.language.tree import (
     Quantity,
     Step,
     With,
+    clone,
 )
 
 FILES = ("same_file", "neighboring_file", "either_file")
 ACTIVE = {"attacking": "attacks", "defending": "defends", "x_raying": "x_rays", "pinning": "pins"}
 STEP_AXES = (("ahead", "behind"), ("kingward", "queenward"))
 NEAR = 2  # king steps
+OUTCOMES = ("safely", "at_a_profit", "evenly", "at_a_loss")
 GRAMMAR_WORDS = ("and", "or", "that", "not")
 
 
@@ -61,7 +65,7 @@ class QualifierBuilder(NounBuilder):
         opener = "that" if node.find("that") or node.name != "qualifier" else ""
         if core.name in ("with", "without", "has"):
             self._with(node, following)
-        elif core.name == "can_be":
+        elif core.name == "can_be" or (core.name == "capturable" and following and following[0].find(*OUTCOMES)):
             self.passive_ability(node, core, conjunction)
         elif core.name == "brackets":
             self._brackets(core, conjunction)
@@ -167,6 +171,11 @@ class QualifierBuilder(NounBuilder):
         has_owner = relation and self.open.noun(lambda noun: noun.takes(qualifier))
         if not has_owner and core.name == "with" and self.mover(core, conjunction):
             return
+        if not relation and subject.category.is_place:  # "a piece with no safe squares"
+            reach = Link(at=core.at, negated=qualifier.negated, name="reach", operands=[subject], number=1)
+            self.attach(reach, "that" if core.name == "has" else "with", conjunction)
+            self.opened(subject, closed=subject.is_grouped)
+            return
         self.attach(qualifier, "that" if core.name == "has" else "with", conjunction)
         self.opened(subject, closed=subject.is_grouped).within = qualifier
 
@@ -230,7 +239,7 @@ class QualifierBuilder(NounBuilder):
         if node.name == "step":
             return _step(node, operands)
         if node.name in ("aligned", "on_files") and not operands:
-            operands = [Phrase(node.at, Pronoun.IT)]
+            operands = [Phrase(node.at, Pronoun.IT, is_unspoken=True)]
         number = whole_number(node) if node.name == "within" else int(node.name == "reach")
         return Link(at=node.at, name=_link_name(node), operands=operands, number=number)
 
@@ -263,6 +272,25 @@ def _idiom(node: Node, operands: list[Phrase]) -> Qualifier | None:
             return Link(at=node.at, name="attacked_more")
         case "in_check_now":
             return Link(at=node.at, name="attacked", operands=[Phrase(node.at, MAN)])
+        case "between_two":
+            if operands[0].is_pronoun or operands[0].quantity not in (SOME, (">=", 2)):
+                raise Mistake('name both ends, as in "between your king and an enemy rook"', operands[0].at)
+            operands[0].quantity, operands[0].determiner = SOME, "a"
+            return Link(at=node.at, name="between", operands=[clone(operands[0]), operands[0]])
+        case "checks":
+            return Link(at=node.at, name="attacks", operands=[Phrase(node.at, KING)])
+        case "at_home":
+            return Link(at=node.at, name="has_moved", negated=True)
+        case "player_covers":
+            man = Phrase(node.at, MAN, side=Side.YOU if node.find("you") else Side.THEM)
+            return Link(at=node.at, name="attacked" if node.find("attacks") else "defended", operands=[man])
+        case "only_by":
+            name, one = node.children[0].name, Phrase(node.at, MAN, Quantity("==", 1))
+            return Junction(
+                at=node.at, parts=[Link(at=node.at, name=name, operands=[each]) for each in (*operands, one)]
+            )
+        case "mobility":
+            return Link(at=node.at, name="reach", operands=[Phrase(node.at, SQUARE, quantity_of(node))], number=1)
         case "how_often":
             quantity = {"once": Quantity("==", 1), "twice": Quantity(">=", 2)}.get(node.children[1].name)
             men = Phrase(node.at, MAN, quantity or quantity_of(node))

@@ -25,7 +25,7 @@ def misattached(qualifier: Qualifier, host: OpenNoun, nouns: list[OpenNoun]) -> 
         return [Doubt(f"this is read as where the {ours} starts, and not as being about the {region}", qualifier.at)]
     if host.moved_by and is_link(qualifier, "on") and _is_sacrifice(host.moved_by):
         return [Doubt(f'this is read as where the {ours} starts. For where it is given up, write "to"', qualifier.at)]
-    if isinstance(several := host.phrase.head, Several) and _last_is_widest(several) and host.predicate is None:
+    if isinstance(several := host.phrase.head, Several) and _last_is_widest(several) and not host.phrase.is_grouped:
         return [
             Doubt("this covers the whole choice. For its last part alone, put that part in parentheses", qualifier.at)
         ]

@@ -15,7 +15,8 @@ from marla.language.tree import Condition, Exists, GameState, Gauge, Named, Scop
 
 TRENDS = {"nearer_trend": -1, "further_trend": 1, "more_trend": 1, "fewer_trend": -1, "advanced_trend": 1}
 MEASURED = {"nearer_trend": "how_far", "further_trend": "how_far", "advanced_trend": "its_rank"}
-JUDGEMENTS = ("valuation", "circumstance", "drawish", "draw", "having", "well_placed")
+JUDGEMENTS = ("valuation", "circumstance", "drawish", "draw", "having", "well_placed", "drawish_phase")
+OF_ADVICE = ("advice", "keep_at_it", "settles", "anyway", "contrast", "first", "if_it_does", "if_safe", "resumed")
 SETTINGS = ("given", "briefly", "during", "moment", "by_move", "first_moves", "holding", "facing_it")
 
 
@@ -37,15 +38,20 @@ class StatementBuilder(AdviceBuilder):
             case "unless":
                 exception = Scope(self.closed_condition(node.children[0]), negated=True)
                 (statement.provisos if has_begun else statement.clauses).append(exception)
-            case "advice" | "keep_at_it" | "settles" | "anyway" | "contrast" | "first" if statement.verdict:
+            case name if name in OF_ADVICE and statement.verdict:
                 raise Mistake("a valuation gives no advice: make this a sentence of its own", node.at)
             case "advice":
-                statement.advice += self.counsels(node)
+                statement.advice += self.counsels(node, statement.clauses)
                 self.doubts += unwarned(node, statement.advice)
             case "contrast":
                 statement.advice.append(self.contrast(node, statement.advice[-1]))
             case "first":
                 statement.clauses.append(self.order(node, statement.advice[-1]))
+            case "if_it_does" | "if_safe":
+                statement.advice[-1].action.modifiers.append(self.consequence(node))
+            case "resumed":
+                statement.clauses.append(self._setting(node.children[0]))
+                self.go_on(statement.advice[-1].action, node.children[1:])
             case "keep_at_it":
                 statement.keeps_at_it = True
             case "settles":
@@ -78,11 +84,15 @@ class StatementBuilder(AdviceBuilder):
         return Exists(self.closed_phrase(node.one("phrase")), side)
 
     def _judge(self, statement: Statement, node: Node) -> None:
-        statement.verdict = node.which("asset", "liability", "worth") or node.name
+        statement.verdict = node.which("asset", "liability", "worth") or node.name.removesuffix("_phase")
         if worth := node.find("worth"):
             statement.worth = _worth(worth)
         if node.find("POSSESSION"):
             statement.clauses.append(self._had(node, Side.YOU))
+        elif node.find("PHASE"):
+            statement.clauses.append(Named(node.at, node.sense("PHASE")))
+        elif more := node.find("having_more"):
+            statement.clauses.append(self.rivalry(more, Side.YOU))
         elif condition := node.find("condition"):
             statement.clauses.append(self.closed_condition(condition))
         else:

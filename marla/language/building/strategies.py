@@ -4,7 +4,7 @@ from copy import copy
 
 from marla.language import lexicon
 from marla.language.building.attaching import OpenQualifier, OpenVerb
-from marla.language.building.nouns import NOMINALS, quantity_of
+from marla.language.building.nouns import NOMINALS
 from marla.language.building.qualifiers import QualifierBuilder, add_modifier
 from marla.language.lexicon import SAYINGS, VERBS, Role, Saying, Verb
 from marla.language.meaning import STRENGTH, Kind, Side
@@ -90,7 +90,9 @@ class StrategyBuilder(QualifierBuilder):
         _give_sense(verb, sense)
         self.open.words.append(verb)
         self._verbs.append(verb)
-        if target:
+        if target and isinstance(sense, Saying) and sense.is_entering:
+            verb.action.modifiers.append(Modifier(target.at, "to", self.nominal(target, not qualifies).phrase))
+        elif target:
             self.give_object(verb, self.unopened(target))
         return verb
 
@@ -103,10 +105,12 @@ class StrategyBuilder(QualifierBuilder):
     def mover(self, node: Node, conjunction: str) -> bool:
         """Takes `with X` as the man that moves, unless it says what stands on a place: `to a file with no pawns`."""
         verb = self.open.verb()
-        if verb is None or not quantity_of(node.children[0]).implies_one:
+        man = self.unopened(node.children[0])
+        if verb is None or man.category.is_place:
             return False
-        place = self.open.noun(lambda noun: noun.phrase.category.is_place and not (noun.phrase.is_fixed or noun.closed))
-        if place and not conjunction and _has_mover(verb.action):
+        place = self.open.noun(lambda noun: noun.phrase.category.is_place and not noun.phrase.is_fixed)
+        is_described = _has_mover(verb.action) and place and not place.phrase.is_grouped and not conjunction
+        if is_described or (place and not man.quantity.implies_one):
             return False
         self.open.return_to(verb)
         phrase = self.nominal(node.children[0], not verb.qualifies).phrase
@@ -127,6 +131,8 @@ class StrategyBuilder(QualifierBuilder):
             if verb is None:
                 raise Mistake(f'"{particle}" does not go with any verb before it', core.at)
             _give_sense(verb, verb.phrasal[particle])
+        if core.name == "for":
+            verb = self.open.verb(_gives_something) or verb
         if verb is None:
             raise Mistake("these words say how a move is made, but there is no verb before them", core.at)
         self.open.return_to(verb)
@@ -188,9 +194,17 @@ def is_gerund(node: Node) -> bool:
 def _give_sense(verb: OpenVerb, sense: Saying | Term) -> None:
     action = verb.action
     action.verb = VERBS[sense.verb] if isinstance(sense, Saying) else sense
-    verb.needs_destination, verb.awaited = isinstance(sense, Saying) and sense.needs_destination, ""
+    verb.needs_destination, verb.awaited = (
+        isinstance(sense, Saying) and (sense.needs_destination or sense.is_entering),
+        "",
+    )
     if isinstance(sense, Saying) and sense.modifier:
         action.modifiers.append(Modifier(action.at, sense.modifier))
+
+
+def _gives_something(verb: OpenVerb) -> bool:
+    action = verb.action
+    return action.verb is VERBS["trade"] or any(each.name in ("at_a_loss", "given_up") for each in action.modifiers)
 
 
 def _needs_object(verb: Verb | Term) -> bool:

@@ -12,7 +12,7 @@ from marla.language.lowering.qualifiers import QualifierLowering, require
 from marla.language.meaning import Kind, Relation, Side
 from marla.language.problems import Mistake
 from marla.language.relations import Takes
-from marla.language.tree import EVERY, SOME, Action, Modifier, Phrase, Quantity, Several
+from marla.language.tree import EVERY, SOME, Action, Modifier, Phrase, Several
 from marla.language.vocabulary import Term, role_of
 
 SIMPLE = {
@@ -97,7 +97,7 @@ class StrategyLowering(QualifierLowering):
                 raise Mistake("only a man can be moved, and this is a place", phrase.at)
             return related(Relation.MOVES, move, man)
 
-        return self.quantified(phrase, _naming_the_mover(phrase, context), body, quantity=_one_of(phrase))
+        return self.quantified(phrase, _naming_the_mover(phrase, context), body)
 
     def _captures(self, phrase: Phrase, move: Item, context: Context) -> m.Test:
         def body(man: Item, _: Context) -> m.Test:
@@ -105,7 +105,7 @@ class StrategyLowering(QualifierLowering):
                 raise Mistake('only a man can be captured. For a place, write "capture on ..."', phrase.at)
             return related(Relation.CAPTURES, move, man)
 
-        return self.quantified(phrase, context, body, quantity=_one_of(phrase))
+        return self.quantified(phrase, context, body)
 
     def _trade(self, action: Action, move: Item, context: Context) -> m.Test:
         tests = [_evenly(move)]
@@ -227,15 +227,15 @@ class StrategyLowering(QualifierLowering):
         def applied(item: Item | None, _: Context) -> m.Test:
             inner = inside.knowing(parameter, item) if parameter and item else inside
             with self.writing_out(verb, action.at):
-                return self.matches(
-                    content, move, inner._replace(stand_in=None if is_mover else parameter), names_mover
-                )
+                fits = self.is_one_of(parameter, item, inner) if parameter and item and verb.definition.noun else m.TRUE
+                inner = inner._replace(stand_in=None if is_mover else parameter)
+                return all_of(fits, self.matches(content, move, inner, names_mover))
 
         if not action.operands:
             return applied(None, context)
         phrase = action.operands[0]
         context = context._replace(exempt=phrase, is_mover=is_mover, stand_in=None)
-        return self.quantified(phrase, context, applied, quantity=_one_of(phrase) if is_mover else None)
+        return self.quantified(phrase, context, applied)
 
     def _written(self, action: Action, move: Item, context: Context) -> m.Test:
         if action.san[0] == "O":
@@ -328,15 +328,10 @@ def _naming_the_mover(phrase: Phrase, context: Context) -> Context:
     return context._replace(exempt=phrase, is_mover=True, stand_in=None)
 
 
-def _one_of(phrase: Phrase) -> Quantity | None:
-    """One move has one mover and one victim, so `develop all your pieces` advises each of them in turn."""
-    return SOME if phrase.quantity == EVERY or phrase.quantity.implies_one else None
-
-
 def _movers(action: Action) -> list[Phrase]:
     is_mover = role_of(action.verb) is Role.MOVER and action.verb.name != "trade"
     movers = [modifier.operand for modifier in action.modifiers if modifier.name == "with" and modifier.operand]
-    return [phrase for phrase in (action.operands[:1] if is_mover else []) + movers if _one_of(phrase)]
+    return [phrase for phrase in (action.operands[:1] if is_mover else []) + movers if phrase.quantity.implies_one]
 
 
 def moving_kinds(action: Action) -> frozenset[Kind]:

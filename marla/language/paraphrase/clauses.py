@@ -1,7 +1,7 @@
 """Strategies and conditions in words."""
 
 from marla.language import lexicon
-from marla.language.clauses import said_of_the_opponent
+from marla.language.clauses import denial_of, said_of_the_opponent
 from marla.language.lexicon import Role
 from marla.language.meaning import STRENGTH, Kind, Side
 from marla.language.paraphrase.phrases import COMPARISON_WORDS, PhraseWords, counted, is_plural
@@ -20,6 +20,7 @@ from marla.language.tree import (
 from marla.language.vocabulary import Term, role_of
 from marla.language.words import gerund, with_article
 
+DENIAL = "it is not the case that"
 PLAYERS = {Side.YOU: "you", Side.THEM: "your opponent"}
 HAS = {Side.YOU: "you have", Side.THEM: "your opponent has", None: "there are"}
 IS = {Side.YOU: "you are", Side.THEM: "your opponent is"}
@@ -95,14 +96,16 @@ class ClauseWords(PhraseWords):
             case Connective():
                 return f" {condition.conjunction} ".join(map(self.clause, condition.parts))
         if condition.negated:
-            return f"it is not the case that {self.clause(condition.condition)}"
+            words = self.clause(condition.condition)
+            is_simple = isinstance(condition.condition, GameState | Named | Prospect)
+            return (is_simple and denial_of(words)) or f"{DENIAL} {words}"
         return self.condition(condition.condition)
 
     def clause(self, condition: Condition) -> str:
         while isinstance(condition, Scope) and not condition.negated:
             condition = condition.condition
         words = self.condition(condition)
-        return f"({words})" if isinstance(condition, Connective) else words
+        return f"({words})" if isinstance(condition, Connective) or words.startswith(DENIAL) else words
 
     def _exists(self, clause: Exists) -> str:
         phrase = clause.phrase

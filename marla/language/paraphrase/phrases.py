@@ -89,6 +89,8 @@ class PhraseWords:
     def phrase(self, phrase: Phrase, with_side: bool = False, bare: bool = False) -> str:
         """`with_side` spells out a default side, and `bare` is for a plural with no article."""
         words = self.noun_phrase(phrase, with_side, bare)
+        if isinstance(phrase.head, Several) and _qualifiers_of(phrase):
+            words = f"({words})"
         words += self.qualifiers(_qualifiers_of(phrase), is_plural(phrase) or bare)
         if isinstance(phrase.head, Several) and phrase.quantity != SOME:
             return f"{ {NO: 'none', EVERY: 'each'}.get(phrase.quantity) or _quantity(phrase.quantity) } of ({words})"
@@ -242,7 +244,7 @@ def _is_definite(phrase: Phrase, head: Noun | Term, side: Side | None) -> bool:
         return True
     if phrase.category.named:
         return isinstance(head, Noun) or head.is_definite
-    if phrase.determiner == "the" and phrase.qualifiers:
+    if phrase.determiner == "the" and phrase.qualifiers and not phrase.plural and side is None:
         return True
     # "The enemy queen" could be taken for one that was named before.
     return side is not None and (head is lexicon.KING or (head is lexicon.QUEEN and side is Side.YOU))

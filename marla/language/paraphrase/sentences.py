@@ -7,7 +7,6 @@ from marla.language.meaning import Grade
 from marla.language.paraphrase.clauses import HAS, ClauseWords
 from marla.language.tree import Action, Condition, Connective, Counsel, Gauge, Phrase, Provided, Scope, Statement, walk
 from marla.language.vocabulary import Term
-from marla.language.words import with_article
 
 GRADES = {
     Grade.RULE: ("always ", "never "),
@@ -32,18 +31,20 @@ MEASURES = {
 class Paraphraser(ClauseWords):
     def sentence(self, source: Statement | Term) -> str:
         words = self._statement(source) if isinstance(source, Statement) else self._definition(source)
+        words = words.replace("that that ", "that this ")
         return re.sub(r"\w", lambda first: first[0].upper(), words, count=1) + "."
 
     def _definition(self, term: Term) -> str:
         head, content = term.definition, term.body.content
         if isinstance(content, Action):
-            name = " ".join(filter(None, [head.term, "something" * head.takes_object, head.particle]))
+            name = " ".join(filter(None, [head.term, head.noun or "something" * head.takes_object, head.particle]))
             return f"to {name}, {self.action(content)}"
         if isinstance(content, Scope):
             return f"{head.term} when {self.condition(content)}"
+        opening = " ".join(term.sentence.text[: head.body].casefold().split())
         if head.form is Form.ADJECTIVE:
-            return f"{with_article(head.noun)} is {head.adjective} when {self.condition(_provisos(content)[0])}"
-        return f"{f'the {head.term}' if term.is_definite else with_article(head.term)} is {self.phrase(content)}"
+            return f"{opening} {self.condition(_provisos(content)[0])}"
+        return f"{opening} {self.phrase(content)}"
 
     def _statement(self, statement: Statement) -> str:
         clauses = statement.clauses

@@ -82,8 +82,10 @@ class ClauseResolver(PhraseResolver):
             if option.relative and (self.mentions.knows(rival) if rival else role is not Role.MOVER):
                 option.compared_with = rival or self._own_mover()
         whose = {Role.MOVER: player, Role.WARD: player, Role.VICTIM: player.other, Role.TARGET: player.other}.get(role)
+        has_side = phrase.is_pronoun or any(option.category.is_man for option in phrase.options)
+        # In `a pawn that can attack it`, the pawn is not what it attacks.
         self.phrase(
-            phrase, whose if any(option.category.is_man for option in phrase.options) or phrase.is_pronoun else None
+            phrase, whose if has_side else None, player.owner if phrase.is_pronoun and role is not Role.MOVER else None
         )
         for option in phrase.options:
             if option.side_is_implied and option.category.is_place:

@@ -67,9 +67,9 @@ class Mentions:
     def local(self) -> list[Phrase]:
         return [] if self.crux_ends is None else [mention.phrase for mention in self.visible[self.crux_ends :]]
 
-    def for_it(self) -> list[Phrase]:
+    def for_it(self, local: bool = True) -> list[Phrase]:
         """What "it" may be, likeliest first."""
-        return [*self.with_owners[::-1], *self._topics(), *self.crux, *self.enclosing, *self.local]
+        return [*self.with_owners[::-1], *self._topics(), *self.crux, *(self.enclosing + self.local if local else [])]
 
     def for_that(self, local: bool = True) -> list[Phrase]:
         crux = [mention.phrase for mention in self.visible[: self.crux_ends]]

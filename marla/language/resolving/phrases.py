@@ -125,7 +125,7 @@ class PhraseResolver:
             if phrase.referent is None:
                 raise Mistake("no move is made here, so there is no moved man", phrase.at)
         elif phrase.head is Pronoun.IT:
-            others = (other for other in self.mentions.for_it() if not is_same(other, host))
+            others = (other for other in self.mentions.for_it(not phrase.is_unspoken) if not is_same(other, host))
             self._refer(phrase, next(others, None) or (self.moved_man() if self.looks_after_a_move else None), host)
         elif phrase.determiner == "that" or _may_refer(phrase):
             others = (other for other in self._named_like(phrase, whose) if not is_same(other, host))
@@ -149,7 +149,12 @@ class PhraseResolver:
         if referent is None:
             if isinstance(phrase.head, Noun | Term):
                 raise Mistake(f"no {phrase.head.name} has been named that this could refer to", phrase.at)
-            raise Mistake('there is no man or place here for "it" to refer to', phrase.at)
+            if phrase.is_unspoken:
+                raise Mistake('say compared with what, as in "on the same file as the enemy king"', phrase.at)
+            message = (
+                'there is nothing here for "it" to refer to. It stands for a man or place that the condition finds'
+            )
+            raise Mistake(f"{message}, and never for a named place such as e4", phrase.at)
         if isinstance(phrase.head, Term):
             self.use(phrase.head)
         referent = referent.referent or referent

@@ -10,6 +10,7 @@ from marla.language.tree import (
     SOME,
     Action,
     Condition,
+    Connective,
     Counsel,
     Gauge,
     Modifier,
@@ -19,6 +20,7 @@ from marla.language.tree import (
     Scope,
     Statement,
     With,
+    mentions_it,
     walk,
 )
 from marla.language.vocabulary import role_of
@@ -29,12 +31,14 @@ OF_NO_MAN = (*OF_THE_MOVE, "how_many", "how_many_there")
 
 class StatementResolver(ClauseResolver):
     _gauged_man: Phrase | None = None
+    _advice_has_a_pronoun = False
 
     def moved_man(self) -> Phrase | None:
         return super().moved_man() or self._gauged_man
 
     def statement(self, statement: Statement) -> None:
         mentions = self.mentions
+        self._advice_has_a_pronoun = any(map(mentions_it, statement.advice))
         with mentions.inside(statement):
             for clause in statement.clauses:
                 self.condition(clause)
@@ -66,11 +70,19 @@ class StatementResolver(ClauseResolver):
             statement.clauses.append(proviso)
 
     def _leans_on_what_precedes(self, proviso: Condition, is_valuation: bool) -> bool:
-        named = self.mentions.crux
+        named, is_first = self.mentions.crux, not self.mentions.crux
+        first = proviso
+        while isinstance(first, Scope | Connective):
+            first = first.condition if isinstance(first, Scope) else first.parts[0]
+        opening = list(walk(first)) if is_first and not self._advice_has_a_pronoun else []
         nodes = list(walk(proviso))
         owned = {id(inner) for node in nodes if isinstance(node, With) for inner in walk(node)}
         for phrase in (node for node in nodes if isinstance(node, Phrase)):
-            if phrase.head is Pronoun.IT and id(phrase) not in owned and (is_valuation or not named):
+            if (
+                phrase.head is Pronoun.IT
+                and id(phrase) not in owned
+                and (is_valuation or not named or phrase in opening)
+            ):
                 return True
             if phrase.head is Pronoun.MOVED_MAN and not any(isinstance(node, Action) for node in nodes):
                 return True

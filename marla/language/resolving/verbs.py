@@ -4,7 +4,7 @@ from marla.language import lexicon
 from marla.language.lexicon import VERBS, Noun, Role, Verb
 from marla.language.meaning import Kind
 from marla.language.problems import Mistake
-from marla.language.tree import SOME, Able, Action, Link, Modifier, Phrase, Qualifier, Several
+from marla.language.tree import EVERY, SOME, Able, Action, Link, Modifier, Phrase, Qualifier, Several
 from marla.language.vocabulary import Term, role_of
 
 PROMOTED = lexicon.PIECE.category.kinds
@@ -40,6 +40,8 @@ def settle(action: Action) -> None:
     for phrase in one_man + (action.operands[:1] if role_of(action.verb) in (Role.MOVER, Role.VICTIM) else []):
         if phrase and isinstance(phrase.head, Several) and not phrase.head.is_list:
             phrase.head.conjunction = "or"  # one move has one mover: "develop knights and bishops"
+        if phrase and (phrase.quantity == EVERY or phrase.says_both):
+            phrase.quantity = SOME  # likewise "develop all your pieces"
 
 
 def plain_reach(qualifier: Qualifier) -> Qualifier:
