@@ -123,7 +123,7 @@ def _nearest(
     best, found = 0.0, None
     own = " ".join(word.text for word in token.words)
     for name, fits in _known_names(expected, vocabulary):
-        parts = name.replace("-", " ").split()
+        parts = name.split() if name[1:2] == "-" else name.replace("-", " ").split()
         for offset, part in enumerate(parts):
             likeness, start = _likeness(own, part), token.position - offset
             if likeness < least or start < 0 or not (fits or offset):

@@ -25,6 +25,7 @@ IRREGULAR = {
     "the": "a",
     "are": "is",
     "am": "is",
+    "were": "was",
     "have": "has",
     "does": "do",
     "goes": "go",
