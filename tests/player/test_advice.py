@@ -6,10 +6,14 @@ import math
 import chess
 import pytest
 
-from marla import Player
+from marla import Player, Rulebook
 from marla.player.limits import Limits
 from marla.player.player import trust_bonuses
+from marla.rulebook.locations import shipped_folder
+from marla.rulebook.quick import QUICK_WEIGHTS, abridged, rules_of
+from marla.rulebook.weights_file import read_weights
 from tests.player.rulebooks import ADVISED, CHECKMATE, MATERIAL, MIDDLEGAME, rulebook
+from training.quick import QUICK_MAXIMS
 
 
 def tree(text, board, depth, **settings):
@@ -113,3 +117,19 @@ def test_a_prediction_heeds_both_the_search_and_the_advice():
     assert player.predict(chess.Board(), nodes=5000)[0].move.uci() == "h2h3"
     fork = chess.Board("q3k3/7p/8/1N6/8/8/7P/4K3 w - - 0 1")
     assert player.predict(fork, nodes=5000)[0].move.uci() == "b5c7"
+
+
+def test_the_quick_weights_fit_the_standard_maxims_as_they_now_read():
+    book = abridged(Rulebook.standard())
+    stored = read_weights(shipped_folder() / QUICK_WEIGHTS)
+    assert {maxim.name: book.weights.by_part(maxim) for maxim in book.maxims} == stored
+    assert stored.keys() == set(QUICK_MAXIMS)
+
+
+def test_the_quick_set_follows_what_is_taught_and_forgotten():
+    text = "Include the standard maxims. Forget Run away. Mine: Always move a rook. Safe check: Give check."
+    book = Rulebook.parse(text)
+    quick = abridged(book)
+    assert {maxim.name for maxim in quick.maxims} == {*QUICK_MAXIMS, "Mine"} - {"Run away"}
+    assert all(quick.weights.of(maxim) == book.weights.of(maxim) for maxim in book.maxims if maxim.own)
+    assert [maxim.name for maxim in rules_of(book).maxims] == ["Mine"]
