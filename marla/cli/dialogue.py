@@ -43,8 +43,10 @@ Type a sentence to teach it. Tab completes a word, and a line that ends in a com
   check            run the examples, and warn of what is probably not meant
   board, flip      draw the board; turn it round
   help, quit"""
-COMMANDS = ("try", "list", "show", "forget", "position", "moves", "undo", "back", "board", "flip")
-COMMANDS += ("why", "check", "help", "quit")
+COMMANDS = (
+    *("try", "list", "show", "forget", "undo", "why", "check"),
+    *("position", "moves", "back", "board", "flip", "help", "quit"),
+)
 MOVES_EXPLAINED = 5
 _EXAMPLE_HERE = re.compile(r"\Aexample\s*:\s*(?!\s|in\s*[\"“])", re.IGNORECASE)
 # A colon makes a line a named maxim, whatever its first word, and "try to" and "Check." are advice.
