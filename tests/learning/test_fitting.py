@@ -111,3 +111,9 @@ def test_gains_are_the_loss_that_refitting_cannot_make_up(games, workers):
     assert max(in_turn[0], in_turn[1]) > 0.02
     fewer = fitted(MAXIMS.rpartition("Knights")[0], games[:300], workers)
     assert knights == pytest.approx((fewer.after.loss - trained.after.loss) / trained.after.positions, rel=0.4)
+
+
+def test_the_weights_for_the_elementary_mates_are_not_trained():
+    book = marla.Rulebook.load("valuations")
+    fixed = set(book.contents.of_kind("valuation")).difference(trainable(book, valuations=True))
+    assert {entry.file.path.name for entry in fixed} == {"mates.maxims"}
