@@ -28,26 +28,29 @@ class Report:
     numbers: list[int]
     """Each game's place among those that were read, from 1."""
     card: ReportCard | None
+    has_notes: bool
 
 
 def annotate(
     book: Rulebook, games: list[Game], player: str | None, nodes: int | None, jobs: int | None, *, keeps_all: bool
 ) -> Report:
-    """Unless it `keeps_all`, other people's games are not worth searching."""
+    """Unless it `keeps_all`, only the report card is wanted, and so only the player's own games and moves matter."""
     sides = None if player is None else sides_of(player, games)
     numbers = [place + 1 for place in range(len(games)) if keeps_all or sides is None or sides[place]]
     games = [games[number - 1] for number in numbers]
+    watched = None if keeps_all or sides is None else [colors for colors in sides if colors]
     default = nodes_for(games)
     if nodes is None and default < FULL_NODES // 2:
         note(f"With {len(games):,} games each move gets a quick search, of {default:,} nodes. --nodes asks for more.")
     with _progress("Searching moves", sum(len(game.packed_moves) for game in games)) as advance:
-        assessed = Analyst(book, nodes or default, advance).assessed(games, jobs or _cores())
+        assessed = Analyst(book, nodes or default, advance).assessed(games, jobs or _cores(), watched)
     anatomy, annotated = Anatomy(book), []
     with _progress("Writing notes", len(games) + (player is not None)) as advance:
         for game in assessed:
-            annotated.append(AnnotatedGame(game.game, game.moves, notes_on(anatomy, game)))
+            annotated.append(AnnotatedGame(game.game, game.moves, {} if watched else notes_on(anatomy, game)))
             advance()
-        return Report(annotated, numbers, None if player is None else report_card(anatomy, player, annotated))
+        card = None if player is None else report_card(anatomy, player, annotated)
+    return Report(annotated, numbers, card, has_notes=not watched)
 
 
 def write(report: Report, output: str, kind: str) -> None:
@@ -72,7 +75,7 @@ def print_summary(report: Report, output: str | None) -> None:
 
 def print_as_json(report: Report, skipped: int) -> None:
     games = [{"game": number} | game.as_json() for number, game in zip(report.numbers, report.games, strict=True)]
-    found: dict[str, Any] = {"games": games, "skipped": skipped}
+    found: dict[str, Any] = {"games": games if report.has_notes else [], "skipped": skipped}
     if card := report.card:
         found["report_card"] = {
             "player": card.player,

@@ -158,13 +158,9 @@ def _standing_out(points: list[Point], most: int) -> list[Point]:
 
 def _print_point(point: Point, indent: int, briefly: bool = False) -> None:
     name, facts = point.maxim.name, facts_of(point)
-    if point.nature.is_base and point.case:
-        kind = kind_on(point.survey.board, point.move.from_square)
-        text = (
-            f"{name or wording(point.maxim).removesuffix('.')}: {point.case} ({kind} moves average {point.usual:+.2f})."
-        )
-    else:
-        text = f"{name}." if briefly and name else _titled(point.maxim)
+    text = f"{name}." if briefly and name else _titled(point.maxim, whole=point.nature.is_base)
+    if point.nature.is_base:
+        text += f" {kind_on(point.survey.board, point.move.from_square).title()} moves average {point.usual:+.2f}."
     paragraph(f"{text} Here {facts}." if facts else text, f"{point.reason.amount:>+{indent}.2f}  ")
 
 
@@ -182,8 +178,8 @@ def _print_strategy(board: chess.Board, strategy: Strategy, in_full: bool) -> No
     paragraph(f"{quoted(first.maxim)} {verb} {listed(named + more)}.", f"{first.reason.amount:>+7.2f}  ")
 
 
-def _titled(maxim: Entry) -> str:
-    return f"{maxim.name}: {wording(maxim)}" if maxim.name else wording(maxim)
+def _titled(entry: Entry, *, whole: bool = False) -> str:
+    return f"{entry.name}: {wording(entry, whole=whole)}" if entry.name else wording(entry, whole=whole)
 
 
 def _percent(probability: float) -> str:
@@ -248,6 +244,6 @@ def _print_changes(explanation: Explanation, variation: Variation, in_full: bool
     board = explanation.board
     heading(f"Valuations that change along the line of {board.san(variation.move)}, for {side_name(board.turn)}")
     for change in shown:
-        paragraph(_titled(change.valuation), f"{change.centipawns / 100:>+7.2f}  ")
+        paragraph(_titled(change.valuation, whole=True), f"{change.centipawns / 100:>+7.2f}  ")
     if rest := [change.centipawns for change in changes[len(shown) :]]:
         paragraph(f"from {counted(len(rest), 'other')}", f"{math.fsum(rest) / 100:>+7.2f}  ")

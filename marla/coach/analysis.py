@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import chess
 
@@ -23,6 +24,8 @@ SECOND_LOOK = 4
 SUSPECT_LOSS = 0.7 * min(MARKS.values())
 STRETCH = 24
 """Plies that one thread takes at a time, so that even a single game uses every core."""
+
+Sides: TypeAlias = Sequence[chess.Color]
 
 
 def nodes_for(games: Sequence[Game]) -> int:
@@ -53,12 +56,13 @@ class Analyst:
         self._players: list[Player] = []
         self._is_cancelled = False
 
-    def assessed(self, games: Sequence[Game], jobs: int) -> list[AssessedGame]:
+    def assessed(self, games: Sequence[Game], jobs: int, sides: Sequence[Sides] | None = None) -> list[AssessedGame]:
+        """With `sides`, only the moves of those colors in each game get a second look."""
         with ThreadPoolExecutor(jobs) as pool:
             try:
                 work = [
-                    [pool.submit(self._stretch, game, first) for first in range(0, len(game.moves), STRETCH)]
-                    for game in games
+                    [pool.submit(self._stretch, game, first, colors) for first in range(0, len(game.moves), STRETCH)]
+                    for game, colors in zip(games, sides or [chess.COLORS] * len(games), strict=True)
                 ]
                 return [
                     AssessedGame(game, [move for stretch in stretches for move in stretch.result()])
@@ -71,7 +75,7 @@ class Analyst:
                     player.stop()
                 raise
 
-    def _stretch(self, game: Game, first: int) -> list[Assessment]:
+    def _stretch(self, game: Game, first: int, colors: Sides) -> list[Assessment]:
         """Goes backward, so that what was found later in the game is still in the hash table."""
         player, moves = self._player(), game.moves[first : first + STRETCH]
         player.new_game()
@@ -82,22 +86,24 @@ class Analyst:
             if self._is_cancelled:
                 break
             board.pop()
-            assessments.append(self._assess(player, board, move, reply))
-            reply = assessments[-1].best
+            assessment, is_suspect = self._first_look(player, board, move, reply)
+            if is_suspect and board.turn in colors:
+                assessment = assess(player, board, move, Limits(nodes=SECOND_LOOK * self._nodes))
+            assessments.append(assessment)
+            reply = assessment.best
             self._on_move()
         return assessments[::-1]
 
-    def _assess(self, player: Player, board: chess.Board, move: chess.Move, reply: Variation | None) -> Assessment:
+    def _first_look(
+        self, player: Player, board: chess.Board, move: chess.Move, reply: Variation | None
+    ) -> tuple[Assessment, bool]:
+        """The assessment, and whether the move may be a mistake."""
         limits = Limits(nodes=self._nodes)
         best = player.think(board, limits)
-        first_look = (
-            Assessment.of(best, _leading_to(move, reply)) if reply else assess(player, board, move, limits, best)
-        )
-        # A move that is best by a search which cannot see what follows it deserves the second look too.
-        is_blind = best.move == move and reply and Assessment(best, _leading_to(move, reply)).loss >= SUSPECT_LOSS
-        if first_look.mark or first_look.loss >= SUSPECT_LOSS or is_blind:
-            return assess(player, board, move, Limits(nodes=SECOND_LOOK * self._nodes))
-        return first_look
+        played = _leading_to(move, reply) if reply else assess(player, board, move, limits, best).played
+        # Even the search's own choice is suspect, if the position after it turned out worse than it thought.
+        doubt = Assessment(best, played)
+        return Assessment.of(best, played), bool(doubt.mark) or doubt.loss >= SUSPECT_LOSS
 
     def _player(self) -> Player:
         if not hasattr(self._own, "player"):

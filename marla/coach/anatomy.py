@@ -42,12 +42,14 @@ _SQUARE = re.compile(r"\b([a-h])([1-8])\b")
 
 class Fact(NamedTuple):
     text: str
-    mask: chess.Bitboard
+    predicate: str
+    """In the singular."""
+    mask: chess.Bitboard = chess.BB_EMPTY
     """Men are where they stand before the move."""
-    is_man: bool
-    is_feature: bool
-    """It says what they are, and not only that the move has to do with them."""
-    is_later: bool
+    items: int = 0
+    is_man: bool = False
+    is_feature: bool = True
+    is_later: bool = False
 
 
 class NearMiss(NamedTuple):
@@ -143,7 +145,7 @@ class Sight:
             for probe, cruxes in firings.get(move, ()):
                 maxim = maxims[probe.maxim]
                 share = sum(other is probe for fired in firings.values() for other, _ in fired) / len(firings)
-                if share <= MOST_MOVES_NEAR or not maxim.file.shipped:
+                if (share <= MOST_MOVES_NEAR and not probe.is_faint) or not maxim.file.shipped:
                     miss = self._near_miss(maxim, move, probe, cruxes)
                     found.append((maxim.file.shipped, -abs(miss.amount) / share, miss))
         nearest: dict[tuple[Entry, int], NearMiss] = {}
@@ -169,7 +171,7 @@ class Sight:
             text = f"{subject} {predicate}{' afterwards' * wording.is_later}"
         else:
             text = wording.verb and f"it {wording.verb} {subject}"
-        return Fact(text, mask, wording.is_man, bool(predicate), wording.is_later)
+        return Fact(text, wording.predicate, mask, len(masks), wording.is_man, wording.is_feature, wording.is_later)
 
     def _subject(self, move: chess.Move, wording: Wording, masks: list[chess.Bitboard]) -> str:
         named, others = masks[:MOST_ITEMS_NAMED], ["others"] * bool(masks[MOST_ITEMS_NAMED:])

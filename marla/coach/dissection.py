@@ -7,10 +7,10 @@ from dataclasses import fields, is_dataclass, replace
 from typing import NamedTuple
 
 from marla.coach.outlines import Nature, Probe, Wording
-from marla.coach.wordings import denial, is_described, predicates
+from marla.coach.wordings import denial, is_described, is_feature, predicates, unbracketed
 from marla.compiler import TooCostly, compile_advice
 from marla.language import meaning as m
-from marla.language.lexicon import VERBS
+from marla.language.lexicon import ALLOW, MAN, VERBS, Role
 from marla.language.lowering.logic import Context, Item, all_of, is_of, negation
 from marla.language.lowering.statements import StatementLowering
 from marla.language.paraphrase.sentences import Paraphraser
@@ -25,6 +25,7 @@ from marla.language.tree import (
     Exists,
     Junction,
     Modifier,
+    Named,
     Phrase,
     Prospect,
     Scope,
@@ -32,15 +33,18 @@ from marla.language.tree import (
     Statement,
     walk,
 )
+from marla.language.vocabulary import role_of
 from marla.rulebook.listening import taken_for_granted
 
 _TRAVELS = (VERBS["move"], VERBS["advance"], VERBS["retreat"])
 _AIMS = {"attack": "attacks", "fork": "attacks", "defend": "defends", "pin": "pins"} | {
     "uncover an attack on": "uncovers an attack on"
 }
+_FATES = {"capture": "can be captured", "attack": "can be attacked", "fork": "can be forked", "pin": "can be pinned"}
 _CHANGES = ("create", "get rid of")
 _LANDINGS = ("to", "lands_on")
 _PARTS = ("with", "for", "from", "out_of", *_LANDINGS)
+_OUTCOMES = ("safely", "at_a_profit")
 _OF_MATERIAL = {m.Relation.CAN_BE_WON, m.Relation.PROFITS, m.Relation.LOSES, m.Relation.RECAPTURES}
 
 
@@ -53,6 +57,12 @@ class _Mention(NamedTuple):
     is_later: bool = False
     is_landing: bool = False
     is_counted: bool = False
+    is_bound: bool = False
+    """It is in the condition."""
+    is_evident: bool = False
+    """Anyone who reads the maxim beside the move sees that the phrase fits."""
+    fate: str = ""
+    """What the opponent can do to its men."""
 
 
 class _Variant(NamedTuple):
@@ -67,7 +77,7 @@ def dissected(readings: Sequence[Reading], purpose: str) -> bytes:
     for number, reading in enumerate(readings):
         statement, meaning = reading.statement, reading.meaning
         assert statement and isinstance(meaning, m.Production)
-        natures.append(list(map(_nature, statement.advice, meaning.advice)))
+        natures.append([_nature(statement, *advice) for advice in zip(statement.advice, meaning.advice, strict=True)])
         for claim, counsel in enumerate(statement.advice):
             # As a rule it is never silenced by another probe, and with no measures it has one weight.
             alone = Statement(statement.clauses, [Counsel(m.Grade.RULE, False, counsel.action)], crux=statement.crux)
@@ -94,13 +104,18 @@ def dissected(readings: Sequence[Reading], purpose: str) -> bytes:
 # What sort of advice it is
 
 
-def _nature(counsel: Counsel, advice: m.Advice) -> Nature:
+def _nature(statement: Statement, counsel: Counsel, advice: m.Advice) -> Nature:
     action = counsel.action
-    phrases = [*action.operands, *(modifier.operand for modifier in action.modifiers)]
+    narrowing = [modifier for modifier in action.modifiers if modifier.name not in ("safely", "while_not")]
+    phrases = [*action.operands, *(modifier.operand for modifier in narrowing)]
     is_any_move = action.verb in _TRAVELS and all(phrase and _is_any(phrase) for phrase in phrases)
     relations = set(_relations(advice.strategy))
+    given = [Paraphraser().condition(clause) for clause in _conjuncts(statement.clauses) if isinstance(clause, Named)]
     return Nature(
-        is_any_move and bool(counsel.gauges), bool(relations & _OF_MATERIAL), m.Relation.GIVES_MATE in relations
+        is_base=is_any_move and bool(counsel.gauges),
+        is_about_material=bool(relations & _OF_MATERIAL),
+        is_about_mate=m.Relation.GIVES_MATE in relations,
+        given=() if statement.keeps_at_it else given,
     )
 
 
@@ -131,16 +146,31 @@ def _witnesses(probe: Probe, statement: Statement) -> Iterator[_Variant]:
     ]
     if of_the_crux:
         yield _Variant(probe._replace(wordings=tuple(of_the_crux)), statement, StatementLowering())
-    for mention in _in_action(statement.advice[0].action):
+    action = _naming_the_victim(statement.advice[0].action)
+    statement = replace(statement, advice=[replace(statement.advice[0], action=action)])
+    for mention in _in_action(action):
         wording = _wording(len(statement.crux), mention)
         if wording.predicate or (wording.verb and wording.is_man):
             variant = replace(statement, crux=[*statement.crux, mention.phrase])
             yield _Variant(probe._replace(wordings=(wording,)), variant, _Witnessing(mention.phrase))
 
 
+def _naming_the_victim(action: Action) -> Action:
+    """Reads "allow your opponent to capture" as "to capture a man", so that there is a phrase to find."""
+    if action.verb is not ALLOW or action.parts[0].verb is not VERBS["capture"] or action.parts[0].operands:
+        return action
+    return replace(action, parts=[replace(action.parts[0], operands=[Phrase(action.at, MAN)])])
+
+
 def _wording(place: int, mention: _Mention) -> Wording:
-    one, many = (" and ".join(predicates(mention.phrase, mention.predicate, many=many)) for many in (False, True))
-    return Wording(place, mention.phrase.category.is_man, one, many, "" if one else mention.verb, mention.is_later)
+    phrase = mention.phrase
+    if mention.fate:
+        return Wording(place, True, mention.fate, mention.fate, is_later=True)
+    one, many = (" and ".join(predicates(phrase, mention.predicate, many=many)) for many in (False, True))
+    is_named = is_feature(phrase) or (mention.is_bound and bool(one))
+    if mention.is_evident and not is_named:
+        one = many = ""
+    return Wording(place, phrase.category.is_man, one, many, "" if one else mention.verb, mention.is_later, is_named)
 
 
 def _conjuncts(conditions: Sequence[Condition]) -> Iterator[Condition]:
@@ -156,22 +186,35 @@ def _in_clause(clause: Condition, *, is_later: bool = False) -> Iterator[_Mentio
         for part in _conjuncts([clause.condition]):
             yield from _in_clause(part, is_later=is_later)
     elif isinstance(clause, Exists) and _names_items(clause.phrase):
-        yield _Mention(clause.phrase, clause.predicate, is_later=is_later)
+        yield _Mention(clause.phrase, clause.predicate, is_later=is_later, is_bound=not is_later)
 
 
 def _in_action(action: Action) -> Iterator[_Mention]:
-    name = action.verb.name
+    name, is_moved = action.verb.name, role_of(action.verb) is Role.MOVER
     for operand in action.operands[: 1 if name == "pin" else None]:
         is_joined = isinstance(operand.head, Several) and operand.head.conjunction == "and"
         for phrase in filter(_names_items, operand.options if is_joined else [operand]):
-            yield _Mention(phrase, verb=_AIMS.get(name, ""), is_later=name == "create", is_counted=name in _CHANGES)
+            mention = _Mention(phrase, verb=_AIMS.get(name, ""), is_evident=is_moved or name in _AIMS)
+            yield mention._replace(is_later=name == "create", is_counted=name in _CHANGES)
+    if action.verb is ALLOW:
+        yield from _allowed(action.parts[0])
     for modifier in action.modifiers:
         if modifier.name == "while" and modifier.action:
             yield from _in_action(modifier.action)
         elif modifier.name == "so_that" and modifier.condition:
             yield from _in_clause(modifier.condition, is_later=True)
         elif modifier.name in _PARTS and modifier.operand and _names_items(modifier.operand):
-            yield _Mention(modifier.operand, is_landing=modifier.name in _LANDINGS)
+            yield _Mention(modifier.operand, is_landing=modifier.name in _LANDINGS, is_evident=True)
+
+
+def _allowed(reply: Action) -> Iterator[_Mention]:
+    """The men that the opponent's reply would do something to."""
+    fate = _FATES.get(reply.verb.name)
+    if fate and any(modifier.name == "at_a_profit" for modifier in reply.modifiers):
+        fate = "can be won"
+    for phrase in reply.operands if fate else ():
+        if _names_items(phrase) and phrase.category.is_man:
+            yield _Mention(phrase, is_later=True, fate=fate or "")
 
 
 def _names_items(phrase: Phrase) -> bool:
@@ -218,7 +261,8 @@ def _misses(probe: Probe, statement: Statement) -> Iterator[_Variant]:
         if modifier.name == "provided" and modifier.condition:
             yield _Variant(_failing(probe, modifier.condition), statement, _Denying(action, modifier))
         elif _says_more_than(action, modifier):
-            yield _Variant(_said(probe, Paraphraser().modifier(modifier)), statement, _Denying(action, modifier))
+            said = _said(probe, Paraphraser().modifier(modifier))._replace(is_faint=modifier.name not in _OUTCOMES)
+            yield _Variant(said, statement, _Denying(action, modifier))
     for mention in _in_action(action):
         if (mention.phrase.category.is_man or mention.is_landing) and not (mention.is_later or mention.is_counted):
             yield from _loosened(probe, replace(statement, crux=[*statement.crux, mention.phrase]), mention, None)
@@ -246,7 +290,7 @@ def _failing(probe: Probe, clause: Condition) -> Probe:
 
 
 def _said(probe: Probe, words: str) -> Probe:
-    return probe._replace(clause=words, failure=f'"{words}" does not hold')
+    return probe._replace(clause=words, failure=f'"{unbracketed(words)}" does not hold')
 
 
 def _loosened(probe: Probe, statement: Statement, mention: _Mention, clause: Exists | None) -> Iterator[_Variant]:
@@ -255,7 +299,8 @@ def _loosened(probe: Probe, statement: Statement, mention: _Mention, clause: Exi
         one, many = (denial(phrase, mention.predicate, many=many) for many in (False, True))
         wording = Wording(statement.crux.index(phrase), phrase.category.is_man, one, many)
         words = Paraphraser().condition(clause) if clause else Paraphraser().phrase(phrase)
-        yield _Variant(probe._replace(wordings=(wording,), clause=words), statement, _Loosening(phrase, clause))
+        probe = probe._replace(wordings=(wording,), clause=words, is_faint=not (clause or is_feature(phrase)))
+        yield _Variant(probe, statement, _Loosening(phrase, clause))
 
 
 def _is_within(phrase: Phrase, part: object) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 
@@ -12,6 +13,8 @@ class Nature(NamedTuple):
     """It weighs every move of some kind of man by a table, and so names no idea."""
     is_about_material: bool
     is_about_mate: bool
+    given: Sequence[str] = ()
+    """The named conditions that hold whenever it fires, as in "you have the bishop pair"."""
 
 
 class Wording(NamedTuple):
@@ -27,6 +30,8 @@ class Wording(NamedTuple):
     """What the move does to them, as in "attacks"."""
     is_later: bool = False
     """The predicate holds once the move is made."""
+    is_feature: bool = False
+    """It has a chess name, as "pinned" or "an outpost", and not only a place among the other men."""
 
 
 class Probe(NamedTuple):
@@ -39,8 +44,10 @@ class Probe(NamedTuple):
     clause: str = ""
     failure: str = ""
     """What to say of that clause, when there is no man or place to say it of."""
+    is_faint: bool = False
+    """So many moves miss in this way that it is worth saying only of the user's own maxims."""
 
     @classmethod
     def from_json(cls, stored: list[Any]) -> Probe:
-        maxim, claim, wordings, clause, failure = stored
-        return cls(maxim, claim, tuple(Wording(*wording) for wording in wordings), clause, failure)
+        maxim, claim, wordings, *rest = stored
+        return cls(maxim, claim, tuple(Wording(*wording) for wording in wordings), *rest)

@@ -9,11 +9,10 @@ from typing import TypeAlias
 
 import chess
 
-from marla.coach.anatomy import Anatomy, Fact, NearMiss, Sight
+from marla.coach.anatomy import MOST_ITEMS_NAMED, Anatomy, Fact, NearMiss, Sight
 from marla.coach.outlines import Nature
 from marla.rulebook.contents import Entry
 from marla.rulebook.judgements import Advice, Reason
-from marla.rulebook.slots import spell_case
 
 Counsel: TypeAlias = tuple[Entry, int]
 """One piece of advice: a maxim, and which of its claims."""
@@ -21,10 +20,10 @@ Counsel: TypeAlias = tuple[Entry, int]
 _DEPENDING = re.compile(r",?\s+depending on\b(?:(?!, and |\.$).)*", re.IGNORECASE)
 
 
-def wording(entry: Entry) -> str:
-    """The sentence without its name, and without the `depending on` that only says how it is weighed."""
+def wording(entry: Entry, *, whole: bool = False) -> str:
+    """The sentence without its name, and unless `whole` without the `depending on` that only says how it is weighed."""
     body = " ".join(entry.source.text[entry.source.body :].split())
-    return _DEPENDING.sub("", body)
+    return body if whole else _DEPENDING.sub("", body)
 
 
 @dataclass(frozen=True)
@@ -50,17 +49,6 @@ class Point:
     def edge(self) -> float:
         """How far it sets the move apart, for better or worse."""
         return self.reason.amount - self.usual
-
-    @property
-    def case(self) -> str:
-        """Which of its `depending on` weights applies, as in "to f3"."""
-        words: list[str] = []
-        case = self.reason.case
-        for axis in reversed(self.maxim.note.claims[self.reason.claim].axes):
-            case, value = divmod(case, axis.cases)
-            if axis.measure != "moving_kind":
-                words.insert(0, _case_words(axis.measure, value, self.move))
-        return ", ".join(words)
 
     @cached_property
     def facts(self) -> list[Fact]:
@@ -121,8 +109,15 @@ class Survey:
 
     def features(self) -> list[Fact]:
         """What the strategies found on the board, each thing once."""
-        facts = (fact for found in self.strategies() for fact in self.sight.facts(found.moves, found.points[0].reason))
-        return list({fact.text: fact for fact in facts if fact.is_feature and not fact.is_later}.values())
+        found: dict[str, Fact] = {}
+        for strategy in self.strategies():
+            first = strategy.points[0]
+            for fact in self.sight.facts(strategy.moves, first.reason):
+                if _is_worth_listing(fact, is_users=not first.maxim.file.shipped):
+                    found.setdefault(fact.predicate, fact)
+            for text in first.nature.given:
+                found.setdefault(text, Fact(text, text))
+        return list(found.values())
 
     def passed_up(self, move: chess.Move) -> list[Strategy]:
         """The advice that sets a better-advised move apart, and that this move does not follow."""
@@ -164,10 +159,10 @@ class Survey:
         return self._usuals[counsel, kind]
 
 
-def _case_words(measure: str, value: int, move: chess.Move) -> str:
-    """The weights know squares as the mover sees them, and the reader as they are."""
-    squares = {"landing_square": move.to_square, "leaving_square": move.from_square}
-    return spell_case(measure, squares.get(measure, value)).replace("_", " ")
+def _is_worth_listing(fact: Fact, *, is_users: bool) -> bool:
+    if fact.is_later or not fact.predicate:
+        return False
+    return is_users or (fact.is_feature and fact.items <= MOST_ITEMS_NAMED)
 
 
 def _by_interest(points: Iterable[Point]) -> list[Point]:

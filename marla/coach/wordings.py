@@ -9,6 +9,7 @@ from marla.language.words import listed, plural, with_article
 
 _ADJECTIVE_ENDINGS = ("ed", "ing", "ward", "al")
 _NOT_WORTH_SAYING = {"empty"}
+_COMMONPLACE = {"empty", "attacked", "defended", "strongest", "weakest"}
 
 
 def predicates(phrase: Phrase, predicate: Junction | None = None, *, many: bool = False) -> list[str]:
@@ -21,7 +22,7 @@ def predicates(phrase: Phrase, predicate: Junction | None = None, *, many: bool 
         names.append(_term_as_complement(phrase, phrase.head, many))
     if names:
         said.append(f"{is_} {listed(names, 'and')}")
-    return said + [words.predicate(part, many).strip() for part in qualifiers if _is_worth_saying(part)]
+    return said + [unbracketed(words.predicate(part, many)) for part in qualifiers if _is_worth_saying(part)]
 
 
 def denial(phrase: Phrase, predicate: Junction | None = None, *, many: bool = False) -> str:
@@ -30,18 +31,29 @@ def denial(phrase: Phrase, predicate: Junction | None = None, *, many: bool = Fa
     qualifiers = [*phrase.adjectives, *phrase.qualifiers, *(predicate.parts if predicate else [])]
     is_term = isinstance(phrase.head, Term)
     if len(qualifiers) == 1 and not is_term and not isinstance(qualifiers[0], Junction | Provided):
-        return words.predicate(replace(qualifiers[0], negated=not qualifiers[0].negated), many).strip()
+        return unbracketed(words.predicate(replace(qualifiers[0], negated=not qualifiers[0].negated), many))
     if is_term and not qualifiers:
         assert isinstance(phrase.head, Term)
         return f"{'are' if many else 'is'} not {_term_as_complement(phrase, phrase.head, many)}"
     whole = replace(phrase, quantity=SOME, qualifiers=[*phrase.qualifiers, *(predicate.parts if predicate else [])])
-    return f"{'are' if many else 'is'} not {words.phrase(whole, bare=many)}"
+    return f"{'are' if many else 'is'} not {unbracketed(words.phrase(whole, bare=many))}"
+
+
+def unbracketed(words: str) -> str:
+    """A paraphrase has parentheses so that it reads only one way. A remark is better without."""
+    return words.replace("(", "").replace(")", "").strip()
 
 
 def is_described(phrase: Phrase) -> bool:
     """Whether it says more than a kind and a side."""
     is_term = isinstance(phrase.head, Term) and not phrase.category.named
     return bool(phrase.adjectives or phrase.qualifiers or is_term) and not isinstance(phrase.head, Several)
+
+
+def is_feature(phrase: Phrase) -> bool:
+    """Whether a term or an adjective names its items."""
+    is_term = isinstance(phrase.head, Term) and not phrase.category.named
+    return is_term or any(not _is_one_of(adjective, _COMMONPLACE) for adjective in phrase.adjectives)
 
 
 def _term_as_complement(phrase: Phrase, term: Term, many: bool) -> str:

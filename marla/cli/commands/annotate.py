@@ -58,7 +58,9 @@ def command(
     if output is None and player is None and not as_json:
         output = "-"
     book = Rulebook.load(rulebook_name)
-    report = annotating.annotate(book, list(reader), player, nodes, jobs, keeps_all=output is not None)
+    report = annotating.annotate(
+        book, list(reader), player, nodes, jobs, keeps_all=output is not None or player is None
+    )
     if output is not None:
         annotating.write(report, output, kind)
     if as_json:
