@@ -32,6 +32,7 @@ from training.quick import quick_rulebook
 
 STEPS = ("valuations", "maxims", "quick", "styles", "book")
 STYLES = {"tal": "Tal", "petrosian": "Tigran Petrosian"}
+FIRST_YEAR = "1995"  # of the games that weigh the maxims: about half of them, and play as it is taught today
 QUICK_GAMES = 12_000  # plenty for so few weights
 KEPT_BACK = 5  # one of a player's games in so many is never trained on, so that his style can be tested
 
@@ -65,7 +66,8 @@ def build_valuations(masters: list[str], workers: Workers) -> None:
 
 def build_maxims(masters: list[str], workers: Workers) -> None:
     book = Rulebook.standard()
-    fitted = fit(book, book.maxims, Selection().lessons(GameReader(masters)), workers, afresh=True).book
+    games = (game for game in GameReader(masters) if FIRST_YEAR <= game.tags.get("Date", "")[:4] <= "9999")
+    fitted = fit(book, book.maxims, Selection().lessons(games), workers, afresh=True).book
     write("standard", fitted, book.maxims)
 
 
