@@ -1,4 +1,4 @@
-"""`marla find` against `pgn-extract -s -r`, in CPU time, and its count against python-chess's.
+"""`marla find` against `pgn-extract -s -r`, on the clock and in CPU time, and its count against python-chess's.
 
 python benchmarks/find.py GAMES.pgn [GAMES_TO_CHECK]
 """
@@ -8,6 +8,7 @@ import resource
 import shutil
 import subprocess
 import sys
+import time
 
 import chess
 import chess.pgn
@@ -17,10 +18,11 @@ FIND = [sys.executable, "-m", "marla", "find", "-r", "standard", CONDITION]
 RUNS = 3
 
 
-def cpu_seconds(command: list[str]) -> float:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+def seconds(command: list[str]) -> tuple[float, float]:
+    """On the clock, and of CPU time."""
+    started, before = time.monotonic(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
     subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return time.monotonic() - started, sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 def holds(board: chess.Board) -> bool:
@@ -45,12 +47,12 @@ def count_by_python_chess(path: str, games: int) -> int:
 def main(path: str, games_to_check: str = "2000") -> None:
     peer = [shutil.which("pgn-extract") or "/usr/games/pgn-extract", "-s", "-r", path]
     commands = {"pgn-extract": peer, "find": [*FIND, path], "find --json": [*FIND, path, "--json"]}
-    runs = [{name: cpu_seconds(command) for name, command in commands.items()} for _ in range(RUNS)]
+    runs = [{name: seconds(command) for name, command in commands.items()} for _ in range(RUNS)]
     best = {name: min(run[name] for run in runs) for name in commands}
     found = json.loads(subprocess.run(commands["find --json"], capture_output=True, check=True).stdout)
     print(f"{found['games']:,} games, {found['positions']:,} positions, {len(found['matches']):,} matches")
-    for name, seconds in best.items():
-        print(f"{name}: {seconds:.2f} s, {best['pgn-extract'] / seconds:.2f} times as fast as pgn-extract")
+    for name, (clock, cpu) in best.items():
+        print(f"{name}: {clock:.2f} s on the clock, {cpu:.2f} s of CPU time")
     games = int(games_to_check)
     ours = sum(match["game"] <= games for match in found["matches"])
     print(f"in the first {games:,} games: MARLA {ours:,}, python-chess {count_by_python_chess(path, games):,}")

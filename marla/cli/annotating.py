@@ -1,6 +1,5 @@
 """What `marla annotate` does, writes and prints."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -32,7 +31,7 @@ class Report:
 
 
 def annotate(
-    book: Rulebook, games: list[Game], player: str | None, nodes: int | None, jobs: int | None, *, keeps_all: bool
+    book: Rulebook, games: list[Game], player: str | None, nodes: int | None, jobs: int, *, keeps_all: bool
 ) -> Report:
     """Unless it `keeps_all`, only the report card is wanted, and so only the player's own games and moves matter."""
     sides = None if player is None else sides_of(player, games)
@@ -43,7 +42,7 @@ def annotate(
     if nodes is None and default < FULL_NODES // 2:
         note(f"With {len(games):,} games each move gets a quick search, of {default:,} nodes. --nodes asks for more.")
     with _progress("Searching moves", sum(len(game.packed_moves) for game in games)) as advance:
-        assessed = Analyst(book, nodes or default, advance).assessed(games, jobs or _cores(), watched)
+        assessed = Analyst(book, nodes or default, advance).assessed(games, jobs, watched)
     anatomy, annotated = Anatomy(book), []
     with _progress("Writing notes", len(games) + (player is not None)) as advance:
         for game in assessed:
@@ -114,10 +113,6 @@ def _habit_as_json(report: Report, habit: Habit) -> dict[str, Any]:
             for lapse in habit.examples
         ],
     }
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @contextmanager

@@ -3,130 +3,148 @@
 import json
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
 from tempfile import SpooledTemporaryFile
 from typing import TextIO
 
 import chess
 
-from marla.cli.board import print_board
+from marla.cli.board import draw_board
 from marla.cli.games import GameReader
 from marla.cli.output import note, plain, say
 from marla.coach.finding import Finder, Finding
 from marla.coach.pgn_writing import Remark, first_ply, game_as_pgn
 from marla.coach.spelling import fen_at
 from marla.coach.words import counted, game_title, move_text, side_name
+from marla.games.pgn import Game
 from marla.storage.atomic import replacing_text
 from marla.storage.text import MEGABYTE
 
-LINES_AT_A_TIME = 200
+GAMES_AT_A_TIME = 200
 RESULT_NAMES = {"1-0": "White won", "1/2-1/2": "drawn", "0-1": "Black won", "*": "unfinished"}
+NUMBER = "\0"
+"""Stands for a game's number, which the process that searches the game does not know."""
+
+Style = Callable[[Finding], str]
 
 
 class Search:
-    def __init__(self, finder: Finder, reader: GameReader, condition: str, limit: int | None, output: str | None):
-        self._finder, self._reader, self._limit, self._output = finder, reader, limit, output
+    def __init__(
+        self, finder: Finder, reader: GameReader, condition: str, *, limit: int | None, output: str | None, jobs: int
+    ) -> None:
+        self._finder, self._reader, self._limit, self._output, self._jobs = finder, reader, limit, output, jobs
         self._remark = Remark(f"here {condition.strip().removesuffix('.')}.")
+        self._positions = self._matches = self._games = 0
+        self._results: Counter[str] = Counter()
 
-    def print_text(self, *, boards: bool, listing: bool) -> None:
-        lines: list[str] = []
-        batch = 1 if sys.stdout.isatty() else LINES_AT_A_TIME
-        for number, finding in self._findings():
-            if boards:
-                _draw(number, finding)
-            elif listing:
-                lines.append(f"{_heading(number, finding)}  {_places(finding)}")
-                if len(lines) == batch:
-                    _print_out(lines)
-        _print_out(lines)
+    def print_text(self, style: Style | None) -> None:
+        texts: list[str] = []
+        batch = 1 if sys.stdout.isatty() else GAMES_AT_A_TIME
+        for text in self._texts(style):
+            texts.append(text)
+            if len(texts) == batch:
+                _print_out(texts)
+        _print_out(texts)
         for line in self._summary():
             (note if self._output == "-" else say)(line)
 
     def print_json(self, *, with_matches: bool) -> None:
         # Kept back until the end, so that an error leaves no half an object.
         with SpooledTemporaryFile(32 * MEGABYTE, "w+") as matches:
-            comma = ""
-            for number, finding in self._findings():
-                if with_matches:
-                    matches.write(comma + _matches_as_json(number, finding))
-                    comma = ", "
-            totals = self._finder.totals
+            for place, text in enumerate(self._texts(_as_json if with_matches else None)):
+                matches.write(f", {text}" if place else text)
             counts = {
                 "games": self._reader.games,
                 "skipped": self._reader.skipped,
-                "positions": totals.positions,
-                "matching_games": totals.games,
-                "matching_positions": totals.matches,
-                "results": {result: totals.results[result] for result in RESULT_NAMES},
+                "positions": self._positions,
+                "matching_games": self._games,
+                "matching_positions": self._matches,
+                "results": {result: self._results[result] for result in RESULT_NAMES},
             }
             sys.stdout.write(f'{json.dumps(counts)[:-1]}, "matches": [')
             matches.seek(0)
             shutil.copyfileobj(matches, sys.stdout)
             sys.stdout.write("]}\n")
 
-    def _findings(self) -> Iterator[tuple[int, Finding]]:
+    def _texts(self, style: Style | None) -> Iterator[str]:
         """Games are numbered from 1 as they stand in the files, so a skipped one keeps its number."""
+        reader = self._reader
         with ExitStack() as stack:
-            file: TextIO | None = None
-            for game in self._reader:
-                if finding := self._finder.search(game):
-                    if self._output is not None:
-                        file = file or self._opened(stack, self._output)
-                        file.write(game_as_pgn(game, {first: self._remark for first, _ in finding.spells()}))
-                    yield self._reader.games + self._reader.skipped, finding
-                    if self._finder.totals.games == self._limit:
-                        return
-            if file is None and self._output is not None:
-                self._opened(stack, self._output)
+            file = None if self._output is None else self._opened(stack, self._output)
+            searched = reader.mapped(lambda game: self._searched(game, style), self._jobs)
+            for positions, matches, result, text, pgn in stack.enter_context(closing(searched)):
+                self._positions += positions
+                if not matches:
+                    continue
+                self._matches += matches
+                self._games += 1
+                self._results[result] += 1
+                if file:
+                    file.write(pgn)
+                if text:
+                    yield text.replace(NUMBER, str(reader.games + reader.skipped))
+                if self._games == self._limit:
+                    return
+
+    def _searched(self, game: Game, style: Style | None) -> tuple[int, int, str, str, str]:
+        """The game's positions, matches and result, what to print, and what to write. It runs in any process."""
+        finding, text, pgn = self._finder.search(game), "", ""
+        if finding.plies and style:
+            text = style(finding)
+        if finding.plies and self._output is not None:
+            pgn = game_as_pgn(game, {first: self._remark for first, _ in finding.spells()})
+        return finding.record.plies + 1, len(finding.plies), game.result, text, pgn
 
     @staticmethod
     def _opened(stack: ExitStack, output: str) -> TextIO:
         return sys.stdout if output == "-" else stack.enter_context(replacing_text(output))
 
     def _summary(self) -> Iterator[str]:
-        totals = self._finder.totals
-        positions, games = counted(totals.positions, "position"), counted(self._reader.games, "game")
-        yield f"It holds in {totals.matches:,} of {positions}, in {totals.games:,} of {games}."
+        positions, games = counted(self._positions, "position"), counted(self._reader.games, "game")
+        yield f"It holds in {self._matches:,} of {positions}, in {self._games:,} of {games}."
         shares = [
-            f"{name} {totals.results[result]:,} ({totals.results[result] / totals.games:.0%})"
+            f"{name} {self._results[result]:,} ({self._results[result] / self._games:.0%})"
             for result, name in RESULT_NAMES.items()
-            if totals.results[result]
+            if self._results[result]
         ]
         if shares:
             yield f"Results: {', '.join(shares)}."
         if self._output not in (None, "-"):
-            yield f"Wrote {counted(totals.games, 'game')} to {self._output}."
+            yield f"Wrote {counted(self._games, 'game')} to {self._output}."
 
 
-def _print_out(lines: list[str]) -> None:
-    # Not through click, whose output a progress bar cannot keep above itself.
-    if lines:
-        print(plain("\n".join(lines)))
-        lines.clear()
-
-
-def _heading(number: int, finding: Finding) -> str:
-    return f"Game {number}: {game_title(finding.game.tags)}, {finding.game.result}"
-
-
-def _places(finding: Finding) -> str:
+def as_a_line(finding: Finding) -> str:
     start = first_ply(finding.game)
     spells = [((start + first) // 2 + 1, (start + last) // 2 + 1) for first, last in finding.spells()]
-    places = ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in spells)
-    return f"at move{'' if places.isdigit() else 's'} {places}"
+    places = ", ".join([str(first) if first == last else f"{first}-{last}" for first, last in spells])
+    return f"{_heading(finding.game)}  at move{'' if places.isdigit() else 's'} {places}"
 
 
-def _draw(number: int, finding: Finding) -> None:
+def as_boards(finding: Finding) -> str:
+    lines, moves = [], finding.game.moves
     for ply, _ in finding.spells():
         fen = fen_at(finding.record, ply)
-        board, moves = chess.Board(fen), finding.game.moves
-        say(_heading(number, finding))
-        print_board(board, lit=(moves[ply - 1].from_square, moves[ply - 1].to_square) if ply else ())
+        board = chess.Board(fen)
+        last = (moves[ply - 1].from_square, moves[ply - 1].to_square) if ply else ()
         sequel = f"and played {move_text(board, moves[ply])}" if ply < len(moves) else "and the game ended"
-        say(f"{side_name(board.turn)} to move, {sequel}.\n{fen}\n")
+        caption = f"{side_name(board.turn)} to move, {sequel}."
+        lines += [_heading(finding.game), draw_board(board, lit=last), caption, fen, ""]
+    return "\n".join(lines)
 
 
-def _matches_as_json(number: int, finding: Finding) -> str:
+def _as_json(finding: Finding) -> str:
     record = finding.record
-    return ", ".join([f'{{"game": {number}, "ply": {ply}, "fen": "{fen_at(record, ply)}"}}' for ply in finding.plies])
+    return ", ".join([f'{{"game": {NUMBER}, "ply": {ply}, "fen": "{fen_at(record, ply)}"}}' for ply in finding.plies])
+
+
+def _heading(game: Game) -> str:
+    return f"Game {NUMBER}: {plain(game_title(game.tags))}, {game.result}"
+
+
+def _print_out(texts: list[str]) -> None:
+    # Not through click, whose output a progress bar cannot keep above itself.
+    if texts:
+        print("\n".join(texts))
+        texts.clear()

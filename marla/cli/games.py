@@ -3,8 +3,8 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 SKIPS_SHOWN = 10
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+Result = TypeVar("Result")
 
 strict_option = click.option("--strict", is_flag=True, help="Stop at the first game that cannot be read.")
 
@@ -47,12 +48,24 @@ class GameReader:
         return self._causes.total()
 
     def __iter__(self) -> Iterator["Game"]:
+        from marla.games.pgn.files import read_pieces
+
+        return self._read_by(read_pieces)
+
+    def mapped(self, work: Callable[["Game"], Result], jobs: int) -> Generator[Result, None, None]:
+        """In place of iterating: `work(game)` for each game in order, with large files shared among processes."""
+        from marla.games.pgn.sharing import SharedReader
+
+        with closing(SharedReader(work, jobs)) as shared:
+            yield from self._read_by(shared.read_pieces)
+
+    def _read_by(self, read: Callable[[str, Iterable[str]], Iterator["Result | Skip"]]) -> Iterator[Result]:
         from marla.games.pgn import Skip
-        from marla.games.pgn.files import read_file
+        from marla.games.pgn.files import read_file_by
 
         with self._progress() as advance:
             for file in self.files:
-                for found in read_file(file, advance):
+                for found in read_file_by(read, file, advance):
                     if isinstance(found, Skip):
                         self._report(found)
                     else:

@@ -1,8 +1,10 @@
 """Searching games for the positions in which a condition holds."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from marla.coach.pgn_writing import record_of_game
 from marla.coach.scanning import plies_where
@@ -12,11 +14,15 @@ from marla.kernel.questions import Question
 from marla.kernel.record import Record
 from marla.kernel.tables import Tables
 from marla.language.problems import LanguageError, Problem
+from marla.language.sentences import split
 from marla.rulebook import cache
-from marla.rulebook.book import Rulebook
+from marla.rulebook.includes import SourceFile, gather, rulebook_text
+
+if TYPE_CHECKING:
+    from marla.rulebook.book import Rulebook
 
 
-@dataclass(frozen=True)
+@dataclass
 class Finding:
     game: Game
     record: Record
@@ -34,36 +40,44 @@ class Finding:
         yield first, last
 
 
-@dataclass
-class Totals:
-    positions: int = 0
-    matches: int = 0
-    results: Counter[str] = field(default_factory=Counter)
-    """Of the games with a match."""
-
-    @property
-    def games(self) -> int:
-        return self.results.total()
-
-
 class Finder:
     """In each position "you" are the player to move. Raises LanguageError if the condition cannot be read."""
 
-    def __init__(self, book: Rulebook, condition: str, *, first_only: bool = False) -> None:
-        self.totals = Totals()
-        self._book, self._condition, self._first_only = book, condition, first_only
-        self._question = _question_for(book, condition)
+    def __init__(self, rulebook: Path, condition: str, *, first_only: bool = False) -> None:
+        self._path, self._condition, self._first_only = rulebook, condition, first_only
+        files, problems = gather(SourceFile(rulebook, split(rulebook_text(rulebook), str(rulebook))))
+        self.files = [file.path for file in files if file.path]
+        self._question = self._compiled(files, is_sound=not problems)
 
-    def search(self, game: Game) -> Finding | None:
+    def search(self, game: Game) -> Finding:
         record = record_of_game(game)
         plies = plies_where(self._question, record) if self._question else self._asked_one_by_one(game)
-        self.totals.positions += record.plies + 1
-        if not plies:
-            return None
-        plies = plies[:1] if self._first_only else plies
-        self.totals.matches += len(plies)
-        self.totals.results[game.result] += 1
-        return Finding(game, record, plies)
+        return Finding(game, record, plies[:1] if self._first_only else plies)
+
+    @cached_property
+    def _book(self) -> "Rulebook":
+        from marla.rulebook.book import Rulebook
+
+        return Rulebook.load(self._path)
+
+    def _compiled(self, files: list[SourceFile], *, is_sound: bool) -> Question | None:
+        """None if it asks what is advised. It is cached, since reading it takes as long as searching 5,000 games."""
+        sentences = (sentence.text for file in files for sentence in file.sentences)
+        name = f"question-{cache.digest(cache.code_version(), self._condition, *sentences)}"
+        stored = next(cache.copies(name), None) if is_sound else None
+        if stored is None:
+            from marla.compiler import TooCostly, compile_query
+            from marla.rulebook.listening import listens
+
+            test = self._book.contents.notebook.reader.condition(self._condition)
+            if listens(test):
+                return None
+            try:
+                stored = compile_query(test).to_bytes()
+            except TooCostly as error:
+                raise LanguageError([Problem(str(error))]) from error
+            cache.keep(name, stored)
+        return Question(Program([Tables.from_bytes(stored)]))
 
     def _asked_one_by_one(self, game: Game) -> Sequence[int]:
         """What is advised differs from one position to the next, so such a question is compiled for each."""
@@ -74,22 +88,3 @@ class Finder:
             if move:
                 board.push(move)
         return plies
-
-
-def _question_for(book: Rulebook, condition: str) -> Question | None:
-    """None if it asks what is advised. It is cached, since reading it takes as long as searching 5,000 games."""
-    name = f"question-{cache.digest(cache.code_version(), condition, *(term.sentence for term in book.terms))}"
-    stored = next(cache.copies(name), None)
-    if stored is None:
-        from marla.compiler import TooCostly, compile_query
-        from marla.rulebook.listening import listens
-
-        test = book.contents.notebook.reader.condition(condition)
-        if listens(test):
-            return None
-        try:
-            stored = compile_query(test).to_bytes()
-        except TooCostly as error:
-            raise LanguageError([Problem(str(error))]) from error
-        cache.keep(name, stored)
-    return Question(Program([Tables.from_bytes(stored)]))

@@ -1,3 +1,4 @@
+import gzip
 import io
 import json
 from itertools import islice
@@ -6,6 +7,7 @@ import chess
 import chess.pgn
 import pytest
 
+from marla.games.pgn import sharing
 from marla.rulebook.illustration import master_games
 
 MATE = '[White "Fool"]\n[Black "Sage"]\n[Result "0-1"]\n\n1. f3 {Why?} e5 2. g4 (2. e4) Qh4# 0-1\n\n'
@@ -88,3 +90,25 @@ def test_bad_input_changes_no_file(run, folder):
 
 def test_an_escape_code_in_a_name_stays_text(run):
     assert "\\x1b[2J[bold]" in run("find", "you are in check", "-", typed=MATE.replace("Fool", "\x1b[2J[bold]")).stdout
+
+
+@pytest.mark.parametrize("cut_short", [False, True])
+def test_sharing_a_file_among_processes_changes_nothing(run, folder, monkeypatch, cut_short):
+    monkeypatch.setattr(sharing, "SEGMENT_CHARACTERS", 2000)
+    games = [game.text + "\n\n" for game in islice(master_games(), 60)]
+    games[7], games[30], games[31] = QUIET.replace("e5", "Ke7"), QUIET.replace("e5", "{ e5"), "A banner.\n\n" + MATE
+    packed = gzip.compress("".join(games).encode())
+    (folder / "games.pgn.gz").write_bytes(packed[:-500] if cut_short else packed)
+    alone, shared = (
+        run("find", "you are in check", "games.pgn.gz", "--json", "-o", f"{jobs}.pgn", "--jobs", jobs)
+        for jobs in (1, 2)
+    )
+    assert json.loads(alone.stdout)["skipped"] == 2 + cut_short
+    assert (alone.stdout, alone.stderr) == (shared.stdout, shared.stderr)
+    assert (folder / "1.pgn").read_text() == (folder / "2.pgn").read_text()
+
+
+def test_a_term_that_is_taught_again_is_read_again(run):
+    assert "in 0 of" in run("find", "there is an open file", "-", typed=QUIET).stdout
+    run("teach", "An open file is a file with a king on it.")
+    assert "in 3 of" in run("find", "there is an open file", "-", typed=QUIET).stdout

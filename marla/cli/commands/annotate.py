@@ -5,7 +5,7 @@ import os
 import click
 
 from marla.cli.games import GameReader, games_arguments
-from marla.cli.options import json_option, rulebook_option
+from marla.cli.options import cores_option, json_option, rulebook_option
 from marla.storage.atomic import check_output
 
 FORMATS = {".pgn": "pgn", ".html": "html", ".htm": "html"}
@@ -21,7 +21,7 @@ FORMATS = {".pgn": "pgn", ".html": "html", ".htm": "html"}
     metavar="N",
     help="Search N positions for each move. The default is 25,000, and fewer for more than a dozen games.",
 )
-@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Use N threads. The default is every core.")
+@cores_option
 @rulebook_option
 @json_option
 def command(
@@ -30,7 +30,7 @@ def command(
     output: str | None,
     player: str | None,
     nodes: int | None,
-    jobs: int | None,
+    jobs: int,
     rulebook_name: str | None,
     as_json: bool,
 ) -> None:

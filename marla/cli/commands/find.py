@@ -5,7 +5,7 @@ import gc
 import click
 
 from marla.cli.games import GameReader, games_arguments
-from marla.cli.options import json_option, rulebook_option
+from marla.cli.options import cores_option, json_option, rulebook_option
 
 
 @click.command("find")
@@ -19,6 +19,7 @@ from marla.cli.options import json_option, rulebook_option
 @click.option(
     "-o", "--output", type=click.Path(readable=False), metavar="PGN", help="Write the games, with the places marked."
 )
+@cores_option
 @json_option
 def command(
     condition: str,
@@ -30,6 +31,7 @@ def command(
     first_only: bool,
     limit: int | None,
     output: str | None,
+    jobs: int,
     as_json: bool,
 ) -> None:
     """Find the positions in games where a condition holds.
@@ -41,20 +43,20 @@ def command(
       marla find "you have a knight on an outpost" games.pgn
       marla find "it is a rook ending" games.pgn -o rooks.pgn
     """
-    from marla.cli.finding import Search
+    from marla.cli.finding import Search, as_a_line, as_boards
     from marla.coach.finding import Finder
-    from marla.rulebook.book import Rulebook
+    from marla.rulebook.locations import locate
     from marla.storage.atomic import check_output
 
     if output == "-" and (as_json or boards):
         raise click.UsageError("-o - needs standard output for the games.")
-    finder = Finder(Rulebook.load(rulebook_name), condition, first_only=first_only)
+    finder = Finder(locate(rulebook_name), condition, first_only=first_only)
     reader = GameReader(pgn, strict, "Searching games")
     if output is not None and output != "-":
-        check_output(output, reader.files)
-    search = Search(finder, reader, condition, limit, output)
-    gc.freeze()  # or each full collection would go through the whole rulebook
+        check_output(output, [*reader.files, *finder.files])
+    search = Search(finder, reader, condition, limit=limit, output=output, jobs=jobs)
+    gc.freeze()  # or each full collection would go through all that has been imported
     if as_json:
         search.print_json(with_matches=not count_only)
     else:
-        search.print_text(boards=boards, listing=not count_only and output is None)
+        search.print_text(as_boards if boards else None if count_only or output else as_a_line)

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
+from typing import TypeVar
 
 from marla.errors import InputError
 from marla.games.pgn.game import BadGameError, Game, Skip
@@ -27,6 +28,8 @@ MAX_GAME_CHARACTERS = 4 * MEGABYTE
 MAX_CHARACTERS_WITHOUT_A_GAME = 16 * MEGABYTE
 
 _PIECE_BYTES = MEGABYTE // 4
+
+Found = TypeVar("Found")
 
 
 def read_games(path: Path | str, on_skip: Callable[[Skip], object] | None = None) -> Iterator[Game]:
@@ -71,6 +74,15 @@ def _folder_files(folder: Path | str) -> list[Path]:
 
 def read_file(path: Path | str, on_progress: Callable[[int], object] | None = None) -> Iterator[Game | Skip]:
     """`on_progress` is told the size of each block that is read from the file."""
+    return read_file_by(read_pieces, path, on_progress)
+
+
+def read_file_by(
+    read: Callable[[str, Iterable[str]], Iterator[Found | Skip]],
+    path: Path | str,
+    on_progress: Callable[[int], object] | None = None,
+) -> Iterator[Found | Skip]:
+    """Unpacks and decodes the file for `read`, which does as `read_pieces` does."""
     name = display_name(path)
     try:
         opened = nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb")  # noqa: SIM115
@@ -79,7 +91,7 @@ def read_file(path: Path | str, on_progress: Callable[[int], object] | None = No
     with opened as file:
         try:
             for member, stream in Unpacker(file, on_progress).members(name):
-                yield from read_pieces(member, _decoded(stream))
+                yield from read(member, _decoded(stream))
         except DamagedFileError as damage:
             yield Skip(name, 1, damage.cause, str(damage))
 
