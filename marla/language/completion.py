@@ -13,7 +13,8 @@ from marla.language.sentences import split
 from marla.language.words import Word, gerund, scan
 
 RULES = {Form.NOUN: "phrase", Form.VERB: "strategy", Form.ADJECTIVE: "condition", Form.CLAUSE: "condition"}
-OTHER_FORMS = {"a": ("an", "the"), "is": ("are",), "has": ("have",), "do": ("does",)}
+FORMS = {"a": ["a", "an", "the"], "is": ["is", "are"], "has": ["has", "have"], "do": ["do", "does"]}
+FORMS |= {verb: [verb, f"{verb}s"] for verb in ("attack", "defend", "threaten", "belong")}
 SENTENCE_OPENERS = ("include", "forget", "to")
 LONGEST_NAME_TYPED = 4
 
@@ -23,7 +24,7 @@ def completions(text: str, parser: Parser) -> list[str]:
     before = text[: len(text) - len(typed)]
     if len(text) > MOST_CHARACTERS or "#" in text.rpartition("\n")[2]:
         return []
-    found = (option for rule, words in _beginnings(before) for option in _options(words, rule, parser))
+    found = (option for rule, words in _beginnings(before) for option in _options(words, rule, parser, bool(typed)))
     return list(dict.fromkeys(option for option in found if option.startswith(typed.casefold().replace("’", "'"))))
 
 
@@ -38,7 +39,7 @@ def _beginnings(text: str) -> Iterator[tuple[str, list[Word]]]:
         yield RULES[head.form], [word for word in words if word.start >= head.body]
 
 
-def _options(words: Sequence[Word], rule: str, parser: Parser) -> Iterator[str]:
+def _options(words: Sequence[Word], rule: str, parser: Parser, idioms: bool) -> Iterator[str]:
     # The last few words may be the start of a longer name.
     for taken in range(min(len(words), LONGEST_NAME_TYPED), -1, -1):
         begun = "".join(f"{word.text} " for word in words[len(words) - taken :])
@@ -55,15 +56,15 @@ def _options(words: Sequence[Word], rule: str, parser: Parser) -> Iterator[str]:
         for word_class in NAMED_CLASSES:
             yield from names[word_class] if word_class in stuck.expected else ()
         if not taken:
-            own = [word for word in stuck.expected if word in keywords() and word.isalpha()]
-            yield from sorted(
-                form
-                for word in own
-                for form in {keywords()[word], word, *OTHER_FORMS.get(word, ())}
-                if form == keywords()[word] or word in OTHER_FORMS
-            )
+            yield from _own_words(stuck.expected, idioms)
     if rule == "statement" and not words:
         yield from SENTENCE_OPENERS
+
+
+def _own_words(expected: frozenset[str], idioms: bool) -> list[str]:
+    """The idioms' words are many, and so are offered only once a letter has been typed."""
+    known = keywords(idioms)
+    return sorted(form for key in expected if key in known and key.isalpha() for form in FORMS.get(key, [known[key]]))
 
 
 def _spellings(word_class: str, parser: Parser) -> Iterator[str]:

@@ -22,6 +22,6 @@ def grammar_version() -> str:
 
 
 @cache
-def keywords() -> dict[str, str]:
+def keywords(idioms: bool = True) -> dict[str, str]:
     """The grammars' own words, by stem."""
-    return {stem(word): word for word in reversed(re.findall(r'"([^"]+)"', grammar_text()))}
+    return {stem(word): word for word in reversed(re.findall(r'"([^"]+)"', grammar_text(idioms)))}

@@ -1,17 +1,21 @@
 """Finds tests that no position can pass. It misses some, and never accuses one wrongly."""
 
-from collections.abc import Callable, Iterator
+import operator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import TypeAlias
 
 from marla.language import meaning as m
 from marla.language.geometry import BOARD, RANKS
+from marla.language.limits import LARGEST_NUMBER
 from marla.language.meaning import STRENGTH, Kind, Relation, Side
 
 Man: TypeAlias = tuple[Side, Kind]
 ANY_MAN = frozenset(product(Side, Kind))
 PAWN_SQUARES = BOARD ^ RANKS[0] ^ RANKS[7]
 MOST_BRANCHES = 64
+LARGEST_LEAD = 15 * STRENGTH[Kind.QUEEN]
+COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, ">=": operator.ge, ">": operator.gt}
 SLIDERS = (Kind.BISHOP, Kind.ROOK, Kind.QUEEN)
 # What each relation asks of its first man, or of the man that moves, and of its second.
 PAIRS: dict[Relation, Callable[[Man, Man], bool]] = {
@@ -96,12 +100,31 @@ def _clash(facts: list[m.Test]) -> bool:
     ):
         return True
     men = _men(facts, relations)
-    return (
-        not all(men.values())
-        or _too_many_kings(facts, men)
-        or any(map(_too_many_men, facts))
-        or _has_no_square(facts, men)
-    )
+    if not all(men.values()) or any(map(_too_many_men, facts)) or _has_no_number(facts):
+        return True
+    return _too_many_kings(facts, men) or _has_no_square(facts, men) or any(_denies_a_man(fact, men) for fact in facts)
+
+
+def _denies_a_man(fact: m.Test, men: dict[m.Variable, frozenset[Man]]) -> bool:
+    """`you have no queen`, where some variable must be a queen of yours."""
+    match fact:
+        case m.Not(m.Count(m.Select(_, m.Is(_, side, kinds)), ">=", 1)):
+            denied = set(product(Side if side is None else [side], kinds))
+            return any(options <= denied for variable, options in men.items() if variable.domain == m.MEN)
+    return False
+
+
+def _has_no_number(facts: list[m.Test]) -> bool:
+    """Whether no move number, or no lead in material, meets all that is asked of it."""
+    moves: Sequence[int] = range(1, LARGEST_NUMBER + 2)
+    leads: Sequence[int] = range(-LARGEST_LEAD, LARGEST_LEAD + 1)
+    for fact in facts:
+        match fact:
+            case m.Compare(m.MoveNumber(), comparison, m.Constant(number)):
+                moves = [move for move in moves if COMPARISONS[comparison](move, number)]
+            case m.Compare(m.Material(side), comparison, m.Material(), margin):
+                leads = [lead for lead in leads if COMPARISONS[comparison](-lead if side else lead, margin)]
+    return not (moves and leads)
 
 
 def _shape(test: m.Test) -> object:

@@ -76,7 +76,8 @@ def _advice(words: Sequence[Word], token: Token, expected: frozenset[str], vocab
 
 def in_plain_words(expected: frozenset[str]) -> str:
     options = [words for needed, words in SUMMARIES if needed <= expected][:MOST_SUMMARIES]
-    own = sorted(keywords()[word] for word in expected if word in keywords() and word != "'s")
+    known = keywords(idioms=False) if expected & keywords(idioms=False).keys() else keywords()
+    own = sorted("a" if word == "a" else known[word] for word in expected if word in known and word != "'s")
     if "NUMBER" in expected and "NOUN" not in expected:
         options.append("a number")
     if len(own) > MOST_WORDS_LISTED:

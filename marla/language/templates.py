@@ -22,7 +22,9 @@ def check_template(sentence: Sentence) -> None:
         return
     text, words = sentence.text[sentence.body :].removesuffix("."), scan(sentence.text, sentence.body)
     if sentence.name and name_key(sentence.name) in ("example", "examples"):
-        raise Mistake(EXAMPLE if sentence.finished else "a sentence ends with a full stop", sentence.body)
+        raise Mistake(
+            EXAMPLE if sentence.finished else "a sentence ends with a full stop", words[0].start if words else 0
+        )
     if not words:
         return
     if not sentence.finished and directive_of(text, sentence.name):

@@ -5,6 +5,7 @@ from marla.language.building.idioms import IdiomBuilder
 from marla.language.building.nouns import NOMINALS, give_side, quantity_of, whole_number
 from marla.language.building.strategies import player_of
 from marla.language.lexicon import KING, MAN, SAYINGS
+from marla.language.limits import MOST_NESTING
 from marla.language.meaning import STRENGTH, Comparison, Kind, Side
 from marla.language.parser import Node
 from marla.language.problems import Mistake
@@ -77,6 +78,8 @@ class ConditionBuilder(IdiomBuilder):
                 term, side, negated = node.token.senses["CLAUSE"]
                 return denied(Named(node.at, term, side), negated)
             case "denial":
+                if sum(part.name == "denial" for part in node.walk()) > MOST_NESTING:
+                    raise Mistake(f"conditions may nest at most {MOST_NESTING} deep", node.at)
                 return denied(self.clause(node.children[0]))
             case "parenthesis":
                 return self.closed_condition(node.children[0])

@@ -112,6 +112,7 @@ class PhraseResolver:
                 other for other in self.mentions.for_it() if other is not phrase and other.category.overlaps(wanted)
             ]
             others = [other for other in others if said_of or not is_same(other, host)]
+            others = others or [other for other in self.mentions.for_it() if said_of and other is not phrase]
             self._refer(argument, others[0] if others else self.moved_man(), None)
         else:
             self.phrase(argument)
