@@ -1,6 +1,6 @@
 """What `marla bench` searches: positions from every stage of the sample games."""
 
-BENCH_DEPTH = 11
+BENCH_DEPTH = 13
 BENCH_POSITIONS = (
     "rnbq1rk1/ppp1ppbp/3p1np1/8/2PP4/5NP1/PP2PPBP/RNBQK2R w KQ - 0 6",
     "rnbq1rk1/pp3ppp/4pn2/8/1bpP4/2NB1N2/PP3PPP/R1BQ1RK1 w - - 0 9",

@@ -10,8 +10,8 @@ from marla.player.limits import Limits
 SHARE_IN_A_GAME = 0.1
 SHARE_IN_ANALYSIS = 0.6
 SHARE_WHEN_ASKED = 20
-HEAD_START = 100_000
-"""Steps that a search to a depth may take at once: enough for a mate in three."""
+SHORT_MATE, HEAD_START = 3, 300_000
+"""A search to a depth may take so many steps at once, to find a mate in so many moves."""
 LONGEST_MATE = 30
 
 
@@ -31,10 +31,10 @@ class Prover:
 
     def advance(self, depth: int) -> None:
         """Goes on from where it left off, to no mate that is longer than `depth` plies."""
-        steps = self._head_start + self._share * self._searcher.nodes
-        while not self.mate and self._searcher.proof_steps < steps:
+        while not self.mate:
             moves = self.ruled_out + 1
-            if 2 * moves - 1 > depth or moves > LONGEST_MATE:
+            steps = self._share * self._searcher.nodes + (self._head_start if moves <= SHORT_MATE else 0)
+            if self._searcher.proof_steps >= steps or 2 * moves - 1 > depth or moves > LONGEST_MATE:
                 return
             if line := self._searcher.prove_mate(self._moves[self._attempts % len(self._moves)], moves):
                 self.mate = Variation(line, MATE_SCORE - (2 * moves - 1), moves, depth)

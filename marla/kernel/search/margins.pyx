@@ -15,7 +15,7 @@ MARGINS = MappingProxyType({
     "standing_margin": 90,
     "improving_margin": 50,  # taken off that, once, if the position is better than it was a turn ago
     "razor_depth": 3,  # up to which a position far below alpha gets only a quiescence search
-    "razor_margin": 260,
+    "razor_margin": 330,
     "pass_depth": 3,  # from which a null move is tried
     "pass_reduction": 4,  # in whole plies, and one more for each
     "pass_depth_divisor": 4,  # so many plies of depth,
@@ -28,16 +28,16 @@ MARGINS = MappingProxyType({
 
     "late_move_base": 5,  # quiet moves are pruned after this many,
     "late_move_growth": 160,  # plus this percentage of the depth squared
-    "threat_margin": 100,  # unless they all fell so far short of the evaluation
+    "threat_margin": 80,  # unless they all fell so far short of the evaluation
     "futility_depth": 7,
     "futility_base": 70,
-    "futility_margin": 80,
+    "futility_margin": 105,
     "capture_futility_margin": 200,  # beyond the victim
     "history_pruning_depth": 4,
     "history_pruning_margin": 7000,  # in history's units
     "quiet_exchange_margin": 22,  # for each ply squared
     "noisy_exchange_margin": 100,
-    "delta_margin": 105,  # what a capture in quiescence may gain beyond its victim
+    "delta_margin": 150,  # what a capture in quiescence may gain beyond its victim
 
     "singular_depth": 5,  # from which a hash move that is the only good one is extended
     "singular_margin": 2,
@@ -54,7 +54,7 @@ MARGINS = MappingProxyType({
     "hash_capture_reduction": 55,
     "refuted_reduction": 85,  # once several of a node's moves have been refuted
     "deficit_reduction": 25,  # for each pawn, up to two, by which the evaluation is below alpha
-    "history_reduction": 130,  # undone by one history table at its limit
+    "history_reduction": 165,  # undone by one history table at its limit
     "deeper_margin": 50,  # by which a reduced move must beat the best, to be searched again a ply deeper
 
     "history_bonus": 450,  # for a move that cuts off, in history's units for each ply
@@ -63,15 +63,15 @@ MARGINS = MappingProxyType({
     "refutation_bonus": 50,  # for a move that no reply could answer, likewise
     "check_order": 8000,  # in history's units, for a check on a square that is not attacked
 
-    "correction_rate": 35,  # the percentage of the evaluation's error that is learned for each ply of depth
+    "correction_rate": 45,  # the percentage of the evaluation's error that is learned for each ply of depth
     "pawn_correction": 50,  # the most centipawns that are put down to the pawns,
     "piece_correction": 72,  # to where either side's pieces stand,
     "move_correction": 65,  # and to the last move
 
     "advice_depth": 4,  # from which a few dozen maxims are asked; more need more
-    "advice_order": 12000,  # in history's units, for each unit of a move's log-probability
-    "advice_reduction": 85,  # undone by each unit of log-probability over an even share,
-    "advice_base": 30,  # and at an even share
+    "advice_order": 9000,  # in history's units, for each unit of a move's log-probability
+    "advice_reduction": 105,  # undone by each unit of log-probability over an even share,
+    "advice_base": 25,  # and at an even share
 })
 DIVISORS = {"pass_depth_divisor", "pass_surplus", "aspiration_window"}
 LARGEST_MARGIN = 16_000
