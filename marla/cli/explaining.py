@@ -10,6 +10,7 @@ from marla.cli.prose import heading, paragraph
 from marla.coach.anatomy import Fact
 from marla.coach.assessment import MARK_NAMES
 from marla.coach.coach import Explanation
+from marla.coach.lines import outcome_of
 from marla.coach.phrasing import cited, facts_of, harm_done, joined, quoted
 from marla.coach.survey import Point, Strategy, Survey, wording
 from marla.coach.words import capitalized, counted, kind_on, line_text, listed, side_name
@@ -95,7 +96,7 @@ def print_decision(explanation: Explanation) -> None:
 def print_hint(explanation: Explanation) -> None:
     board, best = explanation.board, explanation.assessment.best
     points = [point for point in explanation.survey.points(best.move) if point.edge > 0 and not point.nature.is_base]
-    outcome = explanation.consequence.best
+    outcome = outcome_of(board, best.line[:PLIES_SHOWN])
     if (best.mate or 0) > 0:
         gain = f", and mate in {best.mate}"
     else:
@@ -224,7 +225,7 @@ def _fault(explanation: Explanation) -> str:
     board, assessment = explanation.board, explanation.assessment
     san, played = board.san(explanation.move), assessment.played
     if not assessment.mark:
-        is_close = assessment.best.centipawns - played.centipawns <= CLOSE_CENTIPAWNS
+        is_close = assessment.centipawns_lost <= CLOSE_CENTIPAWNS
         return f"{san} is {'not much worse' if is_close else 'worse'}: {_line(board, played)}."
     kind = MARK_NAMES[assessment.mark]
     verdict = f"{san} is {'an' if kind[0] == 'i' else 'a'} {kind} ({score_text(played.centipawns, played.mate)})."

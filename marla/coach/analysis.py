@@ -21,7 +21,7 @@ LEAST_NODES = 2_000
 MOST_PLIES_AT_FULL_DEPTH = 1_000
 SECOND_LOOK = 4
 """How many times as long a move is searched once it seems to be a mistake."""
-SUSPECT_LOSS = 0.7 * min(MARKS.values())
+SUSPECT_LOSS = 0.65 * min(MARKS.values())
 STRETCH = 24
 """Plies that one thread takes at a time, so that even a single game uses every core."""
 

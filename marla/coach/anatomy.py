@@ -168,7 +168,7 @@ class Sight:
         if self._board.turn == chess.BLACK:
             predicate = _SQUARE.sub(lambda square: f"{square[1]}{9 - int(square[2])}", predicate)
         if predicate:
-            text = f"{subject} {predicate}{' afterwards' * wording.is_later}"
+            text = f"{subject} {_then(predicate) if wording.is_later else predicate}"
         else:
             text = wording.verb and f"it {wording.verb} {subject}"
         return Fact(text, wording.predicate, mask, len(masks), wording.is_man, wording.is_feature, wording.is_later)
@@ -183,6 +183,11 @@ class Sight:
             board = board.copy(stack=False)
             board.push(move)
         return listed([men_on(board, squares), *others])
+
+
+def _then(predicate: str) -> str:
+    verb, _, rest = predicate.partition(" ")
+    return f"{verb} then {rest}" if verb in ("is", "are", "can") else f"then {predicate}"
 
 
 def _square_after(board: chess.Board, move: chess.Move, square: chess.Square) -> chess.Square:

@@ -11,7 +11,7 @@ from marla.player.player import Player
 from marla.rulebook.book import Rulebook
 
 CENTIPAWNS_PER_LOGIT = 270
-MARKS = {"??": 0.22, "?": 0.12, "?!": 0.06}
+MARKS = {"??": 0.2, "?": 0.13, "?!": 0.07}
 """The least share of the game's point that a move with each mark throws away."""
 MARK_NAMES = {"??": "blunder", "?": "mistake", "?!": "inaccuracy"}
 CAREFUL = {"late_move_base": 24, "history_pruning_depth": 0}
@@ -48,6 +48,10 @@ class Assessment:
     @property
     def is_best(self) -> bool:
         return self.best.move == self.played.move
+
+    @property
+    def centipawns_lost(self) -> int:
+        return self.best.centipawns - self.played.centipawns
 
     @property
     def loss(self) -> float:

@@ -1,20 +1,33 @@
 """What is wrong with a move, as the search's two lines show it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import TypeAlias
 
 import chess
 
 from marla.coach.assessment import Assessment
-from marla.coach.lines import Change, Outcome, changes, outcome_of, settled
+from marla.coach.lines import Change, Outcome, changes, outcome_of, quiet_outcomes, settled
 from marla.coach.words import after
 from marla.rulebook.book import Rulebook
 
-SHORT_LINE = 4
-LONGEST_LINE = 9
-"""Plies. Material that changes hands later than this is an effect of the mistake, and not what is wrong with it."""
-LEAST_CHANGE = 12
+SHORT_LINE, LONG_LINE = 4, 8
+GRAVE_LOSS = 300
+"""In centipawns. It takes a longer line to show."""
+PLIES_TO_WIN_A_PAWN = 6
+PLIES_TO_WIN_A_PIECE = 12
+"""Material that changes hands later is an effect of the mistake, and not what is wrong with it."""
+LEAST_SHARE = 0.4
+"""Of the centipawns lost, for material to be the explanation. No loss counts for more than `GREATEST_LOSS`."""
+GREATEST_LOSS = 700
+MOST_CHANGES = 2
+LEAST_POSITIONAL_SHARE = 0.25
+LEAST_CHANGE = 15
 """In centipawns."""
+
+Lines: TypeAlias = tuple[list[chess.Move], list[chess.Move]]
+"""The move's line, and the best."""
 
 
 class Harm(Enum):
@@ -23,6 +36,7 @@ class Harm(Enum):
     LOSES_MATERIAL = auto()
     MISSES_MATERIAL = auto()
     ALLOWS_DRAW = auto()
+    BAD_TRADE = auto()
     POSITION = auto()
 
 
@@ -34,69 +48,88 @@ class Consequence:
     refutation: list[chess.Move]
     """What follows the move."""
     better: list[chess.Move]
-    changes: list[Change]
+    changes: Sequence[Change] = ()
     """The valuations by which it is worse than the best move, worst first, when the harm is to the position."""
 
 
 def consequence_of(book: Rulebook, board: chess.Board, assessment: Assessment) -> Consequence:
     lines = assessment.played.line, assessment.best.line
-    played, best = (outcome_of(board, line[:LONGEST_LINE]) for line in lines)
-    harm = _harm(board, assessment, played, best)
-    refutation, better = (_shown(board, line) for line in lines)
-    match harm:
-        case Harm.ALLOWS_MATE | Harm.ALLOWS_DRAW:
-            refutation = lines[0]
-        case Harm.MISSES_MATE:
-            refutation, better = [], lines[1]
-        case Harm.LOSES_MATERIAL:
-            refutation = played.line
-        case Harm.MISSES_MATERIAL:
-            refutation, better = [], best.line
-    worse = _lasting_changes(book, board, *lines) if harm is Harm.POSITION else []
-    return Consequence(harm, played, best, refutation[1:], better, worse)
-
-
-def _harm(board: chess.Board, assessment: Assessment, played: Outcome, best: Outcome) -> Harm:
+    is_grave = assessment.centipawns_lost >= GRAVE_LOSS
+    refutation, better = (_shown(board, line, LONG_LINE if is_grave else SHORT_LINE) for line in lines)
+    played, best = outcome_of(board, refutation), outcome_of(board, better)
     if assessment.allows_mate:
-        return Harm.ALLOWS_MATE
-    end = after(board, assessment.played.line)
-    is_drawn = end.is_stalemate() or end.is_insufficient_material() or end.is_repetition(2)
-    if is_drawn and not assessment.played.centipawns and (played.net >= 0 or end.is_stalemate()):
-        return Harm.ALLOWS_DRAW
+        return Consequence(Harm.ALLOWS_MATE, played, best, lines[0][1:], better)
+    if _allows_a_draw(board, assessment):
+        return Consequence(Harm.ALLOWS_DRAW, played, best, lines[0][1:], better)
     if assessment.misses_mate:
-        return Harm.MISSES_MATE
-    if best.net <= played.net or not _stands(board, assessment):
-        return Harm.POSITION
-    return Harm.LOSES_MATERIAL if -played.net >= best.net else Harm.MISSES_MATERIAL
+        return Consequence(Harm.MISSES_MATE, played, best, [], lines[1])
+    loss, gain = _material_at_stake(board, assessment)
+    if loss and not (gain and gain.net > -loss.net):
+        return Consequence(Harm.LOSES_MATERIAL, loss, best, loss.line[1:], better)
+    if gain:
+        return Consequence(Harm.MISSES_MATERIAL, played, gain, [], gain.line)
+    if played.won and played.lost and abs(played.net) <= 1 and not (best.won or best.lost):
+        return Consequence(Harm.BAD_TRADE, played, best, played.line[1:], better)
+    if not is_grave and played.net < 0 <= best.net and outcome_of(board, lines[0]).net < 0:
+        return Consequence(Harm.LOSES_MATERIAL, played, best, played.line[1:], better)
+    if not is_grave and played.net <= 0 < best.net and outcome_of(board, lines[1]).net > 0:
+        return Consequence(Harm.MISSES_MATERIAL, played, best, [], best.line)
+    # With other men on the board, the valuations that differ would only be telling of that.
+    is_same_material = (played.won, played.lost) == (best.won, best.lost)
+    worse = _lasting_changes(book, board, (refutation, better), lines) if is_same_material else []
+    is_enough = -sum(change.centipawns for change in worse) >= LEAST_POSITIONAL_SHARE * assessment.centipawns_lost
+    return Consequence(Harm.POSITION, played, best, refutation[1:], better, worse if is_enough else [])
 
 
-def _stands(board: chess.Board, assessment: Assessment) -> bool:
-    """Whether the difference in material is still there at the end of both lines."""
-    return outcome_of(board, assessment.best.line).net > outcome_of(board, assessment.played.line).net
+def _allows_a_draw(board: chess.Board, assessment: Assessment) -> bool:
+    line = assessment.played.line
+    end = after(board, line)
+    if assessment.played.centipawns or end.is_stalemate() or len(line) > LONG_LINE:
+        return end.is_stalemate()
+    return (end.is_insufficient_material() or end.is_repetition(2)) and outcome_of(board, line).net >= 0
 
 
-def _shown(board: chess.Board, line: list[chess.Move]) -> list[chess.Move]:
+def _material_at_stake(board: chess.Board, assessment: Assessment) -> tuple[Outcome | None, Outcome | None]:
+    """What the move loses and what the best move wins, if that is much of the difference between them."""
+    played, best = (quiet_outcomes(board, line.line) for line in (assessment.played, assessment.best))
+    lost = min(GREATEST_LOSS, assessment.centipawns_lost)
+    pawns = max(1, round(LEAST_SHARE * lost / 100))
+    if best[-1].net - played[-1].net < 1:
+        return None, None
+    # What is lost whichever move is played, or won, is not the fault of this one.
+    loss = _first_lasting(played, -1, pawns - min(0, best[-1].net))
+    gain = _first_lasting(best, 1, pawns + max(0, played[-1].net))
+    if not (loss or gain) and best[-1].net - played[-1].net >= pawns:
+        return _first_lasting(played, -1, -played[-1].net), _first_lasting(best, 1, best[-1].net)
+    return loss, gain
+
+
+def _first_lasting(steps: list[Outcome], sign: int, pawns: int) -> Outcome | None:
+    """The first point at which so many pawns' worth has changed hands for good, and at least half of all that will."""
+    pawns = max(1, pawns, sign * steps[-1].net // 2)
+    for place, step in enumerate(steps):
+        if all(sign * later.net >= pawns for later in steps[place:]):
+            most = PLIES_TO_WIN_A_PAWN if abs(step.net) < 2 else PLIES_TO_WIN_A_PIECE
+            return step if len(step.line) <= most else None
+    return None
+
+
+def _shown(board: chess.Board, line: list[chess.Move], length: int) -> list[chess.Move]:
     """The first few moves, not broken off in the middle of an exchange."""
-    length = SHORT_LINE
-    while length < min(len(line), LONGEST_LINE) and after(board.copy(stack=False), line[:length]).is_capture(
-        line[length]
-    ):
+    while length < len(line) and after(board.copy(stack=False), line[:length]).is_capture(line[length]):
         length += 1
     return line[:length]
 
 
-def _lasting_changes(
-    book: Rulebook, board: chess.Board, played: list[chess.Move], best: list[chess.Move]
-) -> list[Change]:
+def _lasting_changes(book: Rulebook, board: chess.Board, shown: Lines, whole: Lines) -> list[Change]:
     """A valuation counts as far as it is worse both after the moves shown and at the end of the search's lines."""
 
     def difference(worse: list[chess.Move], better: list[chess.Move]) -> list[Change]:
         return changes(book, after(board, settled(board, better)), after(board, settled(board, worse)), board.turn)
 
-    soon = {change.valuation: change.centipawns for change in difference(_shown(board, played), _shown(board, best))}
+    soon = {change.valuation: change.centipawns for change in difference(*shown)}
     lasting = [
-        Change(change.valuation, max(change.centipawns, soon.get(change.valuation, 0)))
-        for change in difference(played, best)
+        Change(change.valuation, max(change.centipawns, soon.get(change.valuation, 0))) for change in difference(*whole)
     ]
-    worse = [change for change in lasting if change.centipawns <= -LEAST_CHANGE and not change.is_material]
-    return sorted(worse, key=lambda change: change.centipawns)
+    worse = [change for change in lasting if change.centipawns <= -LEAST_CHANGE and change.names_an_idea]
+    return sorted(worse, key=lambda change: change.centipawns)[:MOST_CHANGES]

@@ -45,7 +45,7 @@ _CHANGES = ("create", "get rid of")
 _LANDINGS = ("to", "lands_on")
 _PARTS = ("with", "for", "from", "out_of", *_LANDINGS)
 _OUTCOMES = ("safely", "at_a_profit")
-_OF_MATERIAL = {m.Relation.CAN_BE_WON, m.Relation.PROFITS, m.Relation.LOSES, m.Relation.RECAPTURES}
+_OF_MATERIAL = {m.Relation.CAN_BE_WON, m.Relation.PROFITS, m.Relation.LOSES}
 
 
 class _Mention(NamedTuple):
@@ -115,6 +115,7 @@ def _nature(statement: Statement, counsel: Counsel, advice: m.Advice) -> Nature:
         is_base=is_any_move and bool(counsel.gauges),
         is_about_material=bool(relations & _OF_MATERIAL),
         is_about_mate=m.Relation.GIVES_MATE in relations,
+        is_about_the_last_move=bool(relations & {m.Relation.LAST_MOVED, m.Relation.LAST_LEFT}),
         given=() if statement.keeps_at_it else given,
     )
 

@@ -32,6 +32,10 @@ class Outcome:
     """Where the men of either side that are captured stood at the start."""
 
     @property
+    def trade(self) -> str:
+        return f"{_men(self.lost)} for {_men(self.won)}"
+
+    @property
     def words(self) -> str:
         """What the side that comes out ahead gets, as in "a rook for a pawn". Empty if that is only a promotion."""
         more, less = (self.won, self.lost) if self.net > 0 else (self.lost, self.won)
@@ -48,15 +52,18 @@ class Change:
     centipawns: float
 
     @property
-    def is_material(self) -> bool:
-        return self.valuation.note.claims[0].worth is not None
+    def names_an_idea(self) -> bool:
+        """The worth of a man, a table of squares and whose move it is tell a reader nothing."""
+        note = self.valuation.note
+        is_table = any(axis.measure == "square" for axis in note.claims[0].axes)
+        return note.claims[0].worth is None and not is_table and not note.paraphrase.endswith("it is your move.")
 
 
 def settled(board: chess.Board, line: Sequence[chess.Move]) -> list[chess.Move]:
-    """A search's line stops short of the last captures. This plays them out."""
+    """A search's line may stop in the middle of an exchange. This plays it out."""
     line, end = list(line), after(board.copy(stack=False), line)
-    record = Record(end)
-    while captures := [move for move in end.generate_legal_captures() if record.exchange(move) > 0]:
+    record, square = Record(end), chess.BB_SQUARES[line[-1].to_square]
+    while captures := [move for move in end.generate_legal_captures(to_mask=square) if record.exchange(move) > 0]:
         line.append(max(captures, key=record.exchange))
         end.push(line[-1])
         record.push(line[-1])
@@ -65,13 +72,15 @@ def settled(board: chess.Board, line: Sequence[chess.Move]) -> list[chess.Move]:
 
 def outcome_of(board: chess.Board, line: Sequence[chess.Move]) -> Outcome:
     """The line is cut where the balance first stands, quietly, at what it is in the end."""
+    steps = quiet_outcomes(board, line)
+    return next(step for step in steps if step.net == steps[-1].net)
+
+
+def quiet_outcomes(board: chess.Board, line: Sequence[chess.Move]) -> list[Outcome]:
+    """At each point of the line where no capture follows, and so at its end too."""
     line = settled(board, line)
-    steps = [_outcome(board, line[:length]) for length in range(1, len(line) + 1)]
-    captures = _captures(board, line)
-    for length, step in enumerate(steps, 1):
-        if step.net == steps[-1].net and not any(captures[length : length + 1]):
-            return step
-    return steps[-1]
+    captures = [*_captures(board, line), False]
+    return [_outcome(board, line[:length]) for length in range(1, len(line) + 1) if not captures[length]]
 
 
 def changes(book: Rulebook, before: chess.Board, later: chess.Board, side: chess.Color) -> list[Change]:

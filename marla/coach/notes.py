@@ -10,14 +10,15 @@ from marla.coach.assessment import MARK_NAMES, Assessment, winning_chances
 from marla.coach.bearing import bearing_on, idea_of
 from marla.coach.consequences import Consequence, Harm, consequence_of
 from marla.coach.lines import outcome_of
-from marla.coach.phrasing import Passage, cited, facts_of, harm_done, is_recapture, joined, shows_better_line
+from marla.coach.phrasing import Passage, cited, harm_done, joined, shows_better_line
 from marla.coach.survey import Point, Survey
 from marla.coach.words import after, line_text, move_text, score_for_white
 from marla.rulebook.contents import Entry
 
-PRAISE_EDGE = 0.6
+PRAISE_EDGE = 0.35
 PLIES_BETWEEN_PRAISE = 12
 FIRST_PLY_PRAISED = 10
+BETTER_PLIES = 3
 DECIDED = 0.1
 """A game is decided once either side's chances are below this."""
 
@@ -77,12 +78,11 @@ class _Writer:
         if idea := self._idea(board, assessment, consequence):
             passages.append(Passage(f" The idea is {self._cite(idea)}."))
         passages += [Passage(f" It breaks {self._cite(point)}.") for point in broken]
-        if shows_better_line(consequence):
-            passages += [Passage(f" That keeps {self._cite(point)}.") for point in kept]
-        else:
-            is_new = [not broken or facts_of(point) != facts_of(broken[0]) for point in kept]
-            why = "".join(f", which keeps {self._cite(point)}" for point in kept if all(is_new))
-            passages += [Passage(" Better is "), _better(board, consequence), Passage(f"{why}.")]
+        if not shows_better_line(consequence):
+            passages += [Passage(" Better is "), _better(board, consequence), Passage(".")]
+        for point in kept:
+            if not any(point.men == other.men for other in broken):
+                passages.append(Passage(f" {board.san(point.move)} keeps {self._cite(point)}."))
         return Note(assessment.mark, passages, broken, kept, *lines)
 
     def _said_before(self, board: chess.Board, fault: _Fault) -> list[Passage]:
@@ -115,11 +115,7 @@ class _Writer:
         move = assessment.played.move
         if not assessment.is_best or ply < self._praised[board.turn] + PLIES_BETWEEN_PRAISE or ply - 1 in self._faults:
             return None
-        if (
-            board.is_check()
-            or is_recapture(board, move)
-            or not DECIDED < winning_chances(assessment.best) < 1 - DECIDED
-        ):
+        if _is_prompted(board, move) or not DECIDED < winning_chances(assessment.best) < 1 - DECIDED:
             return None
         points = [point for point in Survey(self._anatomy, board).points(move) if self._is_instructive(point)]
         if not points:
@@ -129,9 +125,14 @@ class _Writer:
 
     def _is_instructive(self, point: Point) -> bool:
         nature = point.nature
-        if nature.is_base or nature.is_about_material or point.edge < PRAISE_EDGE or point.maxim in self._cited:
+        if nature.is_base or nature.is_about_material or nature.is_about_the_last_move:
             return False
-        return point.maxim.own or any(fact.is_feature for fact in point.facts)
+        if point.edge < PRAISE_EDGE or point.reason.warns or point.maxim in self._cited:
+            return False
+        # A square that the move only looks at is seldom its point.
+        landing = chess.BB_SQUARES[point.move.to_square]
+        is_shown = any(fact.is_feature and (fact.is_man or fact.mask & landing) for fact in point.facts)
+        return is_shown or not point.maxim.file.shipped
 
     def _cite(self, point: Point) -> str:
         is_first = point.maxim not in self._cited
@@ -139,5 +140,12 @@ class _Writer:
         return cited(point, in_full=is_first)
 
 
+def _is_prompted(board: chess.Board, move: chess.Move) -> bool:
+    """Nobody needs praise for a capture, or for moving what is attacked."""
+    return board.is_check() or board.is_capture(move) or board.is_attacked_by(not board.turn, move.from_square)
+
+
 def _better(board: chess.Board, consequence: Consequence) -> Passage:
-    return Passage(line_text(board, consequence.better[:1]), "better")
+    """When the note has not shown what is wrong, the better line has to."""
+    plies = BETTER_PLIES if consequence.harm is Harm.POSITION else 1
+    return Passage(line_text(board, consequence.better[:plies]), "better")

@@ -13,6 +13,7 @@ class Nature(NamedTuple):
     """It weighs every move of some kind of man by a table, and so names no idea."""
     is_about_material: bool
     is_about_mate: bool
+    is_about_the_last_move: bool
     given: Sequence[str] = ()
     """The named conditions that hold whenever it fires, as in "you have the bishop pair"."""
 

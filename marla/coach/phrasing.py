@@ -1,5 +1,6 @@
 """The sentences that `why`, `annotate` and the coach's warning share."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
@@ -13,7 +14,6 @@ from marla.coach.words import after, line_text, listed
 from marla.rulebook.contents import Entry
 
 MOST_FACTS = 2
-MOST_VALUATIONS = 2
 
 
 class Passage(NamedTuple):
@@ -36,8 +36,14 @@ def facts_of(point: Point) -> str:
 
 def cited(point: Point, *, in_full: bool = False) -> str:
     """The maxim, said about this position. With nothing to point at, `in_full` gives its sentence."""
-    gloss = facts_of(point) or (wording(point.maxim).removesuffix(".") if in_full and point.maxim.name else "")
+    gloss = facts_of(point) or (wording(point.maxim).removesuffix(".") if in_full and _is_opaque(point.maxim) else "")
     return f"{quoted(point.maxim)} ({gloss[0].lower()}{gloss[1:]})" if gloss else quoted(point.maxim)
+
+
+def _is_opaque(maxim: Entry) -> bool:
+    """Whether it has a name that does not say what its sentence does."""
+    name, sentence = (set(re.findall(r"[a-z]{4,}", text.lower())) for text in (maxim.name or "", wording(maxim)))
+    return maxim.name is not None and not name <= sentence
 
 
 def harm_done(board: chess.Board, assessment: Assessment, consequence: Consequence) -> list[Passage]:
@@ -56,6 +62,8 @@ def harm_done(board: chess.Board, assessment: Assessment, consequence: Consequen
         case Harm.LOSES_MATERIAL:
             words = consequence.played.words
             return [Passage(f"loses {words}" if words else "lets a pawn promote"), *shown]
+        case Harm.BAD_TRADE:
+            return [Passage(f"gives up {consequence.played.trade}"), *shown]
         case Harm.MISSES_MATERIAL:
             return [Passage("misses "), better, Passage(f", which {_gain(board, consequence.best)}.")]
     return _worse_position(consequence, reply)
@@ -89,9 +97,9 @@ def is_recapture(board: chess.Board, move: chess.Move) -> bool:
 
 
 def _worse_position(consequence: Consequence, reply: Passage) -> list[Passage]:
-    causes = valuations_text(consequence.changes[:MOST_VALUATIONS])
+    causes = valuations_text(consequence.changes)
     if not reply.text:
-        return [Passage(f"costs {causes}." if causes else "leaves a worse position.")]
+        return [Passage(f"loses ground on {causes}." if causes else "leaves a worse position.")]
     if not causes:
         return [Passage("is met by "), reply, Passage(".")]
     return [Passage("is met by "), reply, Passage(f", and loses ground on {causes}.")]
