@@ -14,15 +14,15 @@ class Level:
 
 
 LEVELS = {
-    1: Level(depth=1, width=2, trust=300, horizon=1),
-    2: Level(depth=1, width=4, trust=120),
-    3: Level(depth=2, width=5, trust=70),
-    4: Level(depth=3, width=7, trust=40),
-    5: Level(nodes=1_000, width=10, trust=20),
-    6: Level(nodes=4_000),
-    7: Level(nodes=12_000),
-    8: Level(nodes=40_000),
-    9: Level(nodes=150_000),
+    1: Level(depth=1, width=12, trust=60, horizon=1),
+    2: Level(depth=1, width=3, trust=150),
+    3: Level(depth=2, width=5, trust=60),
+    4: Level(depth=3, width=8, trust=40),
+    5: Level(nodes=1_000, trust=20),
+    6: Level(nodes=3_000),
+    7: Level(nodes=9_000),
+    8: Level(nodes=27_000),
+    9: Level(nodes=80_000),
     10: Level(),
 }
 FULL_STRENGTH = max(LEVELS)
