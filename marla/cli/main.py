@@ -6,6 +6,8 @@ import io
 import os
 import pkgutil
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -80,20 +82,40 @@ class LazyGroup(click.Group):
             ctx.fail(f"No such command {name!r}.{guesses}")
         return super().resolve_command(ctx, [name, *args[1:]])
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _plain_errors():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
+        with _plain_errors():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
         try:
-            result = super().invoke(ctx)
-            sys.stdout.flush()
-        except BrokenPipeError:
-            # Python would try to flush again at exit, and complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(0)
-        except (InputError, LanguageError) as error:
-            raise click.ClickException(plain(str(error))) from error
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(plain(f"{place}{error.strerror or error}")) from error
-        return result
+            yield
+        finally:
+            _flush_output()
+    except BrokenPipeError:
+        sys.exit(0)
+    except (InputError, LanguageError) as error:
+        raise click.ClickException(plain(str(error))) from error
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        raise click.ClickException(plain(f"{place}{error.strerror or error}")) from error
+    except MemoryError as error:
+        raise click.ClickException("There is not enough memory.") from error
+
+
+def _flush_output() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would try again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
 
 
 @click.group(cls=LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -113,6 +135,9 @@ def marla(context: click.Context) -> None:
 def main(arguments: list[str] | None = None) -> None:
     # Starting up makes many objects and next to no garbage.
     gc.set_threshold(50_000)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # it was closed
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -109,7 +109,7 @@ def _nature(statement: Statement, counsel: Counsel, advice: m.Advice) -> Nature:
     narrowing = [modifier for modifier in action.modifiers if modifier.name not in ("safely", "while_not")]
     phrases = [*action.operands, *(modifier.operand for modifier in narrowing)]
     is_any_move = action.verb in _TRAVELS and all(phrase and _is_any(phrase) for phrase in phrases)
-    relations = set(_relations(advice.strategy))
+    relations = set(_relations(advice.strategy, set()))
     given = [Paraphraser().condition(clause) for clause in _conjuncts(statement.clauses) if isinstance(clause, Named)]
     return Nature(
         is_base=is_any_move and bool(counsel.gauges),
@@ -124,15 +124,16 @@ def _is_any(phrase: Phrase) -> bool:
     return not (is_described(phrase) or phrase.referent or phrase.is_fixed)
 
 
-def _relations(node: object) -> Iterator[m.Relation]:
+def _relations(node: object, seen: set[int]) -> Iterator[m.Relation]:
     """Those that it asks for, in its terms too. A move that is only made "safely" is not about material."""
     if isinstance(node, m.Related):
         yield node.relation
     elif isinstance(node, tuple):
         for part in node:
-            yield from _relations(part)
-    elif is_dataclass(node) and not isinstance(node, m.Not):
-        yield from _relations(tuple(getattr(node, field.name) for field in fields(node)))
+            yield from _relations(part, seen)
+    elif is_dataclass(node) and not isinstance(node, m.Not) and id(node) not in seen:
+        seen.add(id(node))  # a term that is used twice is one node
+        yield from _relations(tuple(getattr(node, field.name) for field in fields(node)), seen)
 
 
 # The men and places that make it fire

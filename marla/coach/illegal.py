@@ -98,6 +98,11 @@ def _obstacle(board: chess.Board, origin: chess.Square, goal: chess.Square) -> s
     alone = board.copy(stack=False)
     alone.set_piece_map({square: man for square, man in board.piece_map().items() if square == origin})
     if is_pawn and goal in alone.attacks(origin):
+        # A FEN's en passant square is dropped when the capture would bare the king.
+        passed = board.copy(stack=False)
+        passed.ep_square = goal
+        if not board.move_stack and passed.is_valid() and passed.is_into_check(move):
+            return _why_king_is_exposed(passed, move)
         return f"there is nothing to capture on {chess.square_name(goal)}"
     if not alone.is_pseudo_legal(move):
         return None

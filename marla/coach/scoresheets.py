@@ -9,7 +9,7 @@ from pathlib import Path
 from marla.errors import InputError
 from marla.games.pgn import Game, Skip
 from marla.games.pgn.files import read_file
-from marla.storage.atomic import check_writable, write_bytes
+from marla.storage.atomic import check_output, is_stream, write_bytes
 from marla.storage.folders import data_folder
 from marla.storage.locks import locked
 from marla.storage.text import wide_encoding
@@ -26,10 +26,10 @@ class Scoresheet:
         self._written = written.strip().encode(errors="replace")
 
     def check(self) -> None:
-        check_writable(self.path)
+        check_output(self.path, kind=".pgn")
         if self.path.suffix.lower() in _PACKED_SUFFIXES:
             raise InputError(f"Cannot save a game in the packed file {self.path}. Give a .pgn file.")
-        if self.path.is_file():
+        if self.path.is_file() and not self.is_stream:
             with self.path.open("rb") as file:
                 head = file.read(512)
             if wide_encoding(head) or (head.strip() and b"[" not in head and b"1." not in head) or b"\0" in head:
@@ -38,7 +38,7 @@ class Scoresheet:
     @property
     def is_stream(self) -> bool:
         """A pipe or a terminal cannot be written over."""
-        return self.path.exists() and not self.path.is_file()
+        return is_stream(self.path)
 
     def write(self, pgn: str) -> None:
         game = pgn.strip().encode(errors="replace")

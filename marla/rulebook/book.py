@@ -28,6 +28,7 @@ from marla.rulebook.judgements import Advice, Evaluation, Reason, Term, ranked
 from marla.rulebook.programs import Purpose, question_program, tables_for
 from marla.rulebook.quick import abridged, rules_of
 from marla.rulebook.weights import Weights
+from marla.rulebook.weights_file import weights_path
 from marla.storage.text import unify_line_ends
 
 MOST_QUESTIONS_KEPT = 256
@@ -114,6 +115,12 @@ class Rulebook:
         return Evaluation(centipawns, tuple(sorted(terms, key=lambda term: -abs(term.centipawns))))
 
     # For the rest of MARLA
+
+    @property
+    def files(self) -> list[Path]:
+        """All that it was read from, and where their weights are or would be."""
+        paths = [file.path for file in self.contents.files if file.path]
+        return [*paths, *map(weights_path, paths)]
 
     def question(self, sort: Sort, text: str, board: chess.Board) -> Question:
         """A phrase, a condition or a strategy, compiled. It serves any board, unless it asks what is advised."""

@@ -43,6 +43,7 @@ class Destination:
         if output is None:
             own = path == locations.own_rulebook()
             return cls(path, locations.OWN_RULEBOOK_TEXT if own else locations.NEW_RULEBOOK_TEXT)
+        _check_name(path, source)
         return cls(path, _derived_text(source, path))
 
     def text(self) -> str:
@@ -118,6 +119,16 @@ def write_weights(book: Rulebook, entries: Iterable[Entry], path: Path) -> None:
     """Like `save_weights`, to any weights file: the recipe for the shipped weights needs this."""
     with locked(path):
         write_text(path, format_weights(book.weights.merged_into(read_weights(path), entries)))
+
+
+def _check_name(output: Path, source: Path) -> None:
+    """A new rulebook must not be taken for weights, nor share another rulebook's."""
+    if str(output) == "-" or locations.real(output).suffix == ".weights":
+        raise InputError(f"-o names a new rulebook, such as new{locations.SUFFIX}, and {output} cannot be one.")
+    weights = weights_path(output)
+    for other in filter(os.path.isfile, (source, Path(f"{output}{locations.SUFFIX}"))):
+        if not os.path.exists(output) and locations.real(weights_path(other)) == locations.real(weights):
+            raise InputError(f"{output} would share {weights} with {other}. Choose another name.")
 
 
 def _derived_text(source: Path, output: Path) -> str:

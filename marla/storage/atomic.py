@@ -2,8 +2,10 @@
 
 import io
 import os
+import re
 import secrets
 import shutil
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +14,10 @@ from typing import BinaryIO, TextIO
 
 from marla.errors import InputError
 
+STANDARD_OUTPUT = "-"
+
+_DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)")
+_KINDS = {".maxims": "a rulebook", ".weights": "a file of weights", ".pgn": "a file of games", ".epd": "a test suite"}
 _DRAFT_SUFFIX = ".marla-draft"
 _ABANDONED_AFTER_SECONDS = 24 * 60 * 60
 
@@ -42,8 +48,11 @@ def replacing(path: Path | str) -> Iterator[BinaryIO]:
     """Gives a draft to write, which takes the place of `path` only if the block ends without an exception."""
     check_writable(path)
     try:
-        if _is_device(path):
-            with open(path, "wb") as file:
+        if path == STANDARD_OUTPUT:
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+        elif is_stream(path):
+            with open(path, "ab") as file:
                 yield file
         else:
             with _drafting(Path(os.path.realpath(path))) as file:
@@ -56,7 +65,7 @@ def replacing(path: Path | str) -> Iterator[BinaryIO]:
 
 def check_writable(path: Path | str) -> None:
     """Fails now if writing `path` is bound to fail, so that long work is not done in vain."""
-    if _is_device(path):
+    if is_stream(path):
         return
     target = Path(os.path.realpath(path))
     if os.path.isdir(target):
@@ -72,11 +81,20 @@ def check_writable(path: Path | str) -> None:
     raise InputError(f"Cannot write {path}: {cause}.")
 
 
-def check_output(output: Path | str, inputs: Iterable[Path | str] = ()) -> None:
-    """Refuses an output that cannot be written, or that is one of the inputs under any name."""
+def check_output(output: Path | str, inputs: Iterable[Path | str] = (), kind: str | None = None) -> None:
+    """Refuses an output that cannot be written, or that is one of the inputs under any name.
+
+    `kind` is the usual suffix of what will be written. It may not replace a file that is named as another kind.
+    """
+    if output == STANDARD_OUTPUT:
+        return
     for source in inputs:
         if os.path.isfile(output) and _is_same_file(output, source):
             raise InputError(f"The output {output} is also an input, and would be lost. Choose another name.")
+    if kind and os.path.isfile(output) and os.path.getsize(output):
+        for suffix in (*Path(output).suffixes[-2:], *Path(os.path.realpath(output)).suffixes[-2:]):
+            if suffix.lower() in _KINDS.keys() - {kind}:
+                raise InputError(f"{output} is {_KINDS[suffix.lower()]}, and would be lost. Choose another name.")
     check_writable(output)
 
 
@@ -87,8 +105,10 @@ def _is_same_file(output: Path | str, source: Path | str) -> bool:
         return False
 
 
-def _is_device(path: Path | str) -> bool:
-    """A pipe or /dev/null is written to, never replaced."""
+def is_stream(path: Path | str) -> bool:
+    """A pipe, a device or whatever standard output leads to is added to, and never replaced."""
+    if path == STANDARD_OUTPUT or _DESCRIPTOR.fullmatch(str(path)):
+        return True
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 
 

@@ -29,9 +29,9 @@ class Tally:
     slowest: tuple = (0, 0)
     failures: set = field(default_factory=set)
 
-    def run(self, seed, folder):
+    def run(self, seed, folder, progress):
         again = f'make fuzz FUZZ="{self.name} --seed {seed} --cases 1"'
-        LAST_CASE.write_text(again + "\n")
+        LAST_CASE.write_text(f"{again}\n{progress}\n")
         signal.setitimer(signal.ITIMER_PROF, HANG_CPU_SECONDS)
         faulthandler.dump_traceback_later(DEADLOCK_SECONDS, exit=True)
         started = time.process_time()
@@ -53,12 +53,16 @@ class Tally:
         )
 
 
+def summary(tallies):
+    return "\n".join([*map(str, tallies), f"{sum(tally.cases for tally in tallies):,} cases in all."])
+
+
 def fuzz(tallies, arguments, folder):
     """The target that has had the least time goes next."""
     deadline = time.monotonic() + arguments.seconds
     while time.monotonic() < deadline and (waiting := [each for each in tallies if each.cases < arguments.cases]):
         tally = min(waiting, key=lambda each: each.cpu_seconds)
-        tally.run(arguments.seed + tally.cases, folder)
+        tally.run(arguments.seed + tally.cases, folder, summary(tallies))
 
 
 def main():
@@ -80,7 +84,7 @@ def main():
         try:
             fuzz(tallies, arguments, Path(folder))
         finally:
-            print(*tallies, f"{sum(tally.cases for tally in tallies):,} cases in all.", sep="\n")
+            print(summary(tallies))
     sys.exit(any(tally.failures for tally in tallies))
 
 

@@ -51,7 +51,7 @@ def command(
         raise click.UsageError("-o - needs standard output for the games.")
     reader, kind = GameReader(pgn, strict), "pgn"
     if output is not None and output != "-":
-        check_output(output, reader.files)
+        check_output(output, reader.files, ".pgn")
         if (suffix := os.path.splitext(output)[1].lower()) not in FORMATS and not output.startswith("/dev/"):
             raise click.UsageError(f"The name after -o must end in .pgn or .html, and {output!r} does not.")
         kind = FORMATS.get(suffix, "pgn")

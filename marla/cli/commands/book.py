@@ -4,7 +4,7 @@ import click
 
 from marla.cli.games import GameReader, games_arguments
 from marla.cli.options import json_option
-from marla.cli.output import print_json, say
+from marla.cli.output import note, print_json, say
 from marla.errors import InputError
 from marla.storage.atomic import check_output, write_bytes
 
@@ -42,8 +42,10 @@ def command(
     """
     from marla.games.book.building import build_book
 
+    if output == "-" and as_json:
+        raise click.UsageError("-o - needs standard output for the book.")
     reader = GameReader(pgn, strict)
-    check_output(output, reader.files)
+    check_output(output, reader.files, ".bin")
     book = build_book(reader, plies, min_games, min_extended)
     if not book.moves:
         advice = f" was played in {min_games} of them. Lower --min-games" if min_games > 1 else " was played in them"
@@ -54,4 +56,5 @@ def command(
         print_json({"games": reader.games, "skipped": reader.skipped, **counts})
     else:
         extended = f" and {book.extended_moves:,} extended moves" if book.extended_moves else ""
-        say(f"Wrote {output}: {book.moves:,} moves{extended} in {book.positions:,} positions.")
+        tell = note if output == "-" else say
+        tell(f"Wrote {output}: {book.moves:,} moves{extended} in {book.positions:,} positions.")

@@ -52,8 +52,8 @@ def command(
         raise click.UsageError("-o - needs standard output for the games.")
     finder = Finder(locate(rulebook_name), condition, first_only=first_only)
     reader = GameReader(pgn, strict, "Searching games")
-    if output is not None and output != "-":
-        check_output(output, [*reader.files, *finder.files])
+    if output is not None:
+        check_output(output, [*reader.files, *finder.files], ".pgn")
     search = Search(finder, reader, condition, limit=limit, output=output, jobs=jobs)
     gc.freeze()  # or each full collection would go through all that has been imported
     if as_json:

@@ -79,8 +79,10 @@ def command(
     entrants = Entrant(first), Entrant(second)
     if cpu_time and any(entrant.is_engine for entrant in entrants):
         raise click.UsageError("--cpu-time cannot time another program.")
+    if output == "-" and as_json:
+        raise click.UsageError("-o - needs standard output for the games.")
     if output:
-        check_output(output, [file for file in (openings, *(entrant.file for entrant in entrants)) if file])
+        check_output(output, filter(None, [openings, *entrants[0].files, *entrants[1].files]), ".pgn")
     limits = Limits(
         depth, nodes, seconds, clock or (None if depth or nodes or seconds else DEFAULT_CLOCK), cpu_time=cpu_time
     )
@@ -103,4 +105,4 @@ def command(
     if as_json:
         print_json(report.as_json())
     else:
-        say(report.summary())
+        (note if output == "-" else say)(report.summary())

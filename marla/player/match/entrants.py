@@ -28,8 +28,10 @@ class Entrant:
         self._rulebook = None if self._command else Rulebook.load(head)
 
     @property
-    def file(self) -> Path | None:
-        return None if self._rulebook is None else self._rulebook.path
+    def files(self) -> list[Path | str]:
+        """Whatever it may read. Any option's value could be a file's name."""
+        own = self._rulebook.files if self._rulebook else [shutil.which(self._command[0]) or "", *self._command]
+        return [*own, *self._options.values()]
 
     @property
     def is_engine(self) -> bool:
