@@ -27,7 +27,6 @@ SUITE = 'kbK5/pp6/1P6/8/8/8/8/R7 w - - bm Ra6; id "Morphy";\n'
 GAME_READERS = {
     "annotate": "annotate {} --nodes 1 --jobs 1",
     "book": "book {} -o out.bin",
-    "discover": "discover {} --about 'open file' --count 1 --jobs 1",
     "evidence": "evidence Take {} --jobs 1",
     "find": "find 'there is an open file' {}",
     "recall": "recall {} many.pgn --test others.pgn --chunks 20",
@@ -55,6 +54,7 @@ RULEBOOK_READERS = {
     **{name: line.replace("{}", "e4") for name, line in POSITION_READERS.items() if name != "perft"},
     "bench": "bench --depth 1",
     "check": "check",
+    "discover": "discover games.pgn",
     "forget": "forget Edge",
     "list": "list",
     "match": "match mine.maxims mine.maxims --games 1 --nodes 1 --openings suite.epd",

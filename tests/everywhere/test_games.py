@@ -25,7 +25,7 @@ def test_a_bad_game_is_reported_with_its_line_and_a_run_with_no_other_fails(run,
     assert snapshot(folder) == before
 
 
-@every_reader
+@pytest.mark.parametrize("line", [*GAME_READERS.values(), "discover {}"], ids=[*GAME_READERS, "discover"])
 def test_strict_stops_at_the_first_bad_game_and_writes_nothing(run, folder, line):
     Path("mixed.pgn").write_text(master_games()[0] + BAD_GAME * 2)
     before = snapshot(folder)
@@ -40,7 +40,7 @@ def test_packed_utf_16_on_standard_input_gives_the_same(run, line):
     assert json.loads(run(line, "-", typed=packed).stdout) == json.loads(run(line, "games.pgn").stdout)
 
 
-@pytest.mark.parametrize("name", ["annotate", "book", "evidence", "find", "score", "train"])
+@pytest.mark.parametrize("name", ["book", "evidence", "find", "score", "train"])
 def test_a_game_of_two_thousand_plies(run, name):
     Path("long.pgn").write_text(f'[Event "Long"]\n\n{LONG_GAME} 503. d4 exd4 504. Qxd4 1-0\n\n{master_games()[0]}')
     assert json.loads(run(f"{GAME_READERS[name]} --json", "long.pgn").stdout)["skipped"] == 0

@@ -26,7 +26,7 @@ RULEBOOK_WRITERS = [
 CHANGERS = {"teach Castle.": "mine.maxims", "forget Edge": "mine.maxims", "train many.pgn --jobs 1": "mine.weights"}
 
 
-@pytest.mark.parametrize("line", [*WRITERS, *RULEBOOK_WRITERS])
+@pytest.mark.parametrize("line", [*WRITERS, *RULEBOOK_WRITERS, "discover games.pgn -o {}"])
 def test_an_output_never_replaces_an_input(run, folder, line):
     inputs = ["games.pgn", "mine.maxims", "mine.weights", "base.maxims"]
     for number, name in enumerate(inputs):
@@ -119,8 +119,8 @@ def test_writing_to_standard_output_by_its_name_adds_to_what_is_there():
     assert Path("others.pgn").read_text().startswith(old + "[Event")
 
 
-@pytest.mark.parametrize("line", RULEBOOK_READERS.values(), ids=RULEBOOK_READERS)
-def test_damaged_weights_are_refused_and_never_overwritten(run, folder, line):
+@pytest.mark.parametrize("name", sorted(RULEBOOK_READERS.keys() - {"find"}))  # which reads no weights
+def test_damaged_weights_are_refused_and_never_overwritten(run, folder, name):
     damages = {
         "cut short": WEIGHTS[:-6],
         "finite": WEIGHTS.replace("2.5", "nan"),
@@ -129,5 +129,5 @@ def test_damaged_weights_are_refused_and_never_overwritten(run, folder, line):
     for cause, text in damages.items():
         Path("mine.weights").write_text(text)
         before = snapshot(folder)
-        assert cause in run(line, status=1).output
+        assert cause in run(RULEBOOK_READERS[name], status=1).output
         assert snapshot(folder) == before

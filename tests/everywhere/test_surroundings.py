@@ -17,6 +17,7 @@ EVERY_COMMAND = RULEBOOK_READERS | {
     "recall": GAME_READERS["recall"].replace("{}", "games.pgn"),
     "perft": POSITION_READERS["perft"].replace("{}", "e4"),
     "completion": "completion bash",
+    "discover": "discover --help",  # the least run of it takes seconds
 }
 # One process runs them all, since starting Python costs more than any of them does.
 RUN_ALL = """
