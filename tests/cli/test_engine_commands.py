@@ -57,8 +57,9 @@ def test_analyze_says_that_a_game_is_over(fen, word):
     assert report(f"analyze '{fen}'")["move"] is None
 
 
-def test_bench_counts_the_same_nodes_every_time():
-    assert report("bench --depth 6")["nodes"] == report("bench --depth 6")["nodes"] > 0
+def test_the_search_has_not_changed():
+    """A change that is meant to alter the search gives its match result, and the new count here."""
+    assert report("bench --depth 8 --hash 1 --no-advice")["nodes"] == 101_027
 
 
 def test_solve(folder):

@@ -181,6 +181,14 @@ def test_a_broken_rulebook_leaves_the_one_before(fresh, tmp_path):
     assert fresh.move("go depth 1").uci() == "h2h4"
 
 
+def test_a_piped_script_is_answered_in_full():
+    script = "uci\nisready\nposition startpos\ngo depth 2\n"
+    output = subprocess.run([sys.executable, "-m", "marla", "uci"], input=script, capture_output=True, text=True).stdout
+    assert "\nreadyok\n" in output
+    assert "\ninfo depth 2 " in output
+    assert output.splitlines()[-1].startswith("bestmove ")
+
+
 @pytest.mark.parametrize("go", ["infinite", "depth 99"])
 @pytest.mark.parametrize("farewell", [b"quit\n", b""])
 def test_it_exits_during_a_search(fresh, go, farewell):

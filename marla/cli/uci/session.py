@@ -16,7 +16,7 @@ from marla.player.timekeeper import Timekeeper
 from marla.storage.text import excerpt
 
 GRACE_SECONDS = 0.4
-"""At the end of input, how long a bounded search may go on; and then how long its answer may take."""
+"""At the end of input, how long a bounded search may go on."""
 
 
 class Session:
@@ -26,6 +26,7 @@ class Session:
         self._tasks: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self._worker = threading.Thread(target=self._work, daemon=True)
         self._unanswered: list[Timekeeper] = []
+        self._has_begun_searching = threading.Event()
         self._has_quit = False
         self._commands: dict[str, Callable[[str], object]] = {
             "uci": self._identify,
@@ -49,11 +50,17 @@ class Session:
                 self._obey(line)
                 if self._has_quit:
                     break
+            self._finish()
+
+    def _finish(self) -> None:
+        """What a script asked for is answered, even if the rulebook was still loading when its input ended."""
         self._tasks.put(None)
         self._stop_open_ended()
-        self._worker.join(GRACE_SECONDS)
+        if self._unanswered:
+            self._has_begun_searching.wait()
+            self._worker.join(GRACE_SECONDS)
         self._stop()
-        self._worker.join(GRACE_SECONDS)
+        self._worker.join()
 
     def _obey(self, line: str) -> None:
         """The protocol has an engine skip unknown words and read the rest of the line."""
@@ -87,6 +94,7 @@ class Session:
         self._tasks.put(partial(self._search, self._game.board, timekeeper))
 
     def _search(self, board: chess.Board, timekeeper: Timekeeper) -> None:
+        self._has_begun_searching.set()
         # A `go` gets its one `bestmove` whatever happens.
         line = list(timekeeper.limits.moves or board.legal_moves)[:1]
         try:
