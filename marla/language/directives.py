@@ -78,7 +78,7 @@ PRAISE = re.compile(
     r"(?:good|bad|strong|weak|valuable|useful|powerful"
     r"|a (?:advantage|disadvantage|strength|weakness|plus|minus|drawback)"
     r"|(?:best|better|well|strong(?:er|est)|worst|worse|weak(?:er|est)|badly|poorly)(?: placed)?)"
-    r" (?:[.,]|in|on|behind|next|near|unless|during)(?!\w)"
+    r" (?:[.,]|in|on|behind|next|near|unless|during|a (?:near|clos|furth|farth)er|a more)(?!\w)"
 )
 CONDITIONAL = {"when", "whenever", "if"}
 NEVER_IN_A_NAME = CONDITIONAL | {
@@ -107,6 +107,7 @@ OPENS_ADVICE = {
     "while",
     "make",
     "ensure",
+    "as",
     "after",
     "avoid",
     "keep",

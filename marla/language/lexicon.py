@@ -239,7 +239,9 @@ SYNONYMS = {
     Saying("move"): "move away, move over",
     Saying("move", is_entering=True): "reach, enter, invade, penetrate",
     Saying("give mate"): "mate in one, give mate in one, checkmate in one, deliver mate in one",
-    Saying("advance"): "march, move forward, move up, push forward, bring forward, bring up",
+    Saying(
+        "advance"
+    ): "march, march forward, walk forward, run forward, move forward, move up, push forward, bring forward, bring up",
     Saying("retreat"): "withdraw, move back, move backward, pull back, bring back, drop back",
     Saying("capture"): "grab, snatch, pick off, pick up",
     Saying("recapture"): "capture back, retake",
@@ -260,6 +262,8 @@ DEEDS: dict[str, Saying | None] = {
     **{name: SAYINGS[name] for name in ("move", "advance", "push", "retreat", "capture", "recapture", "trade")},
     **{name: SAYINGS[name] for name in ("exchange", "sacrifice", "fork", "pin", "check", "mate", "checkmate")},
     "mate in one": SAYINGS["mate"],
+    "discovered attack": SAYINGS["uncover an attack on"],
+    "draw by repetition": SAYINGS["repeat the position"],
     "promotion": SAYINGS["promote"],
     "repetition": SAYINGS["repeat the position"],
     "threat": None,

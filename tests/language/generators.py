@@ -98,7 +98,8 @@ FORMS = {
     "one": "{plain man}|{plain man}|{named}|{square}",
     "position": "next to {thing}|beside {thing}|adjacent to {thing}|within two squares of {thing}"
     "|closer to {one} than {plain man} is|on the same {line} as {thing}|on the opposite color to {men}"
-    "|a knight's move from {one}|on a neighboring file to {thing}|{facing} {thing}|directly ahead of {thing}|directly behind {thing}"
+    "|a knight's move from {one}|on a neighboring file to {thing}|{facing} {thing}|directly ahead of {thing}"
+    "|directly behind {thing}"
     "|{facing} {men} on {files}|level with {men} on {files}|level with or behind {men} on {files}|{step} {thing}"
     "|between {plain man} and {man}|on {place}|in {place}",
     "line": "file|rank|diagonal|wing|color|colour",
@@ -120,7 +121,8 @@ FORMS = {
     "|without {plain man} {to it}"
     "|defended by {men}|attacking {thing}|nearest to {one}|furthest from {one}|that attacks the most {counted}"
     "|that attacks the fewest {counted}|with {few} {to it} and with {few} {to it}",
-    "of a square": "that was just vacated|that is {is}|that is not {is}|{position}|with {few} {to it}|with {few} on it|nearest to {one}",
+    "of a square": "that was just vacated|that is {is}|that is not {is}|{position}|with {few} {to it}"
+    "|with {few} on it|nearest to {one}",
     "counted": "squares|empty squares|enemy men|pieces|+squares {position}",
     "plural": "pawns|pieces|friendly {noun}|enemy {noun}|+pawns on {place}|+men that attack {one}|open files",
     "bare": "pawns|pieces|minor pieces|passed pawns|+pawns on {place}|+men that attack {one}|holes",

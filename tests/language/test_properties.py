@@ -40,7 +40,7 @@ class TooSlow(Exception):
 
 @contextmanager
 def limited_steps():
-    """The reference tries every item, so some sentences would take it hours. Counting steps keeps the test repeatable."""
+    """The reference tries every item, so some sentences would take it hours. Unlike a timer, a count repeats."""
     passes, steps = reference.logic.passes, iter(range(MOST_STEPS))
 
     def counted(*arguments):

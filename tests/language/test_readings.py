@@ -1,7 +1,10 @@
 """Paraphrases, warnings and completion."""
 
+from contextlib import suppress
+
 import pytest
 
+from marla import LanguageError
 from marla.language.sentences import Definition, split
 from marla.rulebook.fingerprint import Fingerprints
 from tests.language.helpers import CASES, read, reader_of, standard_reader, standard_terms
@@ -123,3 +126,14 @@ def test_nothing_is_offered_after_a_mistake():
 def test_a_definition_is_told_from_a_judgement():
     texts = ["An isolated pawn is weak.", "A pawn is weak when it is isolated.", "Trade pieces when you are ahead."]
     assert [isinstance(split(text)[0].directive, Definition) for text in texts] == [False, True, False]
+
+
+@pytest.mark.parametrize(("batch", "at_least"), [(1, 120), (2, 112), (3, 114)])
+def test_most_of_a_primer_reads_and_means_what_its_paraphrase_does(batch, at_least):
+    readings = []
+    for line in (CASES / f"primer-{batch}.txt").read_text().splitlines():
+        with suppress(LanguageError):
+            readings.append(read(line))
+    assert len(readings) >= at_least
+    retold = "\n".join(reading.paraphrase for reading in readings)
+    assert meanings(retold, standard_reader()) == [Fingerprints().of(reading.meaning) for reading in readings]

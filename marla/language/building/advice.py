@@ -97,7 +97,7 @@ class AdviceBuilder(ConditionBuilder):
     def _undoing(self, node: Node) -> Action:
         """The moves that `keep ...` warns against."""
         phrase = self.closed_phrase(node.children[0])
-        phrase.quantity = SOME if phrase.quantity in (EVERY, (">=", 2)) else phrase.quantity
+        phrase.quantity = SOME if phrase.quantity == EVERY or phrase.says_both else phrase.quantity
         if node.name == "keeping_off":
             path = node.children[1]
             place = self.unopened(path.children[0])
@@ -110,10 +110,18 @@ class AdviceBuilder(ConditionBuilder):
         if node.name == "keeping_so" and not _says_on_the_board(node.children[1]):
             if phrase.is_pronoun:
                 return self._leaving_otherwise(phrase, node.children[1:])
+            if phrase.determiner == "a" and not (phrase.plural and phrase.quantity == SOME):
+                return self._leaving_too_few(phrase, node.children[1:])
             return Action(node.at, VERBS["create"], [self._described(phrase, node.children[1:], negated=True)])
         return Action(
             node.at, VERBS["trade" if phrase.category.is_man or phrase.is_pronoun else "get rid of"], [phrase]
         )
+
+    def _leaving_too_few(self, phrase: Phrase, links: list[Node]) -> Action:
+        """`keep a rook on the back rank` asks nothing of the other rook."""
+        phrase.quantity = SOME if phrase.quantity == ("==", 1) else phrase.quantity
+        lack = Scope(Exists(self._described(phrase, links, negated=False), Side.YOU), negated=True)
+        return Action(phrase.at, VERBS["move"], modifiers=[Modifier(phrase.at, "so_that", condition=Scope(lack))])
 
     def _leaving_otherwise(self, pronoun: Phrase, links: list[Node]) -> Action:
         clause = Exists(pronoun, predicate=Junction(at=pronoun.at, parts=self._said_of(pronoun, links, negated=True)))

@@ -2,7 +2,7 @@
 
 from marla.language.building.attaching import Clause, OpenNoun
 from marla.language.building.idioms import IdiomBuilder
-from marla.language.building.nouns import NOMINALS, give_side, quantity_of, whole_number
+from marla.language.building.nouns import NOMINALS, adjectives_of, give_side, quantity_of, whole_number
 from marla.language.building.strategies import player_of
 from marla.language.lexicon import KING, MAN, SAYINGS
 from marla.language.limits import MOST_NESTING
@@ -94,7 +94,7 @@ class ConditionBuilder(IdiomBuilder):
                 return Exists(self.phrase(node.one("phrase")), player)
             case "census":
                 return self._census(node)
-            case "covering" | "has_just_moved":
+            case "covering" | "has_just_moved" | "has_made":
                 return self._doing_to(node, player or Side.YOU)
             case "has_only" | "only_left":
                 return _only(self.closed_phrase(node.one("phrase", "subject")), player)
@@ -124,6 +124,10 @@ class ConditionBuilder(IdiomBuilder):
         if node.name == "covering":
             name = "attacked" if node.find("attacks") else "defended"
             link = Link(at=node.at, name=name, operands=[Phrase(node.at, MAN, side=side)])
+        elif node.name == "has_made":  # "you have developed your bishops"
+            return Exists(
+                give_side(phrase, side), predicate=Junction(at=node.at, parts=adjectives_of(node.one("adjectives")))
+            )
         else:
             link = Link(at=node.at, name=("moved_last_turn", "just_moved")[side] if node.find("just") else "has_moved")
             give_side(phrase, side)

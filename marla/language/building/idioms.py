@@ -17,6 +17,7 @@ from marla.language.tree import (
     Modifier,
     Phrase,
     Pronoun,
+    Quality,
     Quantity,
     Scope,
     Several,
@@ -25,7 +26,7 @@ from marla.language.tree import (
     clone,
     walk,
 )
-from marla.language.vocabulary import role_of
+from marla.language.vocabulary import Adjective, role_of
 
 
 class IdiomBuilder(StrategyBuilder):
@@ -37,6 +38,10 @@ class IdiomBuilder(StrategyBuilder):
                 return self._with_a_lead_in(node, qualifies)
             case "deed":
                 return self._deed(node)
+            case "deed_that":
+                action = self._deed(node.children[0])
+                action.modifiers.append(Modifier(node.at, "while", action=self.action(node.children[-1])))
+                return action
             case "deeds" | "play_one_of":
                 return self._one_of(node)
             case "give":
@@ -142,11 +147,16 @@ class IdiomBuilder(StrategyBuilder):
 
     def fill(self, modifier: Modifier, node: Node, verb: OpenVerb) -> None:
         match node.name:
-            case "purpose" | "that_does":
+            case "purpose":
                 modifier.name, modifier.action = "while", self.action(node.children[-1])
             case "where":
                 modifier.name, modifier.condition = "so_that", Scope(self.condition(node.children[0]))
                 _of_the_moved_man(modifier)
+            case "en_passant":
+                if role_of(verb.action.verb) is not Role.VICTIM:
+                    raise Mistake("only a capture is made en passant", node.at)
+                empty = Quality(at=node.at, adjective=Adjective("empty", built_in="empty"))
+                modifier.name, modifier.operand = "to", Phrase(node.at, lexicon.SQUARE, adjectives=[empty])
             case "again":
                 verb.action.modifiers = [each for each in verb.action.modifiers if each is not modifier]
                 _do_again(node, verb.action)

@@ -7,6 +7,7 @@ from typing import Literal
 from marla.language import lexicon
 from marla.language.building.attaching import OpenNoun, OpenWords
 from marla.language.categories import Sort
+from marla.language.lexer import Token
 from marla.language.limits import LARGEST_NUMBER, MOST_NESTING
 from marla.language.meaning import Comparison, Side
 from marla.language.parser import Node
@@ -142,9 +143,13 @@ class NounBuilder:
 
     def _noun(self, node: Node) -> Phrase:
         word_class = "FUNCTION" if node.name == "function" else "NOUN"
-        phrase = Phrase(node.at, node.sense(word_class), quantity_of(node), _determiner(node))
-        last = node.one(word_class).token.words[-1].text
-        phrase.plural = last.endswith(("s", "men"))
+        word = node.one(word_class).token if node.find(word_class) else _noun_before(node)
+        phrase = Phrase(node.at, word.senses[word_class], quantity_of(node), _determiner(node))
+        phrase.plural = word.words[-1].text.endswith(("s", "men"))
+        if not node.find(word_class):
+            phrase.head = next(
+                (noun for noun in lexicon.COMMON_NOUNS if phrase.category.within(noun.category)), phrase.head
+            )
         for child in node.children:
             self._attribute(phrase, child)
         phrase.says_both = bool(node.find("both"))
@@ -152,6 +157,8 @@ class NounBuilder:
             phrase.quantity = EVERY
         if node.find("own") and phrase.side is None and not phrase.its:
             phrase.side = Side.YOU
+        if phrase.head is lexicon.HALF and phrase.side is None and not phrase.its:
+            raise Mistake('say whose: "your half of the board", or "the enemy half"', node.at)
         if node.name == "function":
             argument = node.find(*NOMINALS)
             if not (argument or phrase.its):
@@ -224,6 +231,14 @@ class NounBuilder:
 
     def _is_in_with(self, noun: OpenNoun) -> bool:
         return noun.phrase.head is Pronoun.IT and any(other.within for other in self.open.nouns())
+
+
+def _noun_before(node: Node) -> Token:
+    """What "one" stands for in `an active piece for a passive one`."""
+    earlier = [token for token in node.tokens[: node.tokens.index(node.token)] if "NOUN" in token.senses]
+    if not earlier:
+        raise Mistake('there is no noun before this for "one" to stand for', node.at)
+    return earlier[-1]
 
 
 def _determiner(node: Node) -> Literal["", "a", "the", "that"]:

@@ -89,7 +89,7 @@ class QualifierBuilder(NounBuilder):
         if host is None:
             nearest = self.open.noun(lambda noun: True)
             raise Mistake(refusal(qualifier, nearest.phrase if nearest else None), qualifier.at)
-        self.doubts += [] if conjunction else misattached(qualifier, host, list(self.open.nouns()))
+        self.doubts += [] if conjunction else misattached(qualifier, opener, host, self.open)
         self.open.return_to(host)
         host.add(qualifier, "that" if host.predicate is not None and not opener else opener, conjunction)
 
@@ -361,6 +361,6 @@ def _mentions_it(core: Node, after_facing: bool) -> bool:
     for node in core.walk():
         if node.name == "pronoun" or (node.name == "function" and node.find("its")):
             return True
-        if node.name == "noun" and node.find("its") and node.sense("NOUN") in COMMON_PLACES:
+        if node.name == "noun" and node.find("its") and node.find("NOUN") and node.sense("NOUN") in COMMON_PLACES:
             return True
     return False

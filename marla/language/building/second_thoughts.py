@@ -1,16 +1,17 @@
 """Places where the rules of attachment probably do not give what the writer meant."""
 
 from marla.language import lexicon
-from marla.language.building.attaching import OpenNoun, OpenVerb
+from marla.language.building.attaching import OpenNoun, OpenVerb, OpenWords
 from marla.language.meaning import Kind
 from marla.language.parser import Node
 from marla.language.problems import Doubt
 from marla.language.relations import is_link, is_place, noun_of
-from marla.language.tree import SOME, Counsel, Phrase, Qualifier, Several, With, mentions_it
+from marla.language.tree import SOME, Counsel, Facing, Phrase, Qualifier, Several, With, mentions_it
+from marla.language.vocabulary import Term, role_of
 
 
-def misattached(qualifier: Qualifier, host: OpenNoun, nouns: list[OpenNoun]) -> list[Doubt]:
-    """`nouns` are the open ones, nearest first."""
+def misattached(qualifier: Qualifier, opener: str, host: OpenNoun, words: OpenWords) -> list[Doubt]:
+    nouns, verb = list(words.nouns()), words.verb()
     place = nouns.index(host)
     outer = next((noun for noun in nouns[place + 1 :] if noun.takes(qualifier) and not noun.moved_by), None)
     ours, theirs = _name(host.phrase), _name(outer.phrase) if outer else ""
@@ -25,6 +26,13 @@ def misattached(qualifier: Qualifier, host: OpenNoun, nouns: list[OpenNoun]) -> 
         return [Doubt(f"this is read as where the {ours} starts, and not as being about the {region}", qualifier.at)]
     if host.moved_by and is_link(qualifier, "on") and _is_sacrifice(host.moved_by):
         return [Doubt(f'this is read as where the {ours} starts. For where it is given up, write "to"', qualifier.at)]
+    if isinstance(qualifier, Facing) and verb and verb.direct_object is host and not opener and _is_defined_move(verb):
+        return [
+            Doubt(
+                f'this is read as where the {ours} starts. For where it goes, write "to a square" before it',
+                qualifier.at,
+            )
+        ]
     if isinstance(several := host.phrase.head, Several) and _last_is_widest(several) and not host.phrase.is_grouped:
         return [
             Doubt("this covers the whole choice. For its last part alone, put that part in parentheses", qualifier.at)
@@ -58,6 +66,10 @@ def _name(phrase: Phrase) -> str:
 def _passed_over(nouns: list[OpenNoun]) -> str:
     regions = (noun.phrase for noun in nouns if noun.phrase.category.is_region and not noun.closed)
     return next((_name(phrase) for phrase in regions if not (phrase.is_fixed or phrase.is_pronoun)), "")
+
+
+def _is_defined_move(verb: OpenVerb) -> bool:
+    return isinstance(verb.action.verb, Term) and role_of(verb.action.verb) is lexicon.Role.MOVER
 
 
 def _is_sacrifice(verb: OpenVerb) -> bool:

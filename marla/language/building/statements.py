@@ -15,9 +15,19 @@ from marla.language.tree import Condition, Exists, GameState, Gauge, Named, Scop
 
 TRENDS = {"nearer_trend": -1, "further_trend": 1, "more_trend": 1, "fewer_trend": -1, "advanced_trend": 1}
 MEASURED = {"nearer_trend": "how_far", "further_trend": "how_far", "advanced_trend": "its_rank"}
-JUDGEMENTS = ("valuation", "circumstance", "drawish", "draw", "having", "well_placed", "drawish_phase")
+JUDGEMENTS = (
+    "valuation",
+    "circumstance",
+    "drawish",
+    "draw",
+    "having",
+    "well_placed",
+    "drawish_phase",
+    "being",
+    "better_the",
+)
 OF_ADVICE = ("advice", "keep_at_it", "settles", "anyway", "contrast", "first", "if_it_does", "if_safe", "resumed")
-SETTINGS = ("given", "briefly", "during", "moment", "by_move", "first_moves", "holding", "facing_it")
+SETTINGS = ("given", "color", "briefly", "during", "moment", "by_move", "first_moves", "holding", "facing_it")
 
 
 class StatementBuilder(AdviceBuilder):
@@ -67,6 +77,8 @@ class StatementBuilder(AdviceBuilder):
         match node.name:
             case "given":
                 return self.closed_condition(node.children[0])
+            case "color":
+                return self.clause(node)
             case "briefly":
                 return self.clause(node.children[0])
             case "during" | "moment":
@@ -89,6 +101,8 @@ class StatementBuilder(AdviceBuilder):
             statement.worth = _worth(worth)
         if node.find("POSSESSION"):
             statement.clauses.append(self._had(node, Side.YOU))
+        elif node.name == "being":
+            statement.clauses.append(self.clause(node.children[0]))
         elif node.find("PHASE"):
             statement.clauses.append(Named(node.at, node.sense("PHASE")))
         elif more := node.find("having_more"):
@@ -97,12 +111,14 @@ class StatementBuilder(AdviceBuilder):
             statement.clauses.append(self.closed_condition(condition))
         else:
             statement.valued = self.closed_phrase(node.one("subject", "phrase"))
+        if node.name == "better_the":
+            self._add_gauges(statement, node.children[-1], is_better=statement.verdict == "asset")
         if node.name == "well_placed" and statement.valued:
             with self.open.apart():
                 self.opened(statement.valued, is_head=True)
                 self.links(node.children[2:])
 
-    def _add_gauges(self, statement: Statement, node: Node) -> None:
+    def _add_gauges(self, statement: Statement, node: Node, is_better: bool = False) -> None:
         if statement.verdict in ("drawish", "draw"):
             raise Mistake("a drawish position has one factor, which depends on nothing", node.at)
         gauges = statement.advice[-1].gauges if statement.advice else statement.gauges
@@ -111,7 +127,7 @@ class StatementBuilder(AdviceBuilder):
         else:
             gauge = self._gauge(node.children[0] if node.name in ("more_trend", "fewer_trend") else node)
             direction: Literal[-1, 1] = (
-                1 if (TRENDS[node.name] > 0 and not node.find("less")) == bool(node.find("better")) else -1
+                1 if (TRENDS[node.name] > 0 and not node.find("less")) == bool(is_better or node.find("better")) else -1
             )
             gauge.direction = direction
             gauges.append(gauge)

@@ -24,6 +24,7 @@ IDIOMS = (
     "play_one_of",
     "deed",
     "deeds",
+    "deed_that",
     "by_man",
     "to_man",
 )
@@ -188,7 +189,7 @@ def is_gerund(node: Node) -> bool:
         return bool(node.find("GERUND"))
     if node.name == "adverbial":
         return is_gerund(node.children[-1])
-    return node.name in ("deed", "deeds") or node.token.words[0].text.endswith("ing")
+    return node.name in ("deed", "deeds", "deed_that") or node.token.words[0].text.endswith("ing")
 
 
 def _give_sense(verb: OpenVerb, sense: Saying | Term) -> None:

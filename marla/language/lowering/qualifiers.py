@@ -279,17 +279,25 @@ class QualifierLowering(PhraseLowering):
             comparison: m.Comparison = "<" if link.name == "closer" else ">"
             second = link.operands[1]
             quantity = EVERY if second.quantity == SOME else None
-            return self.quantified(
+            test = self.quantified(
                 second,
                 context,
                 lambda other, _: m.Compare(distance(item), comparison, distance(other)),
                 [item],
                 quantity,
             )
+            return all_of(test, self._has_a_rival(item, second, context)) if quantity else test
         verb, _, extreme = link.name.partition("_")
         return self._best(
             item, rivals, lambda man: self.how_many(first, DIRECT[verb], man, context), extreme == "highest"
         )
+
+    def _has_a_rival(self, item: Item, phrase: Phrase, context: Context) -> m.Test:
+        """Your only queen is not closer to anything than your queen is."""
+        if not phrase.category.is_man or differs(item, self.item_for(phrase, context)) == m.TRUE:
+            return m.TRUE
+        is_among = self.quantified(phrase, context, lambda other, _: related(Relation.ON, item, other))
+        return any_of([negation(is_among), self.quantified(phrase, context, lambda *_: m.TRUE, [item])])
 
     def how_many(
         self, phrase: Phrase, relation: Relation, man: Item, context: Context, of_it: bool = False

@@ -247,7 +247,9 @@ def _is_definite(phrase: Phrase, head: Noun | Term, side: Side | None) -> bool:
     if phrase.determiner == "the" and phrase.qualifiers and not phrase.plural and side is None:
         return True
     # "The enemy queen" could be taken for one that was named before.
-    return side is not None and (head is lexicon.KING or (head is lexicon.QUEEN and side is Side.YOU))
+    return side is not None and (
+        head is lexicon.KING or (head is lexicon.QUEEN and side is Side.YOU and not phrase.side_is_implied)
+    )
 
 
 def _determined(phrase: Phrase, head: Noun | Term, words: str, with_side: bool, bare: bool) -> str:

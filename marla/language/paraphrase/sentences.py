@@ -5,6 +5,7 @@ import re
 from marla.language.directives import Form
 from marla.language.meaning import Grade
 from marla.language.paraphrase.clauses import HAS, ClauseWords
+from marla.language.paraphrase.phrases import is_plural
 from marla.language.tree import Action, Condition, Connective, Counsel, Gauge, Phrase, Provided, Scope, Statement, walk
 from marla.language.vocabulary import Term
 
@@ -59,7 +60,7 @@ class Paraphraser(ClauseWords):
             runs_on = any(isinstance(node, Action) for node in walk(statement.valued))
             valued = (self.operand if runs_on else self.phrase)(statement.valued, with_side=True)
             riders = self._trailing(_provisos(statement.valued)) + self._gauges(statement.gauges)
-            return f"{opening}{valued} is {verdict}{riders}"
+            return f"{opening}{valued} {'are' if is_plural(statement.valued) else 'is'} {verdict}{riders}"
         riders = ", and keep at it" * statement.keeps_at_it + ", and that settles it" * statement.settles
         return opening + ", and ".join(map(self._counsel, statement.advice)) + riders
 

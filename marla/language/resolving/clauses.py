@@ -79,7 +79,8 @@ class ClauseResolver(PhraseResolver):
     def _man(self, phrase: Phrase, role: Role, player: Whose, rival: Phrase | None = None) -> None:
         """`rival` is what `a stronger man` is stronger than, if that is not the moving man."""
         for option in phrase.options:
-            if option.relative and (self.mentions.knows(rival) if rival else role is not Role.MOVER):
+            has_rival = self.mentions.knows(rival) if rival else role is not Role.MOVER and option.determiner != "the"
+            if option.relative and has_rival:
                 option.compared_with = rival or self._own_mover()
         whose = {Role.MOVER: player, Role.WARD: player, Role.VICTIM: player.other, Role.TARGET: player.other}.get(role)
         has_side = phrase.is_pronoun or any(option.category.is_man for option in phrase.options)

@@ -91,11 +91,11 @@ class PhraseResolver:
 
     def _parts(self, phrase: Phrase, whose: Whose | None, host: Phrase | None) -> None:
         if isinstance(phrase.head, Several):
-            is_choice = phrase.head.conjunction == "or"
+            is_choice = phrase.head.is_choice
             if not is_choice:
                 self.mentions.path.pop()  # each part is a phrase in its own right
             for part in phrase.head.parts:
-                with self.mentions.hidden(is_choice):
+                with self.mentions.hidden(phrase.head.conjunction == "or"):
                     self.phrase(part, whose, host)
             if not is_choice:
                 self.mentions.path.append(phrase)
@@ -127,10 +127,11 @@ class PhraseResolver:
                 raise Mistake("no move is made here, so there is no moved man", phrase.at)
         elif phrase.head is Pronoun.IT:
             others = (other for other in self.mentions.for_it(not phrase.is_unspoken) if not is_same(other, host))
+            others = (other for other in others if phrase not in other.options)
             self._refer(phrase, next(others, None) or (self.moved_man() if self.looks_after_a_move else None), host)
         elif phrase.determiner == "that" or _may_refer(phrase):
             others = (other for other in self._named_like(phrase, whose) if not is_same(other, host))
-            referent = next(others, None)
+            referent = next((other for other in others if phrase not in other.options), None)
             if referent or phrase.determiner == "that":
                 self._refer(phrase, referent, host)
         return phrase.referent is not None
