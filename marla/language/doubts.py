@@ -58,10 +58,12 @@ def _of_riders(statement: Statement) -> Iterator[Doubt]:
 
 def _of_pronouns(statement: Statement) -> Iterator[Doubt]:
     """`If your king is castled and you have a loose knight, defend it` defends the king."""
-    first, *others = statement.crux or [None]
+    if not statement.crux:
+        return
+    first, *others = statement.crux
     later = next((phrase for phrase in others if phrase.category.is_man and phrase.head is not lexicon.KING), None)
     has_several_clauses = any(isinstance(node, Connective) for node in walk(statement)) or len(statement.clauses) > 1
-    if not (first and later and first.head is lexicon.KING and has_several_clauses):
+    if not (later and first.head is lexicon.KING and has_several_clauses):
         return
     for counsel in statement.advice:
         owned = [inner for node in walk(counsel) if isinstance(node, With) for inner in walk(node)]

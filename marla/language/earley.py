@@ -60,15 +60,15 @@ def _compiled(text: str) -> Iterator[CompiledRule]:
 
 
 class _Word(Terminal):
-    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
+    __hash__, __eq__ = object.__hash__, object.__eq__
 
 
 class _Part(NonTerminal):
-    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
+    __hash__, __eq__ = object.__hash__, object.__eq__
 
 
 class _Rule(Rule):
-    __hash__, __eq__ = object.__hash__, object.__eq__  # type: ignore[assignment]
+    __hash__, __eq__ = object.__hash__, object.__eq__
     needs: Classes
 
 

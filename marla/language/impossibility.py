@@ -50,7 +50,7 @@ class _Search:
 
     def finds_a_way(self, pending: list[m.Test], settled: list[m.Test]) -> bool:
         facts = settled + [fact for test in pending for fact in _facts(test)]
-        plain = [fact for fact in facts if not isinstance(fact, m.Or)]
+        plain: list[m.Test] = [fact for fact in facts if not isinstance(fact, m.Or)]
         choices = [fact for fact in facts if isinstance(fact, m.Or)]
         if _clash(plain):
             return False

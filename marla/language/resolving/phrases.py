@@ -83,6 +83,7 @@ class PhraseResolver:
         with self.mentions.inside(phrase), self.mentions.hidden(not phrase.quantity.implies_one):
             with self.mentions.outside_crux(phrase.quantity != SOME), self.mentions.hidden(picks):
                 self._parts(phrase, whose, host)
+                phrase.qualifiers = _flattened(phrase.qualifiers)
                 self.qualifiers(phrase.adjectives, phrase)
                 _fuse(phrase)
                 self.qualifiers(phrase.qualifiers, phrase)
@@ -270,6 +271,15 @@ class PhraseResolver:
                 )
         for term in quality.terms:
             self.use(term)
+
+
+def _flattened(qualifiers: list[Qualifier]) -> list[Qualifier]:
+    """A superlative picks from what all the others name, however they were grouped."""
+    flat = []
+    for each in qualifiers:
+        is_group = isinstance(each, Junction) and each.conjunction == "and" and not each.negated
+        flat += _flattened(each.parts) if isinstance(each, Junction) and is_group else [each]
+    return flat
 
 
 def _fuse(phrase: Phrase) -> None:
