@@ -101,7 +101,7 @@ def print_hint(explanation: Explanation) -> None:
         gain = f", and mate in {best.mate}"
     else:
         gain = f", which wins {outcome.words}" if outcome.net > 0 and outcome.words else ""
-    reasons = f" It keeps {listed(cited(point, in_full=True) for point in points[:2])}." if points else ""
+    reasons = f" It keeps {cited(points[0], in_full=True)}." if points else ""
     paragraph(f"Try {board.san(best.move)}{gain}.{reasons}")
 
 
@@ -199,13 +199,13 @@ def _squares(facts: Iterable[Fact]) -> list[chess.Square]:
 
 def _print_verdict_on_advice(explanation: Explanation) -> None:
     board, assessment, survey = explanation.board, explanation.assessment, explanation.survey
-    best = board.san(assessment.best.move)
     if assessment.is_best:
         is_silent = survey.rank(survey.advice[-1].move) == 1 and len(survey.advice) > 1
         verdict = "The advice prefers no move. The search plays" if is_silent else "The search agrees with the advice:"
         paragraph(f"{verdict} {_line(board, assessment.best)}.", "  ")
         return
-    paragraph(f"The search overrules the advice, and plays {best}: {_line(board, assessment.best)}.", "  ")
+    narrowly = " narrowly" * (assessment.centipawns_lost <= CLOSE_CENTIPAWNS)
+    paragraph(f"The search{narrowly} overrules the advice, and plays {_line(board, assessment.best)}.", "  ")
     paragraph(_fault(explanation), "  ")
 
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import chess
 
-from marla.coach.assessment import MARKS, Assessment, assess, careful_player
+from marla.coach.assessment import Assessment, against_the_others, careful_player, is_suspect, leading_to, outcome
 from marla.coach.words import after
 from marla.games.pgn import Game
 from marla.player.choice import Variation
@@ -21,7 +21,6 @@ LEAST_NODES = 2_000
 MOST_PLIES_AT_FULL_DEPTH = 1_000
 SECOND_LOOK = 4
 """How many times as long a move is searched once it seems to be a mistake."""
-SUSPECT_LOSS = 0.65 * min(MARKS.values())
 STRETCH = 24
 """Plies that one thread takes at a time, so that even a single game uses every core."""
 
@@ -86,24 +85,28 @@ class Analyst:
             if self._is_cancelled:
                 break
             board.pop()
-            assessment, is_suspect = self._first_look(player, board, move, reply)
-            if is_suspect and board.turn in colors:
-                assessment = assess(player, board, move, Limits(nodes=SECOND_LOOK * self._nodes))
+            assessment = self._assess(player, board, move, reply, is_watched=board.turn in colors)
             assessments.append(assessment)
             reply = assessment.best
             self._on_move()
         return assessments[::-1]
 
-    def _first_look(
-        self, player: Player, board: chess.Board, move: chess.Move, reply: Variation | None
-    ) -> tuple[Assessment, bool]:
-        """The assessment, and whether the move may be a mistake."""
-        limits = Limits(nodes=self._nodes)
-        best = player.think(board, limits)
-        played = _leading_to(move, reply) if reply else assess(player, board, move, limits, best).played
-        # Even the search's own choice is suspect, if the position after it turned out worse than it thought.
-        doubt = Assessment(best, played)
-        return Assessment.of(best, played), bool(doubt.mark) or doubt.loss >= SUSPECT_LOSS
+    def _assess(
+        self, player: Player, board: chess.Board, move: chess.Move, reply: Variation | None, *, is_watched: bool
+    ) -> Assessment:
+        first, second = Limits(nodes=self._nodes), Limits(nodes=SECOND_LOOK * self._nodes)
+        best = player.think(board, first)
+        played = leading_to(move, reply) if reply else outcome(player, board, move, first)
+        if not (is_watched and is_suspect(best, played)):
+            return Assessment.of(best, played)
+        if not played.mate:
+            played = outcome(player, board, move, second)
+        assessment = against_the_others(player, board, played, second)
+        if not assessment.mark or assessment.best.mate:
+            return assessment
+        # The better move has to stand the same test as the one that it is to replace.
+        checked = outcome(player, board, assessment.best.move, first)
+        return Assessment.of(checked, played) if is_suspect(assessment.best, checked) else assessment
 
     def _player(self) -> Player:
         if not hasattr(self._own, "player"):
@@ -111,9 +114,3 @@ class Analyst:
             self._players.append(self._own.player)
         player: Player = self._own.player
         return player
-
-
-def _leading_to(move: chess.Move, reply: Variation) -> Variation:
-    """The reply's line, as the player before it sees it."""
-    mate = reply.mate and (-reply.mate if reply.mate > 0 else 1 - reply.mate)
-    return Variation([move, *reply.line], -reply.centipawns, mate, reply.depth + 1)

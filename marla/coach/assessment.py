@@ -13,9 +13,10 @@ from marla.rulebook.book import Rulebook
 CENTIPAWNS_PER_LOGIT = 270
 MARKS = {"??": 0.2, "?": 0.13, "?!": 0.07}
 """The least share of the game's point that a move with each mark throws away."""
+SUSPECT_LOSS = 0.65 * min(MARKS.values())
 MARK_NAMES = {"??": "blunder", "?": "mistake", "?!": "inaccuracy"}
-CAREFUL = {"late_move_base": 24, "history_pruning_depth": 0}
-"""A player gains by passing over most quiet moves. A coach who misses the one that saves a piece gives a false note."""
+CAREFUL = {"late_move_base": 24, "history_pruning_depth": 0, "noisy_exchange_margin": 300}
+"""A player gains by passing over most quiet moves and sacrifices. A coach who misses one gives a false note."""
 SHORT_MATE = 3
 """To miss a mate in so many moves is worth a mark, however won the game still is."""
 
@@ -76,9 +77,40 @@ class Assessment:
 def assess(
     player: Player, board: chess.Board, move: chess.Move, limits: Limits, best: Variation | None = None
 ) -> Assessment:
-    """Searches the position, unless its `best` line is known, and then the move alone."""
+    """Searches the position, unless its `best` line is known, and then the position after the move."""
     best = best or player.think(board, limits)
-    if best.move == move:
-        return Assessment(best, best)
-    alone = replace(limits, moves=(move,), depth=max(1, best.depth))
-    return Assessment.of(best, player.think(board, alone))
+    played = outcome(player, board, move, limits)
+    if best.move != move or not is_suspect(best, played):
+        return Assessment.of(best, played)
+    return against_the_others(player, board, played, limits)
+
+
+def outcome(player: Player, board: chess.Board, move: chess.Move, limits: Limits) -> Variation:
+    """A search passes over no move at its root, so from there it sees a sacrifice that it misses from a ply before."""
+    later = board.copy()
+    later.push(move)
+    if later.is_checkmate() or later.is_stalemate() or later.is_repetition(2) or later.is_fifty_moves():
+        return player.think(board, Limits(depth=2, moves=(move,)))
+    return leading_to(move, player.think(later, limits))
+
+
+def against_the_others(player: Player, board: chess.Board, played: Variation, limits: Limits) -> Assessment:
+    others = tuple(move for move in board.legal_moves if move != played.move)
+    if not others:
+        return Assessment(played, played)
+    return Assessment.of(player.think(board, replace(limits, moves=others)), played)
+
+
+def is_suspect(best: Variation, played: Variation) -> bool:
+    """Even the search's own choice is, if the position after it turns out worse than it thought."""
+    doubt = Assessment(best, played)
+    return bool(doubt.mark) or doubt.loss >= SUSPECT_LOSS
+
+
+def leading_to(move: chess.Move, reply: Variation) -> Variation:
+    """The reply's line, as the player before it sees it."""
+    if not reply.mate:
+        return Variation([move, *reply.line], -reply.centipawns, None, reply.depth + 1)
+    # A mate is a ply further away from here, and its score says so.
+    mate, step = (-reply.mate, 1) if reply.mate > 0 else (1 - reply.mate, -1)
+    return Variation([move, *reply.line], step - reply.centipawns, mate, reply.depth + 1)

@@ -8,8 +8,9 @@ from marla.coach.anatomy import Fact
 from marla.coach.assessment import Assessment
 from marla.coach.consequences import Consequence, Harm
 from marla.coach.survey import Point, Survey
+from marla.kernel.record import Record
 
-LEAST_EDGE = 0.05
+LEAST_EDGE = 0.005
 LEAST_POSITIONAL_EDGE = 0.2
 DECISIVE_EDGE = 0.5
 RARE = 0.85
@@ -74,7 +75,8 @@ def _is_a_device(fact: Fact) -> bool:
 def _is_decisive(advice: Point) -> bool:
     """Weighty, given to few moves, and more than an entry in a table of squares."""
     is_table = any(axis.measure.endswith("square") for axis in advice.maxim.note.claims[advice.reason.claim].axes)
-    return advice.edge >= max(DECISIVE_EDGE, RARE * advice.reason.amount) and bool(advice.facts or not is_table)
+    is_weighty = advice.edge >= max(DECISIVE_EDGE, RARE * advice.reason.amount)
+    return is_weighty and bool(advice.facts or not is_table) and not any(fact.is_later for fact in advice.facts)
 
 
 def _apart(survey: Survey, move: chess.Move, other: chess.Move) -> list[Point]:
@@ -110,7 +112,7 @@ def _gains(advice: Point, won: chess.Bitboard) -> bool:
         is_device = advice.men != chess.BB_SQUARES[advice.move.to_square] and any(map(_is_a_device, advice.facts))
         is_a_gain = advice.nature.is_about_material and board.is_capture(advice.move)
         return bool(advice.men & won) and (is_a_gain or is_device)
-    return advice.nature.is_about_material and not advice.men and board.is_capture(advice.move)
+    return advice.nature.is_about_material and not advice.men and Record(board).exchange(advice.move) > 0
 
 
 def _explains(point: Point, consequence: Consequence) -> bool:

@@ -19,7 +19,7 @@ from marla.player.player import Player
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 
-QUICK = Limits(nodes=30_000)
+QUICK = Limits(nodes=20_000)
 MOST_MOVES_NAMED = 4
 
 

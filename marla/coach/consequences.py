@@ -12,19 +12,21 @@ from marla.coach.lines import Change, Outcome, changes, outcome_of, quiet_outcom
 from marla.coach.words import after
 from marla.rulebook.book import Rulebook
 
+# In plies. Material that changes hands later is an effect of the mistake, and not what is wrong with it.
 SHORT_LINE, LONG_LINE = 4, 8
-GRAVE_LOSS = 300
-"""In centipawns. It takes a longer line to show."""
 PLIES_TO_WIN_A_PAWN = 6
 PLIES_TO_WIN_A_PIECE = 12
-"""Material that changes hands later is an effect of the mistake, and not what is wrong with it."""
+
+# In centipawns lost.
+GRAVE_LOSS = 300  # from which the longer line is shown
+GREATEST_LOSS = 700  # no more than this needs explaining
+LEAST_WORTH = 60  # for each pawn's worth of material
+LEAST_CHANGE = 15  # in one valuation
+
+# The share of the loss that an explanation must account for.
 LEAST_SHARE = 0.4
-"""Of the centipawns lost, for material to be the explanation. No loss counts for more than `GREATEST_LOSS`."""
-GREATEST_LOSS = 700
-MOST_CHANGES = 2
 LEAST_POSITIONAL_SHARE = 0.25
-LEAST_CHANGE = 15
-"""In centipawns."""
+MOST_CHANGES = 2
 
 Lines: TypeAlias = tuple[list[chess.Move], list[chess.Move]]
 """The move's line, and the best."""
@@ -63,22 +65,31 @@ def consequence_of(book: Rulebook, board: chess.Board, assessment: Assessment) -
         return Consequence(Harm.ALLOWS_DRAW, played, best, lines[0][1:], better)
     if assessment.misses_mate:
         return Consequence(Harm.MISSES_MATE, played, best, [], lines[1])
-    loss, gain = _material_at_stake(board, assessment)
+    loss, gain = (found if _is_forced(found, assessment) else None for found in _material_at_stake(board, assessment))
     if loss and not (gain and gain.net > -loss.net):
         return Consequence(Harm.LOSES_MATERIAL, loss, best, loss.line[1:], better)
     if gain:
         return Consequence(Harm.MISSES_MATERIAL, played, gain, [], gain.line)
     if played.won and played.lost and abs(played.net) <= 1 and not (best.won or best.lost):
         return Consequence(Harm.BAD_TRADE, played, best, played.line[1:], better)
-    if not is_grave and played.net < 0 <= best.net and outcome_of(board, lines[0]).net < 0:
+    if not is_grave and played.net < 0 <= best.net and _is_borne_out(board, played, lines[0], assessment):
         return Consequence(Harm.LOSES_MATERIAL, played, best, played.line[1:], better)
-    if not is_grave and played.net <= 0 < best.net and outcome_of(board, lines[1]).net > 0:
+    if not is_grave and played.net <= 0 < best.net and _is_borne_out(board, best, lines[1], assessment):
         return Consequence(Harm.MISSES_MATERIAL, played, best, [], best.line)
     # With other men on the board, the valuations that differ would only be telling of that.
     is_same_material = (played.won, played.lost) == (best.won, best.lost)
     worse = _lasting_changes(book, board, (refutation, better), lines) if is_same_material else []
     is_enough = -sum(change.centipawns for change in worse) >= LEAST_POSITIONAL_SHARE * assessment.centipawns_lost
     return Consequence(Harm.POSITION, played, best, refutation[1:], better, worse if is_enough else [])
+
+
+def _is_forced(outcome: Outcome | None, assessment: Assessment) -> bool:
+    """Material worth much more than the scores differ by was given up by choice, for something in return."""
+    return outcome is not None and LEAST_WORTH * abs(outcome.net) <= assessment.centipawns_lost
+
+
+def _is_borne_out(board: chess.Board, shown: Outcome, line: list[chess.Move], assessment: Assessment) -> bool:
+    return _is_forced(shown, assessment) and shown.net * outcome_of(board, line).net > 0
 
 
 def _allows_a_draw(board: chess.Board, assessment: Assessment) -> bool:

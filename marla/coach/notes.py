@@ -10,7 +10,7 @@ from marla.coach.assessment import MARK_NAMES, Assessment, winning_chances
 from marla.coach.bearing import bearing_on, idea_of
 from marla.coach.consequences import Consequence, Harm, consequence_of
 from marla.coach.lines import outcome_of
-from marla.coach.phrasing import Passage, cited, harm_done, joined, shows_better_line
+from marla.coach.phrasing import Passage, cited, facts_of, harm_done, joined, shows_better_line
 from marla.coach.survey import Point, Survey
 from marla.coach.words import after, line_text, move_text, score_for_white
 from marla.rulebook.contents import Entry
@@ -58,6 +58,7 @@ class _Writer:
     def __init__(self, anatomy: Anatomy) -> None:
         self._anatomy = anatomy
         self._cited: set[Entry] = set()
+        self._said: set[tuple[Entry, str]] = set()
         self._faults: dict[int, _Fault] = {}
         self._praised = dict.fromkeys(chess.COLORS, FIRST_PLY_PRAISED - PLIES_BETWEEN_PRAISE)
 
@@ -75,13 +76,13 @@ class _Writer:
         bearing = bearing_on(Survey(self._anatomy, board), assessment, consequence)
         broken, kept = bearing.broken[:1], bearing.passed_up[:1]
         passages += [Passage("It "), *harm_done(board, assessment, consequence)]
-        if idea := self._idea(board, assessment, consequence):
+        if (idea := self._idea(board, assessment, consequence)) and self._is_news(idea):
             passages.append(Passage(f" The idea is {self._cite(idea)}."))
         passages += [Passage(f" It breaks {self._cite(point)}.") for point in broken]
         if not shows_better_line(consequence):
             passages += [Passage(" Better is "), _better(board, consequence), Passage(".")]
         for point in kept:
-            if not any(point.men == other.men for other in broken):
+            if self._is_news(point) and not any(point.men == other.men for other in broken):
                 passages.append(Passage(f" {board.san(point.move)} keeps {self._cite(point)}."))
         return Note(assessment.mark, passages, broken, kept, *lines)
 
@@ -134,7 +135,11 @@ class _Writer:
         is_shown = any(fact.is_feature and (fact.is_man or fact.mask & landing) for fact in point.facts)
         return is_shown or not point.maxim.file.shipped
 
+    def _is_news(self, point: Point) -> bool:
+        return (point.maxim, facts_of(point)) not in self._said
+
     def _cite(self, point: Point) -> str:
+        self._said.add((point.maxim, facts_of(point)))
         is_first = point.maxim not in self._cited
         self._cited.add(point.maxim)
         return cited(point, in_full=is_first)

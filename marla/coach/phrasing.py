@@ -61,7 +61,8 @@ def harm_done(board: chess.Board, assessment: Assessment, consequence: Consequen
             return [Passage(f"misses {_mate(assessment.best.mate)}: "), better, Passage(".")]
         case Harm.LOSES_MATERIAL:
             words = consequence.played.words
-            return [Passage(f"loses {words}" if words else "lets a pawn promote"), *shown]
+            verb = "gives up" if consequence.played.won and consequence.played.net == -1 else "loses"
+            return [Passage(f"{verb} {words}" if words else "lets a pawn promote"), *shown]
         case Harm.BAD_TRADE:
             return [Passage(f"gives up {consequence.played.trade}"), *shown]
         case Harm.MISSES_MATERIAL:
@@ -80,7 +81,9 @@ def _mate(moves: int | None) -> str:
 def _draw(end: chess.Board, *, is_immediate: bool) -> str:
     if end.is_stalemate():
         return "gives stalemate" if is_immediate else "allows stalemate"
-    return "leaves too few men to mate" if end.is_insufficient_material() else "allows a draw by repetition"
+    if end.is_insufficient_material():
+        return "leaves too few men to mate"
+    return "repeats the position, and so offers a draw" if is_immediate else "allows a draw by repetition"
 
 
 def _gain(board: chess.Board, outcome: Outcome) -> str:

@@ -62,7 +62,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Strategy:
-    """A piece of advice that has fired, with its moves, likeliest first."""
+    """A piece of advice that has fired, with its moves, those that it matters most to first."""
 
     points: list[Point]
 
@@ -113,11 +113,14 @@ class Survey:
         for strategy in self.strategies():
             first = strategy.points[0]
             for fact in self.sight.facts(strategy.moves, first.reason):
-                if _is_worth_listing(fact, is_users=not first.maxim.file.shipped):
+                if _is_worth_listing(fact, strategy):
                     found.setdefault(fact.predicate, fact)
             for text in first.nature.given:
                 found.setdefault(text, Fact(text, text))
-        return list(found.values())
+        # Men who are something, such as pinned or loose, are what a player looks for first.
+        return sorted(
+            found.values(), key=lambda fact: fact.predicate.startswith(("is a ", "is an ")) + 2 * (not fact.mask)
+        )
 
     def passed_up(self, move: chess.Move) -> list[Strategy]:
         """The advice that sets a better-advised move apart, and that this move does not follow."""
@@ -130,13 +133,14 @@ class Survey:
         return [miss for miss in self.sight.near_misses(move) if not self.signs((miss.maxim, miss.claim), move)]
 
     def _strategy(self, counsel: Counsel) -> Strategy:
-        return Strategy([self._point(move, reason) for move, reason in self._signed[counsel].items()])
+        points = (self._point(move, reason) for move, reason in self._signed[counsel].items())
+        return Strategy(sorted(points, key=lambda point: -abs(point.reason.amount) * self._prominence[point.move]))
 
     def _sway(self, strategy: Strategy) -> float:
-        """The spread of its amount over the moves, each counted by its prominence."""
-        share = math.fsum(self._prominence[move] for move in strategy.moves)
-        amount = max(abs(point.reason.amount) for point in strategy.points)
-        return amount * math.sqrt(max(0.0, share * (1 - share)))
+        """The variance of its amount over the moves, each counted by its prominence."""
+        amounts = [(self._prominence[point.move], point.reason.amount) for point in strategy.points]
+        mean = math.fsum(share * amount for share, amount in amounts)
+        return math.fsum(share * amount**2 for share, amount in amounts) - mean**2
 
     @cached_property
     def _prominence(self) -> dict[chess.Move, float]:
@@ -159,10 +163,13 @@ class Survey:
         return self._usuals[counsel, kind]
 
 
-def _is_worth_listing(fact: Fact, *, is_users: bool) -> bool:
+def _is_worth_listing(fact: Fact, strategy: Strategy) -> bool:
     if fact.is_later or not fact.predicate:
         return False
-    return is_users or (fact.is_feature and fact.items <= MOST_ITEMS_NAMED)
+    if not strategy.points[0].maxim.file.shipped:
+        return True
+    is_used = fact.is_man or any(fact.mask & chess.BB_SQUARES[move.to_square] for move in strategy.moves)
+    return fact.is_feature and fact.items <= MOST_ITEMS_NAMED and is_used
 
 
 def _by_interest(points: Iterable[Point]) -> list[Point]:

@@ -8,8 +8,8 @@ from marla.language.vocabulary import Term
 from marla.language.words import listed, plural, with_article
 
 _ADJECTIVE_ENDINGS = ("ed", "ing", "ward", "al")
-_NOT_WORTH_SAYING = {"empty"}
-_COMMONPLACE = {"empty", "attacked", "defended", "strongest", "weakest"}
+_NOT_WORTH_SAYING = {"empty", "strongest", "weakest"}
+_COMMONPLACE = {"attacked", "defended", *_NOT_WORTH_SAYING}
 
 
 def predicates(phrase: Phrase, predicate: Junction | None = None, *, many: bool = False) -> list[str]:

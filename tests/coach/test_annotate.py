@@ -44,9 +44,9 @@ def test_a_reason_is_given_only_where_it_bears_on_the_mistake(notes):
 
 
 def test_the_idea_of_a_refutation_is_named(notes):
-    text = notes(game("1... a6 2. Nc7+", fen="r3k3/p7/8/3N4/8/8/1P6/4K3 b - - 0 1"))["a6"]["text"]
-    assert "It loses a rook: 2. Nc7+" in text
-    assert '"Royal fork" (it attacks the king on e8 and the rook on a8)' in text
+    text = notes(game("1... a6 2. Nc7+", fen="q3k3/p7/8/1N6/8/8/1PP3P1/4K3 b - - 0 1"))["a6"]["text"]
+    assert "It loses the queen" in text
+    assert '"Royal fork" (it attacks the king on e8 and the queen on a8)' in text
 
 
 def test_a_chance_that_stays_on_the_board_is_explained_once(notes):
@@ -148,3 +148,9 @@ def test_a_surname_will_do_unless_it_is_two_players(card):
     assert "2 games" in card(games, "--player", "Tal").prose
     assert "1 game," in card(games, "--player", "Judit Polgar").prose
     assert "could be" in card(games, "--player", "Polgar", status=1).stderr
+
+
+def test_a_mate_that_begins_with_a_sacrifice_is_seen(notes):
+    note = notes(game("15... Nxd7", fen="4kb1r/p2B1ppp/4qn2/4p1B1/4P3/1Q6/PPP2PPP/2KR4 b k - 0 15"))["Nxd7"]
+    assert note["mark"] == "??"
+    assert "allows mate in 2: 16. Qb8+ Nxb8 17. Rd8#" in note["text"]

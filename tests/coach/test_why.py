@@ -39,7 +39,7 @@ def test_the_moves_that_were_just_taught_come_first(run, why):
 
 def test_the_search_says_when_it_overrules_the_advice(why):
     prose = why(POISONED).prose
-    assert "The search overrules the advice" in prose
+    assert "overrules the advice" in prose
     assert "The search agrees with the advice" in why("1. f3 e5 2. g4").prose
 
 

@@ -74,9 +74,9 @@ class Sitting:
         contest = self._contest
         ask = asker(self._options, has_clock=contest.control is not None)
         paragraph(f'You are {side_name(contest.person)}. Type a move such as Nf3 or g1f3, or "help".')
+        contest.start_clock()
         if contest.board.turn == contest.person and not contest.ending:
             self._board()
-        contest.start_clock()
         while not (contest.ending or self._is_leaving):
             if contest.board.turn != contest.person:
                 self._reply()

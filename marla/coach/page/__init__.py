@@ -46,7 +46,7 @@ def _persons(game: AnnotatedGame) -> tuple[chess.Color, ...]:
 
 def _text_of(annotated: AnnotatedGame) -> dict[str, Any]:
     game = annotated.game
-    details = [game.tags.get(name, "") for name in ("Event", "Site", "Date", "ECO", "Opening")]
+    details = [game.tags.get(name, "").replace(".??", "") for name in ("Event", "Site", "Date", "ECO", "Opening")]
     return {
         "title": game_title(game.tags),
         "result": game.result,
