@@ -111,7 +111,7 @@ def test_saving_adds_to_a_file_of_games(run, folder):
 
 def test_a_file_that_cannot_take_the_game_is_refused_at_the_start(run):
     assert "no folder" in run("play", "--save", "missing/game.pgn", status=1).stderr
-    assert "not a plain PGN" in run("play", "--save", "primer.maxims", status=1).stderr
+    assert "would be lost" in run("play", "--save", "primer.maxims", status=1).stderr
 
 
 def test_with_nowhere_to_save_the_game_is_printed(run, folder):
