@@ -16,6 +16,7 @@ def misattached(qualifier: Qualifier, opener: str, host: OpenNoun, words: OpenWo
     outer = next((noun for noun in nouns[place + 1 :] if noun.takes(qualifier) and not noun.moved_by), None)
     ours, theirs = _name(host.phrase), _name(outer.phrase) if outer else ""
     is_only_one = host.phrase.head is lexicon.KING and host.phrase.side is not None and not host.is_head
+    is_only_one = is_only_one and not host.phrase.adjectives  # one that is described already may well be again
     is_finished = host.within is not None and bool(host.within.relation.parts) and not mentions_it(qualifier)
     if outer and (is_only_one or is_finished) and host.predicate is None:
         opener = "and with" if isinstance(qualifier, With) else "and that"
