@@ -22,8 +22,8 @@ class Exemption:
             case m.Not(inner):
                 return m.Not(self._lifted(inner))
             case Some(man, inner):
-                denial = m.Not(Touches(self._move, man, "ORIGIN"))
-                kept = [part for part in conjuncts(inner) if part != denial]
+                moves_him: Form = Touches(self._move, man, "ORIGIN")
+                kept = [part for part in conjuncts(inner) if part != m.Not(moves_him)]
                 if man.domain == m.MEN and len(kept) < len(conjuncts(inner)):
                     own = [part for part in kept if self._shapes.of(part).free == bit(man)]
                     self.suspects.append(m.Select(man, conjunction(own)))
