@@ -114,7 +114,7 @@ EXCESSES = {
         "two moves ahead",
     ),
     "combinations": (costly_sentence, "2,000,000 combinations"),
-    "a number": (lambda: rulebook(f"If you have 1001 pawns, castle."), "1,000"),
+    "a number": (lambda: rulebook("If you have 1001 pawns, castle."), "1,000"),
     "a long way": (lambda: rulebook("Move a knight that can reach e4 in 17 moves."), "16"),
     "a weights file": (long_weights, "64 MB"),
     "a suite": (long_suite, "32 MB"),

@@ -24,6 +24,7 @@ METHODS = {
     "Rulebook": ["standard", "load", "parse", "squares", "holds", "moves", "advise", "evaluate"],
     "Player": ["__init__", "choose", "predict"],
 }
+# `discover` takes seconds, so its keys are left to its own tests.
 REPORTS = [
     "analyze --depth 2",
     f"analyze '{MATE_IN_TWO}' --depth 4",
