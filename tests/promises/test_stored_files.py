@@ -89,8 +89,8 @@ def test_what_a_rulebook_may_include_and_the_terms_that_it_may_use():
 def test_the_opening_book():
     book, board = OpeningBook(STORED / "book.bin"), chess.Board()
     assert book.choose(board).uci() == "e2e4" and len(book.moves(board)) == 1
-    # Two games of the five, both won: 50 * (2 / 3) * 2 / (2 + 3).
-    assert book.bonuses(board) == {chess.Move.from_uci("d2d4"): 13}
+    # From three won games and two: 50 * 3 / (3 + 3), and 50 * (2 / 3) * 2 / (2 + 3).
+    assert {move.uci(): bonus for move, bonus in book.bonuses(board).items()} == {"e2e4": 25, "d2d4": 13}
     for san in ("e4", "e5", "Nf3", "Nf6", "Be2", "Be7"):
         board.push_san(san)
     assert board.san(book.choose(board)) == "O-O"
