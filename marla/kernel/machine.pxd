@@ -6,10 +6,12 @@ from marla.kernel.board cimport Key, Position
 from marla.kernel.frame cimport Frame, open_frame
 from marla.kernel.move_sets cimport MoveSet, clear_moves
 from marla.kernel.program cimport CACHED_STAGES, MOST_FRAMES, Block, Code, Layout, Program
+from marla.kernel.search.control cimport Bounds
 from marla.kernel.signatures cimport Signatures
 
 cdef enum:
     KEPT_CHILDREN = 96
+    WORK_BETWEEN_LOOKS = 1024  # at the clock
 
 cdef struct Machine:
     const Layout *layout
@@ -20,9 +22,11 @@ cdef struct Machine:
     Frame *own_frames
     Frame *children  # the positions after the root's moves, which all maxims share
     MoveSet children_found
-    # `work` counts the rows run in loops, and only grows. Once a call has done `allowance` of it, its loops stop
-    # short and `exhausted` is set, so that no sentence can make a search miss its clock.
-    uint64_t work, allowance, work_limit
+    # `work` counts the rows run in loops, and only grows. Once a call has done `allowance` of it, or has outlasted
+    # its search, its loops stop short and `exhausted` is set, so that no sentence can make a search miss its clock.
+    uint64_t work, allowance, work_limit, next_look
+    const Bounds *bounds  # NULL outside a search
+    double last_moment
     bint exhausted
     Signatures signatures
     int64_t middlegame, endgame  # for White
@@ -49,6 +53,7 @@ cdef inline void begin(Machine *machine, const Position *position, int you, cons
     machine.code = &machine.layout.code[you]
     machine.registers = machine.banks[you]
     machine.work_limit = machine.work + machine.allowance
+    machine.next_look, machine.last_moment = machine.work + WORK_BETWEEN_LOOKS, 0
     machine.exhausted = False
     clear_moves(&machine.children_found)
     open_frame(machine.frames[0], position, NULL)

@@ -20,6 +20,7 @@ from marla.kernel.move_sets cimport (
     pop_move,
 )
 from marla.kernel.program cimport Batch, Row
+from marla.kernel.search.control cimport read_clock
 from marla.kernel.signatures cimport (
     CaseTable,
     choose_case,
@@ -37,6 +38,8 @@ from marla.errors import InputError
 
 cdef enum:
     USUAL_ALLOWANCE = 500_000_000  # a few seconds
+
+cdef double GRACE_SECONDS = 0.002  # in which any ordinary call finishes, even once its search has ended
 
 
 cdef class Workspace:
@@ -419,9 +422,23 @@ cdef inline void run_loops(Machine *machine, const Batch *batch, int operation) 
             r[row.target] = max(r[row.target], r[row.a])
 
 
+cdef void look_at_clock(Machine *machine) noexcept nogil:
+    """One row may cost fifty times another, so their count alone cannot keep a deadline."""
+    machine.next_look = machine.work + WORK_BETWEEN_LOOKS
+    machine.exhausted |= machine.work > machine.work_limit
+    if machine.bounds == NULL:
+        return
+    cdef double now = read_clock(machine.bounds)
+    if machine.last_moment:
+        machine.exhausted |= now > machine.last_moment
+    elif machine.bounds.stopped or now >= machine.bounds.deadline:
+        machine.last_moment = now + GRACE_SECONDS
+
+
 cdef inline bint may_run(Machine *machine, const Block *block) noexcept nogil:
     machine.work += block.row_count + 1
-    machine.exhausted |= machine.work > machine.work_limit
+    if machine.work > machine.next_look:
+        look_at_clock(machine)
     return not machine.exhausted
 
 

@@ -15,6 +15,8 @@ DEAR_SENTENCES = {
         for file in "abcdefgh"
         for rank in range(1, 6)
     ),
+    "slow rows": "If there is a square, move so that your opponent cannot move so that "
+    "there are more men that can reach that square in 16 moves than men that can be won.",
     "valuations": "".join(
         f"A man that can move so that your opponent cannot move a man so that a man attacks {file}4 is an asset.\n"
         for file in "abcdefgh"
@@ -47,7 +49,7 @@ def test_no_sentence_makes_the_search_miss_its_clock(sort, width):
     # The thread's own time, which a busy machine does not stretch.
     choice = player.think(board, Limits(seconds=0.05, cpu_time=True))
     assert board.is_legal(choice.move)
-    assert choice.seconds < 0.1
+    assert choice.seconds < 0.075
 
 
 def test_a_search_that_is_stopped_before_it_starts_still_answers():

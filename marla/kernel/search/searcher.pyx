@@ -131,7 +131,7 @@ cdef class Searcher:
     cdef int engage(self, Consultant consultant, Record record) except -1:
         cdef Worker *worker = self.worker
         cdef double dearness = max(1.0, consultant.machine.layout.counsel_count / CHEAP_ADVICE)
-        consultant.machine.allowance = worker.valuations.allowance
+        consultant.machine.allowance, consultant.machine.bounds = worker.valuations.allowance, worker.bounds
         consultant.follow(record, worker.bounds)
         worker.maxims, worker.game_lines = &consultant.machine, consultant.lines
         worker.advice_depth = worker.margins.advice_depth + <int>(2 * log(dearness))
@@ -147,9 +147,9 @@ cdef class Searcher:
     cdef void ration_work(self, double seconds_left) noexcept:
         """No one call of the table machine may use up the time, or keep a `stop` waiting."""
         cdef double work = min(max(seconds_left * WORK_PER_SECOND_LEFT, <double>LEAST_WORK), <double>MOST_WORK)
-        self.worker.valuations.allowance = <uint64_t>work
+        self.worker.valuations.allowance, self.worker.valuations.bounds = <uint64_t>work, self.worker.bounds
         if self.worker.rules:
-            self.worker.rules.allowance = <uint64_t>work
+            self.worker.rules.allowance, self.worker.rules.bounds = <uint64_t>work, self.worker.bounds
 
     cdef int set_root(self, Record record) except -1:
         cdef Node *root = root_of(self.worker)
