@@ -19,7 +19,7 @@ test: build
 lint: build
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(filter %.pyx %.pxd %.pxi,$(KERNEL_SOURCES))
+	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd %.pxi,$(KERNEL_SOURCES))
 	$(BIN)/mypy
 
 # FUZZ takes the options of `python -m tests.fuzz`, such as FUZZ="--seconds 60 pgn".

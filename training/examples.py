@@ -7,6 +7,7 @@ has no last move, so a maxim about one gets no example.
 """
 
 import itertools
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -20,6 +21,7 @@ from marla.rulebook.contents import Entry
 
 FIRST_PLY = 10
 PLIES_APART = 7
+FORCING_WORDS = re.compile("capture|trade|check|mate|promote", re.IGNORECASE)
 
 
 def positions(games: int) -> Iterator[tuple[chess.Board, chess.Move]]:
@@ -29,6 +31,12 @@ def positions(games: int) -> Iterator[tuple[chess.Board, chess.Move]]:
             if ply >= FIRST_PLY and ply % PLIES_APART == 0:
                 yield chess.Board(board.fen()), move
             board.push(move)
+
+
+def clarity(board: chess.Board, move: chess.Move, maxim: Entry) -> float:
+    """A forcing move is a poor example of a quiet idea."""
+    forcing = board.is_capture(move) or board.gives_check(move) or board.is_check()
+    return 0.001 if forcing and not FORCING_WORDS.search(maxim.sentence) else 1.0
 
 
 def candidates(book: Rulebook, board: chess.Board, played: chess.Move) -> Iterator[tuple[Entry, float, str]]:
@@ -41,13 +49,14 @@ def candidates(book: Rulebook, board: chess.Board, played: chess.Move) -> Iterat
     chosen = next(advice for advice in ranked if advice.move == played)
     for reason in chosen.reasons:
         if not reason.warns:
-            merit = (reason.amount - usual[reason.maxim]) * chosen.probability
+            merit = (reason.amount - usual[reason.maxim]) * chosen.probability * clarity(board, played, reason.maxim)
             yield reason.maxim, merit, f"advises {board.san(played)}"
     spoken_of = {reason.maxim for reason in chosen.reasons}
     for advice in ranked:
         for reason in advice.reasons:
             if reason.warns and reason.maxim not in spoken_of:
-                yield reason.maxim, -reason.amount * advice.probability, f"warns against {board.san(advice.move)}"
+                merit = -reason.amount * advice.probability * clarity(board, advice.move, reason.maxim)
+                yield reason.maxim, merit, f"warns against {board.san(advice.move)}"
 
 
 @click.command(help=__doc__)
