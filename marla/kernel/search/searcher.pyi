@@ -14,7 +14,11 @@ def moves_to_mate(score: int) -> int | None: ...
 
 class Searcher:
     def __init__(
-        self, table: HashTable, valuations: Program, advice: tuple[Program, Program, Program | None] | None, margins: Mapping[str, int]
+        self,
+        table: HashTable,
+        valuations: Program,
+        advice: tuple[Program, Program, Program | None] | None,
+        margins: Mapping[str, int],
     ) -> None: ...
     def forget(self) -> None: ...
     def set_position(
