@@ -5,8 +5,6 @@ from itertools import islice
 from pathlib import Path
 
 import click
-from marla.rulebook.book import Rulebook
-from marla.rulebook.editing import write_weights
 
 from marla.cli.games import GameReader
 from marla.learning import findings
@@ -17,6 +15,8 @@ from marla.learning.scoring import score
 from marla.learning.selection import Selection
 from marla.learning.training import Training, train, trainable
 from marla.learning.workers import hire
+from marla.rulebook.book import Rulebook
+from marla.rulebook.editing import write_weights
 
 
 @click.command()
