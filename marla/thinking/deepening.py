@@ -34,9 +34,10 @@ class Habits:
     positions: int = MOST_POSITIONS
     width: int = MOST_POSITIONS  # the most base moves
     base_moves: int = 8  # as many as the paper's subject considered; more only while none will do
-    plies: int = 10  # in an episode
-    trust: float = 60  # centipawns that a base move is forgiven for each unit of its log-probability
+    plies: int = 16  # in an episode
+    trust: float = 70  # centipawns that a base move is forgiven for each unit of its log-probability
     disappointment: int = 60  # centipawns by which a line may fall short of first impressions, and still please
+    alarm: int = 150  # and by which the best base move must fall short, for none to do
     persistence: int = 3  # episodes in a row on one base move, before looking round
     least_likely: float = 0.04  # of a variation worth an episode
     fading: float = 0.8  # of that likelihood, with each ply
@@ -70,6 +71,7 @@ class Episode:
     positions: int  # the new ones
     worth: int  # of the position where it ended
     verdict: int  # on its base move, after all the episodes so far
+    to_beat: int  # the verdict on the base move that now leads
     favorable: bool
     finished: bool  # or else the positions ran out, and it counts for nothing
 
@@ -151,7 +153,8 @@ class _Deliberation:
                 analysis.hope = end.worth
             analysis.repairs += plan.aim is Aim.REPAIR
         new = self.imagination.positions - before
-        return Episode(plan.aim, end.line, len(plan.scene.line), new, end.worth, verdict, favorable, finished)
+        to_beat = self._leader().outcome.worth if self.analyses else verdict
+        return Episode(plan.aim, end.line, len(plan.scene.line), new, end.worth, verdict, to_beat, favorable, finished)
 
     def _is_static(self, scene: Scene) -> bool:
         """Like the paper's subject, it takes stock after the opponent's move, so that lines can be compared."""
@@ -177,11 +180,8 @@ class _Deliberation:
 
     def _pleases(self, analysis: Analysis) -> bool:
         if len(self.analyses) == 1:
-            return self._meets_expectation(analysis)
+            return analysis.outcome.worth >= self.base.worth - self.habits.disappointment
         return analysis is self._leader()
-
-    def _meets_expectation(self, analysis: Analysis) -> bool:
-        return analysis.outcome.worth >= self.base.worth - self.habits.disappointment
 
     # Which episode comes next
 
@@ -210,7 +210,10 @@ class _Deliberation:
     def _wants_base_moves(self) -> bool:
         if len(self.analyses) < min(self.habits.base_moves, self.habits.width):
             return True
-        return len(self.analyses) < self.habits.width and not self._meets_expectation(self._leader())
+        return (
+            len(self.analyses) < self.habits.width
+            and self._leader().outcome.worth < self.base.worth - self.habits.alarm
+        )
 
     def _old_base_move(self, leader: Analysis) -> Plan | None:
         for analysis in sorted(self.analyses.values(), key=lambda analysis: -analysis.advice):

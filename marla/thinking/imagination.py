@@ -16,7 +16,6 @@ from marla.thinking.returning import ReturningAdviser
 
 RULEBOOK = "deepening"
 QUIET = "the position is quiet"
-HARD_PRESSED = "you are hard pressed"
 MATE = 32_000
 DRAWN_BY_CLOCK = 100
 
@@ -29,7 +28,6 @@ class Scene:
     worth: int
     over: bool = False
     quiet: bool = True
-    pressed: bool = False
     options: dict[chess.Move, float] = field(default_factory=dict)
     """Each move with its probability, the most normal first."""
     sequels: dict[chess.Move, Scene] = field(default_factory=dict)
@@ -56,10 +54,7 @@ class Imagination:
         self._adviser = ReturningAdviser(book.advice_program)
         self._responses = Adviser(model.advice_program)
         self._evaluator = Evaluator(book.valuation_program)
-        self._quiet, self._pressed = (
-            (book if _defines(book, condition) else model).question("condition", condition, chess.Board())
-            for condition in (QUIET, HARD_PRESSED)
-        )
+        self._quiet = (book if _defines(book, QUIET) else model).question("condition", QUIET, chess.Board())
         self._record = Record()
         self._board = chess.Board()
         self._game: list[int] = []
@@ -100,9 +95,7 @@ class Imagination:
         responses = self._responses.weigh(record).values()
         options = {move: weight + more for (move, weight), more in zip(weights.items(), responses, strict=True)}
         worth = sign * self._evaluator.centipawns(record)
-        return Scene(
-            line, worth, False, self._quiet.holds(record), self._pressed.holds(record), _by_probability(options)
-        )
+        return Scene(line, worth, quiet=self._quiet.holds(record), options=_by_probability(options))
 
     def _is_dead_draw(self, line: tuple[chess.Move, ...]) -> bool:
         clock, pawns = self._board.halfmove_clock + len(line), self._board.pawns.bit_count()

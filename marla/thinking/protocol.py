@@ -98,9 +98,11 @@ class Protocol:
     def _verdict(self, episode: Episode) -> str:
         base = self._named(episode.line[:1])
         if episode.verdict != episode.worth:
-            better = self._opponent if episode.verdict < episode.worth else self._me
+            better = self._opponent if episode.verdict < episode.worth else "I"
             return f"But {better} can do better, so {base} stands at {worth_text(episode.verdict)}."
-        return "I like that." if episode.favorable else "Not good enough."
+        if episode.favorable:
+            return "I like that."
+        return "Possible, but I don't trust it." if episode.verdict > episode.to_beat else "Not good enough."
 
     def _result(self, episode: Episode) -> str:
         """Like the paper's subject, it names one feature of the position."""

@@ -1,5 +1,6 @@
 """`marla recall`: the memory experiment."""
 
+import shlex
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -62,7 +63,6 @@ def command(
     Examples:
       marla recall masters.pgn --test recent.pgn --show 1
       marla recall masters.pgn --test recent.pgn --definitions 10 -o seen.maxims
-      marla discover masters.pgn -r seen.maxims
     """
     from marla.thinking.definitions import frequent_formations
     from marla.thinking.recall import Experiment
@@ -101,7 +101,9 @@ def _define(formations: list["Formation"], destination: "Destination") -> None:
     if not formations:
         raise InputError("No chunk of three men was learned, so there is nothing to define. Raise --chunks.")
     teach(destination, [formation.sentence for formation in formations])
-    note(f"Wrote {len(formations)} definitions to {destination.path}.")
+    note(f"Wrote {len(formations)} definitions to {destination.path}. To find the advice that goes with them:")
+    about = (f"--about={shlex.quote(f'you have {formation.name}')}" for formation in formations)
+    note(f"  marla discover PGN -r {shlex.quote(str(destination.path))} {' '.join(about)}")
 
 
 def _trial_json(trial: "Trial") -> dict[str, Any]:
