@@ -1,6 +1,8 @@
 """Progressive deepening against advice alone: how often each plays the master's move, and what it loses by Stockfish.
 
 python benchmarks/deepening.py GAMES.pgn [--positions N] [--judged N]
+
+Ctrl-C reports the positions done so far.
 """
 
 import argparse
@@ -8,6 +10,7 @@ import random
 import shutil
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from math import sqrt
 from statistics import mean, stdev
 
@@ -60,13 +63,14 @@ def compare(title: str, pairs: list[list[float]], scale: float = 1) -> None:
 
 
 def main(games: str, positions: int, judged: int, rulebook: str) -> None:
-    book = Rulebook.load(rulebook)
-    thinker, matches, lost, efforts, rules = Thinker(book), [], [], [], Counter()
-    with chess.engine.SimpleEngine.popen_uci(shutil.which("stockfish") or "/usr/games/stockfish") as stockfish:
+    thinker, matches, lost, efforts, rules = Thinker(Rulebook.load(rulebook)), [], [], [], Counter()
+    peer = shutil.which("stockfish") or "/usr/games/stockfish"
+    with chess.engine.SimpleEngine.popen_uci(peer, setpgrp=True) as stockfish, suppress(KeyboardInterrupt):
         stockfish.configure({"Hash": 1})
         for board, played in sample(games, positions):
             decision = thinker.decide(board)
-            moves = [decision.move, book.advise(board)[0].move]
+            best_advised = decision.episodes[0].line[0]
+            moves = [decision.move, best_advised]
             matches.append([float(move == played) for move in moves])
             efforts.append((decision.positions, len(decision.episodes), len(decision.verdicts)))
             rules.update(episode.aim.rule for episode in decision.episodes)
