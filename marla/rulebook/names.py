@@ -1,6 +1,7 @@
 """Which sentences stand, once the includes, the replacements and every `Forget` have been taken into account."""
 
 import difflib
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -26,8 +27,8 @@ def one_line(text: str) -> str:
 
 
 def words_key(text: str) -> str:
-    """A name or a sentence, with its letter case, spacing, typography and full stop evened out."""
-    return name_key(tidy(text).strip().removesuffix("."))
+    """A name or a sentence, with its letter case, spacing, typography, form of accents and full stop evened out."""
+    return name_key(unicodedata.normalize("NFC", tidy(text)).strip().removesuffix("."))
 
 
 def key_of(sentence: Sentence) -> Key | None:

@@ -37,7 +37,8 @@ _END = "end"
 
 def weights_path(maxims_path: Path) -> Path:
     """Beside the rulebook. A link to a rulebook shares its weights, unless it has some of its own."""
-    path = maxims_path.with_name(f"{maxims_path.name.removesuffix(SUFFIX)}.weights")
+    stem = maxims_path.stem if maxims_path.suffix.lower() == SUFFIX else maxims_path.name
+    path = maxims_path.with_name(f"{stem}.weights")
     return (
         weights_path(real(maxims_path))
         if maxims_path.is_symlink() and maxims_path.exists() and not path.exists()

@@ -118,3 +118,9 @@ def test_weights_as_word_saves_them(path, encoding):
     text = WEIGHTS.replace('\n"', "\n“").replace('" ', "”\xa0").replace("'", "’").replace("\n", "\r\n")
     Path("mine.weights").write_bytes(text.encode(encoding))
     assert weights_of(Rulebook.load(path)) == clean
+
+
+def test_a_rulebook_saved_with_separate_accents_and_a_suffix_in_capitals_keeps_its_weights():
+    write("club.weights", '# MARLA weights, format 1\n"Caf\xe9" advice 1 = 2.5\nend\n')
+    book = Rulebook.load(write("club.MAXIMS", "Cafe\u0301: Castle."))
+    assert list(book.weights.of(book.maxims[0])) == [2.5]
