@@ -35,7 +35,8 @@ def compose(training: Training, selection: Selection, skipped: int, gains: bool)
     report["never_fired"] = [entry.sentence for entry in findings.never_fired(training)]
     if selection.player is not None:
         report["players"] = dict(selection.matched.most_common())
-        report["differences"] = findings.differences(training, selection.player, LISTED) if training.of_moves else []
+        name = selection.player.title() if selection.player.islower() else selection.player
+        report["differences"] = findings.differences(training, name, LISTED) if training.of_moves else []
     if gains:
         report["gains"] = gains_of(training)
     return report
@@ -60,7 +61,8 @@ def show(report: dict[str, Any], of_moves: bool) -> None:
     _show_held_out(report)
     _show_list("How the player differs", report.get("differences", []))
     _show_list("Moved most", [] if report.get("differences") else list(map(_shift_words, report["moved"])))
-    _show_list("The masters contradict" if of_moves else "The results contradict", report["contradicted"])
+    witness = "The results" if not of_moves else "The player's moves" if "players" in report else "The masters"
+    _show_list(f"{witness} contradict", report["contradicted"])
     _show_list("Never fired, and so left alone", report["never_fired"])
     if "gains" in report:
         say("\n   gain  applies  weight")

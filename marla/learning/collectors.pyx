@@ -5,11 +5,12 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memset
 
+from marla.kernel.bitboards cimport pop_square
 from marla.kernel.board cimport Move, Position, captured_kind, promotion_of, set_starting_position
 from marla.kernel.evaluation cimport FULL_PHASE, Evaluator, evaluate_traced, phase_of
 from marla.kernel.exchange cimport exchange_at_least
 from marla.kernel.machine cimport Machine, run_stage
-from marla.kernel.move_sets cimport MoveSet, any_move, has_move, pop_move
+from marla.kernel.move_sets cimport any_move, has_move
 from marla.kernel.moves cimport MAX_MOVES, is_legal, noisy_moves
 from marla.kernel.productions cimport Adviser, Guidance, advise, carry_lines, lines_after
 from marla.kernel.program cimport UNITS_PER_CENTIPAWN, VALUATION_STAGES, Layout, Program
@@ -154,6 +155,16 @@ cdef void find_chances(const Guidance *guidance, double *chances) noexcept nogil
         chances[index] /= mass
 
 
+cdef inline void add_weights(const Signatures *signatures, int counsel, int size, double *totals) noexcept nogil:
+    cdef uint64_t left
+    cdef int word, index
+    for word in range((size + 63) >> 6):
+        left = signatures.moves[counsel].words[word]
+        while left:
+            index = 64 * word + pop_square(&left)
+            totals[index] += signatures.layout.weights[slot_of(signatures, counsel, index)]
+
+
 cdef class DecisionCollector(AdviceCollector):
     """`columns` has each slot's column, or -1 if its weight is fixed. `owners` has each column's sentence."""
 
@@ -161,6 +172,7 @@ cdef class DecisionCollector(AdviceCollector):
     cdef const int32_t *owners
     cdef Habit *habits
     cdef int32_t *last_fired
+    cdef uint16_t *drafts  # room for each move's columns
     cdef object kept
     cdef Column offsets, lengths, signed_by
 
@@ -172,7 +184,9 @@ cdef class DecisionCollector(AdviceCollector):
         self.owners = <int32_t *>address(owners, "int32", columns.max(initial=-1) + 1)
         self.habits = <Habit *>address(habits, "float64", 0)
         self.last_fired = <int32_t *>address(last_fired, "int32", 0)
-        self.kept = habits, last_fired, columns, owners
+        drafts = np.empty(MAX_MOVES * program.layout.counsel_count, "uint16")
+        self.drafts = <uint16_t *>address(drafts, "uint16", 0)
+        self.kept = habits, drafts, last_fired, columns, owners
         self.offsets, self.lengths, self.signed_by = Column("float32"), Column("uint16"), Column("uint16")
 
     def arrays(self):
@@ -182,53 +196,43 @@ cdef class DecisionCollector(AdviceCollector):
 
     cdef int note(self, const Signatures *signatures, int size, int played) except -1 nogil:
         cdef double offsets[MAX_MOVES]
-        cdef int starts[MAX_MOVES]
+        cdef double chances[MAX_MOVES]
+        cdef uint16_t *ends[MAX_MOVES]
         cdef uint16_t *lengths = <uint16_t *>self.lengths.extend(size)
         cdef float *stored = <float *>self.offsets.extend(size)
-        cdef int index, total = 0
-        memset(offsets, 0, size * sizeof(double))
-        memset(lengths, 0, size * sizeof(uint16_t))
-        self.count(signatures, played, offsets, lengths)
+        cdef int index, counsel, room = signatures.layout.counsel_count
+        find_chances(&self.adviser.guidance, chances)
         for index in range(size):
-            stored[index], starts[index] = offsets[index], total
-            total += lengths[index]
-        if total:
-            self.fill(signatures, starts, <uint16_t *>self.signed_by.extend(total))
+            offsets[index], ends[index] = 0, self.drafts + index * room
+        for counsel in range(room):  # in order, so that each move's columns ascend
+            if not any_move(&signatures.moves[counsel]):
+                continue
+            if self.columns[signatures.layout.counsels[counsel].first_slot] < 0:
+                add_weights(signatures, counsel, size, offsets)
+            else:
+                self.add_columns(signatures, counsel, size, played, chances, ends)
+        for index in range(size):
+            stored[index], lengths[index] = offsets[index], ends[index] - (self.drafts + index * room)
+            memcpy(self.signed_by.extend(lengths[index]), self.drafts + index * room, lengths[index] * sizeof(uint16_t))
         return 0
 
-    cdef void count(self, const Signatures *signatures, int played, double *offsets, uint16_t *lengths) noexcept nogil:
-        cdef MoveSet left
-        cdef double expected
-        cdef double chances[MAX_MOVES]
-        cdef int fired, counsel, column, owner, index = 0
-        find_chances(&self.adviser.guidance, chances)
-        for fired in range(signatures.fired_count):
-            counsel = signatures.fired[fired]
-            left, column = signatures.moves[counsel], self.columns[signatures.layout.counsels[counsel].first_slot]
-            if column < 0:
-                while pop_move(&left, &index):
-                    offsets[index] += signatures.layout.weights[slot_of(signatures, counsel, index)]
-                continue
-            owner, expected = self.owners[column], 0
-            self.habits[owner].played += has_move(&left, played)
-            while pop_move(&left, &index):
-                lengths[index] += 1
+    cdef void add_columns(self, const Signatures *signatures, int counsel, int size, int played, const double *chances,
+                          uint16_t **ends) noexcept nogil:
+        cdef int word, index, first_slot = signatures.layout.counsels[counsel].first_slot
+        cdef int shift = self.columns[first_slot] - first_slot, owner = self.owners[self.columns[first_slot]]
+        cdef double expected = 0
+        cdef uint64_t left
+        for word in range((size + 63) >> 6):
+            left = signatures.moves[counsel].words[word]
+            while left:
+                index = 64 * word + pop_square(&left)
+                ends[index][0] = shift + slot_of(signatures, counsel, index)
+                ends[index] += 1
                 expected += chances[index]
-            self.habits[owner].expected += expected
-            self.habits[owner].fired += self.last_fired[owner] != <int32_t>self.places.size
-            self.last_fired[owner] = self.places.size
-
-    cdef void fill(self, const Signatures *signatures, int *starts, uint16_t *signed_by) noexcept nogil:
-        """In the order of the advice, so that each move's columns ascend."""
-        cdef MoveSet left
-        cdef int counsel, index = 0
-        for counsel in range(signatures.layout.counsel_count):
-            if any_move(&signatures.moves[counsel]):
-                if self.columns[signatures.layout.counsels[counsel].first_slot] >= 0:
-                    left = signatures.moves[counsel]
-                    while pop_move(&left, &index):
-                        signed_by[starts[index]] = self.columns[slot_of(signatures, counsel, index)]
-                        starts[index] += 1
+        self.habits[owner].played += has_move(&signatures.moves[counsel], played)
+        self.habits[owner].expected += expected
+        self.habits[owner].fired += self.last_fired[owner] != <int32_t>self.places.size
+        self.last_fired[owner] = self.places.size
 
 
 cdef class MaskCollector(AdviceCollector):

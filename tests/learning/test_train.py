@@ -56,8 +56,6 @@ def test_included_weights_are_freed_only_by_all(run, pgn, rulebook):
 
 
 def test_twenty_games_do_not_spoil_the_standard_rulebook(run, pgn, tmp_path):
-    if not marla.Rulebook.standard().maxims:
-        pytest.skip("the standard rulebook has no maxims")
     output, test = tmp_path / "new.maxims", pgn(60, first=100)
     run("train", pgn(20), "-r", "standard", "--all", "-o", output)
     old, new = (run("score", test, "-r", book, "--json") for book in ("standard", output))
@@ -75,7 +73,7 @@ def test_a_player_is_described(run, rulebook, tmp_path):
     path.write_text(f'[White "Höpper, Anna"]\n[Black "Hopperton, B"]\n\n{hops}\n\n' * 200)
     report = run("train", path, "-r", base, "--player", "anna hopper", "-o", tmp_path / "anna.maxims", "--json")
     assert (report["players"], report["positions"]) == ({"Höpper, Anna": 200}, 1000)
-    assert report["differences"][0].startswith('anna hopper follows "Knights: Move a knight." more often than the')
+    assert report["differences"][0].startswith('Anna Hopper follows "Knights: Move a knight." more often than the')
     assert weight(tmp_path / "anna.maxims", "Knights") > weight(base, "Knights") == 0.2
 
 
