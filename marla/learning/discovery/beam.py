@@ -24,7 +24,7 @@ CHILDREN = 20  # of one parent
 PARENTS_IN_A_TASK = 25
 ALIKE = 0.55  # the correlation at which two candidates count as one idea
 KEPT_FOR_A_WORD = 0.975  # a sentence that is one word longer must gain this much more
-NATS_FOR_AN_ATOM = 2.5  # and about so much comes by chance from choosing among so many
+NATS_FOR_AN_ATOM = 7.0  # the best of some thousands of atoms gains about so much by chance
 
 Choice: TypeAlias = frozenset[tuple[int, bool]]  # atoms by number, and whether each is denied
 
@@ -92,6 +92,9 @@ class Beam:
             merits = merit(won * np.log(won / lost) - won + lost, words, len(parent) + 1)
             roles = open_roles(self.parts(parent)), deniable_roles(self.parts(parent))
             allowed = np.stack([np.isin(self._roles, [role.value for role in some]) for some in roles])
+            # "Don't move without capturing" is one negative too many.
+            has_denial = any(denied for _, denied in parent)
+            allowed &= (won > lost) | ~np.array([[has_denial], [True]])
             allowed[:, [number for number, _ in parent]] = False
             if only:
                 allowed &= np.isin(np.arange(len(self._atoms)), only)
