@@ -3,7 +3,7 @@
 python benchmarks/learning_curve.py MASTERS.pgn VALIDATION.pgn docs/curve.svg [GAMES]
 
 The standard maxims are ranked by dropping the least useful again and again. For each size, the best so many are fitted
-afresh to the first GAMES games, and scored on the validation games.
+afresh to the first GAMES games, and scored on every fourth validation game.
 """
 
 import math
@@ -19,14 +19,15 @@ from marla.learning.selection import Selection
 from marla.learning.training import Training, train
 from marla.learning.workers import hire
 
-SIZES = (1, 2, 5, 10, 20, 50, 100, 200)
+SIZES = (1, 3, 10, 30, 100, 200)
+VALIDATION_STRIDE = 4
 WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 640, 380, 56, 40, 44, 50
 
 
 def measure(masters: str, validation: str, games: int) -> dict[int, float]:
     book, curve = marla.Rulebook.standard(), {}
     lessons = list(islice(Selection().lessons(marla.read_games(masters)), games))
-    test = Shelf.of(Selection().lessons(marla.read_games(validation)))
+    test = Shelf.of(Selection().lessons(islice(marla.read_games(validation), 0, None, VALIDATION_STRIDE)))
     with hire() as workers:
 
         def point(some: marla.Rulebook) -> Training:
@@ -69,7 +70,7 @@ def picture(curve: dict[int, float], games: int) -> str:
     return "\n".join([head, *parts, "</svg>\n"])
 
 
-def main(masters: str, validation: str, output: str, games: str = "10000") -> None:
+def main(masters: str, validation: str, output: str, games: str = "1500") -> None:
     Path(output).write_text(picture(measure(masters, validation, int(games)), int(games)))
 
 
