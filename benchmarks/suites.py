@@ -7,10 +7,16 @@ import argparse
 import contextlib
 import math
 
-from marla.games.epd import read_suite
+from marla.games.epd import SuitePosition, read_suite
 from marla.player.limits import Limits
+from marla.player.match.contestant import Contestant
 from marla.player.match.entrants import Entrant
 from marla.player.match.statistics import Z_95
+
+
+def solves(player: Contestant, problem: SuitePosition, limits: Limits) -> bool:
+    player.new_game()
+    return problem.is_solved_by(player.play(problem.board, limits, None).move)
 
 
 def main() -> None:
@@ -19,14 +25,18 @@ def main() -> None:
     parser.add_argument("players", nargs="+", help="as for marla match")
     parser.add_argument("--time", type=float, default=1.0)
     parser.add_argument("--every", type=int, default=1, help="take every Nth position")
+    parser.add_argument("--cpu-time", action="store_true", help="time a rulebook by its own CPU use")
+    parser.add_argument("--first", type=float, help="try this time first, and the full time only after a miss")
     options = parser.parse_args()
+    times = [options.first, options.time] if options.first else [options.time]
     problems = read_suite(options.suite, print)[:: options.every]
     for name in options.players:
         solved = 0
         with contextlib.closing(Entrant(name).enter()) as player:
             for problem in problems:
-                player.new_game()
-                solved += problem.is_solved_by(player.play(problem.board, Limits(seconds=options.time), None).move)
+                solved += any(
+                    solves(player, problem, Limits(seconds=time, cpu_time=options.cpu_time)) for time in times
+                )
         error = Z_95 * math.sqrt(solved * (1 - solved / len(problems)))
         print(f"{name}: {solved} +/-{error:.0f} of {len(problems)} at {options.time:g} s", flush=True)
 

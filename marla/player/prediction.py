@@ -54,7 +54,9 @@ class Evidence(NamedTuple):
 
 
 # Fitted by benchmarks/prediction.py.
-MIX = Evidence(advice=0.6, is_contender=0.3, shortfall=-1.0, recent_shortfall=-1.0, survey_shortfall=-0.3, effort=0.2)
+MIX = Evidence(
+    advice=0.49, is_contender=0.68, shortfall=-0.32, recent_shortfall=-1.14, survey_shortfall=-0.62, effort=0.14
+)
 
 
 @dataclasses.dataclass(frozen=True)
