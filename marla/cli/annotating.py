@@ -48,7 +48,7 @@ def annotate(
         for game in assessed:
             annotated.append(AnnotatedGame(game.game, game.moves, {} if watched else notes_on(anatomy, game)))
             advance()
-        card = None if player is None else report_card(anatomy, player, annotated)
+        card = None if player is None else report_card(anatomy, player, annotated, jobs)
     return Report(annotated, numbers, card, has_notes=not watched)
 
 

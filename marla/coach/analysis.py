@@ -38,6 +38,9 @@ class AssessedGame:
     game: Game
     moves: list[Assessment]
 
+    def moves_of(self, color: chess.Color) -> list[Assessment]:
+        return self.moves[color != self.game.start.turn :: 2]
+
     def turns(self) -> Iterator[tuple[int, chess.Board, Assessment]]:
         """The plies played before each move, and the board. It is one board, which moves on."""
         board = self.game.start

@@ -18,7 +18,7 @@ class AnnotatedGame(AssessedGame):
     """By the plies played once the move is made."""
 
     def marks(self, color: chess.Color) -> Counter[str]:
-        return Counter(move.mark for move in self.moves[color != self.game.start.turn :: 2])
+        return Counter(move.mark for move in self.moves_of(color))
 
     def as_pgn(self) -> str:
         remarks = {

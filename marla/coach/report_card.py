@@ -9,7 +9,7 @@ from itertools import islice
 
 import chess
 
-from marla.coach.analysis import AssessedGame
+from marla.coach.analysis import LEAST_NODES, Analyst, AssessedGame, Sides
 from marla.coach.anatomy import Anatomy
 from marla.coach.assessment import MARK_NAMES, Assessment
 from marla.coach.bearing import bearing_on
@@ -27,9 +27,11 @@ from marla.rulebook.contents import Entry
 from marla.rulebook.illustration import master_games
 from marla.storage.text import excerpt
 
-MASTER_GAMES = 1_000
+MASTER_GAMES = 30
+MASTER_NODES = LEAST_NODES
+"""A short search takes some of the masters' sacrifices for mistakes, which errs in the player's favor."""
 ENOUGH_GAMES = 20
-LEAST_STANDARD_ERRORS = 2.0
+LEAST_STANDARD_ERRORS = 1.28  # one chance in ten, one way
 LEAST_LAPSES = 3
 MOST_HABITS = 8
 MOST_EXAMPLES = 3
@@ -84,7 +86,7 @@ class Habit:
     @property
     def evidence(self) -> str:
         rates = f"{_percent(self.own.share)} of {self.own.chances:,} chances; masters {_percent(self.masters.share)}"
-        return f"Broken in {rates}. It cost {self.cost:.1f} points in {counted(len(self.lapses), 'move')}."
+        return f"Broken at a cost in {rates}. It cost {self.cost:.1f} points in {counted(len(self.lapses), 'move')}."
 
 
 @dataclass(frozen=True)
@@ -111,8 +113,8 @@ class ReportCard:
             lines.append("No maxim that cost anything is broken clearly more often than masters break it.")
         if self.habits:
             lines.append(
-                "These maxims are broken more often than masters break them, dearest first. The cost is the winning "
-                "chances lost on the marked moves that the maxim bears on, where a whole game is one point."
+                "These maxims are broken at a cost more often than masters break them so, dearest first. The cost is "
+                "the winning chances lost on the marked moves that the maxim bears on; a whole game is one point."
             )
         return lines
 
@@ -138,25 +140,28 @@ def sides_of(player: str, games: Sequence[Game]) -> list[tuple[chess.Color, ...]
     return [tuple(color for color in chess.COLORS if game.tags.get(side_name(color), "?") in fitting) for game in games]
 
 
-def report_card(anatomy: Anatomy, player: str, games: Sequence[AssessedGame]) -> ReportCard:
+def report_card(anatomy: Anatomy, player: str, games: Sequence[AssessedGame], jobs: int) -> ReportCard:
+    """Masters break maxims all the time, knowing when. So only the breaks that cost something are counted."""
     sides = sides_of(player, [game.game for game in games])
-    own = _rates(anatomy.book, zip((game.game for game in games), sides, strict=True))
-    masters = _rates(anatomy.book, ((game, chess.COLORS) for game in islice(master_games(), MASTER_GAMES)))
-    lapses: dict[Counsel, list[Lapse]] = defaultdict(list)
-    marks: Counter[str] = Counter()
-    for number, (game, colors) in enumerate(zip(games, sides, strict=True)):
-        for ply, board, assessment in game.turns():
-            if board.turn in colors:
-                marks[assessment.mark] += 1
-                if assessment.mark:
-                    lapse, counsels = _lapse(anatomy, number, ply, board, assessment)
-                    for counsel in counsels:
-                        lapses[counsel].append(lapse)
-    habits = [
-        Habit(counsel[0], own[counsel], masters[counsel], sorted(found, key=lambda lapse: -lapse.assessment.loss), [])
-        for counsel, found in lapses.items()
-        if len(found) >= LEAST_LAPSES and own[counsel].standard_errors_above(masters[counsel]) >= LEAST_STANDARD_ERRORS
-    ]
+    lapses = _lapses(anatomy, games, sides)
+    suspects = {counsel: found for counsel, found in lapses.items() if len(found) >= LEAST_LAPSES}
+    habits = []
+    if suspects:
+        sample = Analyst(anatomy.book, MASTER_NODES).assessed(list(islice(master_games(), MASTER_GAMES)), jobs)
+        both = [chess.COLORS] * len(sample)
+        own = _rates(anatomy.book, games, sides, lapses)
+        masters = _rates(anatomy.book, sample, both, _lapses(anatomy, sample, both))
+        habits = [
+            Habit(counsel[0], own[counsel], masters[counsel], found, [])
+            for counsel, found in suspects.items()
+            if own[counsel].standard_errors_above(masters[counsel]) >= LEAST_STANDARD_ERRORS
+        ]
+    marks = Counter(
+        assessment.mark
+        for game, colors in zip(games, sides, strict=True)
+        for color in colors
+        for assessment in game.moves_of(color)
+    )
     return ReportCard(player, sum(map(bool, sides)), marks.total(), marks, _distinct(habits))
 
 
@@ -165,20 +170,38 @@ def _words(name: str) -> frozenset[str]:
 
 
 def _percent(share: float) -> str:
-    return f"{share:.1%}" if share < 0.1 else f"{share:.0%}"
+    return f"{share:.2%}" if share < 0.01 else f"{share:.1%}" if share < 0.1 else f"{share:.0%}"
 
 
 def _cost(lapses: Iterable[Lapse]) -> float:
     return math.fsum(lapse.assessment.loss for lapse in lapses)
 
 
-def _rates(book: Rulebook, games: Iterable[tuple[Game, Sequence[chess.Color]]]) -> dict[Counsel, Rate]:
+def _rates(
+    book: Rulebook, games: Sequence[AssessedGame], sides: Sequence[Sides], lapses: dict[Counsel, list[Lapse]]
+) -> dict[Counsel, Rate]:
     counsels = [(maxim, claim) for maxim in book.maxims for claim in range(len(maxim.note.claims))]
     chances, breaks = (array("i", [0] * len(counsels)) for _ in range(2))
     adviser = Adviser(book.advice_program)
-    for game, colors in games:
-        count_habits(adviser, record_of_game(game), chess.WHITE in colors, chess.BLACK in colors, chances, breaks)
-    return dict(zip(counsels, map(Rate, chances, breaks), strict=True))
+    for game, colors in zip(games, sides, strict=True):
+        count_habits(adviser, record_of_game(game.game), chess.WHITE in colors, chess.BLACK in colors, chances, breaks)
+    # A warning against every move is no chance to keep it, though a note may cite it.
+    return {
+        counsel: Rate(chance, min(broken, len(lapses.get(counsel, ()))))
+        for counsel, chance, broken in zip(counsels, chances, breaks, strict=True)
+    }
+
+
+def _lapses(anatomy: Anatomy, games: Sequence[AssessedGame], sides: Sequence[Sides]) -> dict[Counsel, list[Lapse]]:
+    """For each piece of advice, the marked moves that it bears on, dearest first."""
+    lapses: dict[Counsel, list[Lapse]] = defaultdict(list)
+    for number, (game, colors) in enumerate(zip(games, sides, strict=True)):
+        for ply, board, assessment in game.turns():
+            if board.turn in colors and assessment.mark:
+                lapse, counsels = _lapse(anatomy, number, ply, board, assessment)
+                for counsel in counsels:
+                    lapses[counsel].append(lapse)
+    return {counsel: sorted(found, key=lambda lapse: -lapse.assessment.loss) for counsel, found in lapses.items()}
 
 
 def _lapse(

@@ -24,7 +24,8 @@ GAMES = f"""[White "Pupil"]
 
 @pytest.fixture
 def page(run, folder, monkeypatch):
-    monkeypatch.setattr(report_card, "MASTER_GAMES", 50)
+    monkeypatch.setattr(report_card, "MASTER_GAMES", 1)
+    monkeypatch.setattr(report_card, "MASTER_NODES", 300)
     run("annotate", "-", "-o", "page.html", "--nodes", 300, "--player", "Pupil", typed=GAMES * 4)
     return folder / "page.html"
 
