@@ -33,7 +33,7 @@ MASTER_NODES = LEAST_NODES
 ENOUGH_GAMES = 20
 LEAST_STANDARD_ERRORS = 1.28  # one chance in ten, one way
 LEAST_LAPSES = 3
-MOST_HABITS = 8
+MOST_HABITS = 6
 MOST_EXAMPLES = 3
 MOST_OVERLAP = 0.6
 """A habit is left out when this share of its cost is already down to habits above it."""
