@@ -80,7 +80,7 @@ def tables(chance, _folder):
 
 
 def _search(record, valuations, advice):
-    searcher, control = Searcher(HashTable(1), valuations, advice, {}), Control()
+    searcher, control = Searcher(HashTable(1), valuations, (advice, advice, advice), {}), Control()
     control.stop_after(60)
     control.stop_at(0.2)
     if moves := searcher.set_position(record, control, 3, None):

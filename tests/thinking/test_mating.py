@@ -98,7 +98,7 @@ def test_no_false_mate_near_the_end_of_games(advice):
         for move in game.moves:
             board.push(move)
         for _ in range(2):
-            if (found := mater.search(board, 1000)).proof:
+            if any(board.legal_moves) and (found := mater.search(board, 1000)).proof:
                 claims += bool(checked(found, board))
             board.pop()
     assert claims >= 10
