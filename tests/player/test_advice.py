@@ -7,7 +7,7 @@ import chess
 import pytest
 
 from marla import Player, Rulebook
-from marla.player.limits import Limits
+from marla.player.limits import Clock, Limits
 from marla.player.player import trust_bonuses
 from marla.rulebook.locations import shipped_folder
 from marla.rulebook.quick import QUICK_WEIGHTS, abridged, rules_of
@@ -133,3 +133,9 @@ def test_the_quick_set_follows_what_is_taught_and_forgotten():
     assert {maxim.name for maxim in quick.maxims} == {*QUICK_MAXIMS, "Mine"} - {"Run away"}
     assert all(quick.weights.of(maxim) == book.weights.of(maxim) for maxim in book.maxims if maxim.own)
     assert [maxim.name for maxim in rules_of(book).maxims] == ["Mine"]
+
+
+def test_a_sacrifice_that_the_maxims_frown_on_is_still_searched():
+    book = rulebook(f"{MATERIAL} Care: Never move a man at a loss. Care starts at weight 9.")
+    board = chess.Board("r1b2k1r/ppp1bppp/8/1B1Q4/5q2/2P5/PPP2PPP/R3R1K1 w - - 0 1")
+    assert Player(book).choose(board, nodes=2000, clock=Clock(1000)).move.uci() == "d5d8"

@@ -55,6 +55,7 @@ MARGINS = MappingProxyType({
     "refuted_reduction": 85,  # once several of a node's moves have been refuted
     "deficit_reduction": 25,  # for each pawn, up to two, by which the evaluation is below alpha
     "history_reduction": 165,  # undone by one history table at its limit
+    "root_reduction_limit": 25,  # as a percentage of the depth
     "deeper_margin": 50,  # by which a reduced move must beat the best, to be searched again a ply deeper
 
     "history_bonus": 450,  # for a move that cuts off, in history's units for each ply
@@ -72,6 +73,7 @@ MARGINS = MappingProxyType({
     "advice_order": 9000,  # in history's units, for each unit of a move's log-probability
     "advice_reduction": 105,  # undone by each unit of log-probability over an even share,
     "advice_base": 25,  # and at an even share
+    "advice_penalty": 150,  # the most that advice adds to a quiet move's reduction
 })
 DIVISORS = {"pass_depth_divisor", "pass_surplus", "aspiration_window"}
 LARGEST_MARGIN = 16_000

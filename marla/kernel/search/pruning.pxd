@@ -61,10 +61,12 @@ cdef inline int usual_reduction(const Worker *worker, const Visit *visit) noexce
 cdef inline int merit_of(const Worker *worker, const Node *node, const Candidate *candidate) noexcept nogil:
     """How much reduction a move's history and its advice undo."""
     cdef int learned = candidate.history * worker.margins.history_reduction // HISTORY_LIMIT
-    if node.is_advised:
-        learned += worker.margins.advice_base
-        return learned + worker.margins.advice_reduction * favor_of(node, candidate.move) // FAVOR_UNIT
-    return learned
+    if not node.is_advised:
+        return learned
+    cdef int advised = worker.margins.advice_reduction * favor_of(node, candidate.move) // FAVOR_UNIT
+    # Masters seldom sacrifice, so the maxims frown on the very moves that a search is there to find.
+    cdef int most = worker.margins.advice_penalty if candidate.is_quiet and not candidate.gives_check else 0
+    return learned + max(worker.margins.advice_base + advised, -most)
 
 
 cdef inline int reduction_of(
@@ -75,7 +77,7 @@ cdef inline int reduction_of(
         return 0
     cdef int deficit = 0 if node.position.checkers else clamp(visit.alpha - node.evaluation, 2 * CENTIPAWNS)
     cdef bint hash_move_is_noisy = visit.memory.move and not is_quiet(&node.position, visit.memory.move)
-    return (
+    cdef int reduction = (
         usual_reduction(worker, visit)
         + worker.margins.noisy_reduction * (not candidate.is_quiet)
         + worker.margins.principal_reduction * visit.memory.was_principal
@@ -87,6 +89,7 @@ cdef inline int reduction_of(
         + worker.margins.deficit_reduction * deficit // CENTIPAWNS
         - candidate.merit
     ) // ONE_PLY
+    return reduction if node.ply else min(reduction, visit.depth * worker.margins.root_reduction_limit // 100)
 
 
 cdef inline bint has_an_escape(const Visit *visit) noexcept nogil:
