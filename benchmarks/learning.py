@@ -98,8 +98,9 @@ def discovery(folder: Path, scratch: Path) -> None:
 
 
 def evidence(folder: Path, scratch: Path) -> None:
+    games = written(islice(marla.read_games(folder / "validation.pgn"), 0, None, 8), scratch / "some.pgn")
     for sentence in ("Recapture.", "Move a knight to a1 or h1."):
-        report = run_marla("evidence", sentence, folder / "validation.pgn", "-r", "standard").report
+        report = run_marla("evidence", sentence, games, "-r", "standard").report
         print(sentence, "followed {followed:.2%}, expected {expected:.2%}, weight {weight:.2f}".format(**report))
 
 
