@@ -69,7 +69,7 @@ def main() -> None:
         in_a_terminal(home, "play.png", italian, ("Ng5", "hint", "c3"))
         annotate = [sys.executable, "-m", "marla", "annotate", "-", "-o", str(home / "game.html")]
         subprocess.run(annotate, input=OPERA_GAME.encode(), check=True)
-        photograph(f"{(home / 'game.html').as_uri()}#g1-18", "annotate.png", 1100, 700)
+        photograph(f"{(home / 'game.html').as_uri()}#g1-18", "annotate.png", 1100, 760)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ MOST_SQUARES_LIT = 4
 
 def print_position(explanation: Explanation, *, flipped: bool, in_full: bool = False) -> None:
     survey, board = explanation.survey, explanation.board
-    strategies = survey.strategies()
+    strategies = survey.strategies
     features = survey.features()[: None if in_full else FEATURES]
     print_board(board, lit=_squares(features), flipped=flipped)
     paragraph(f"{side_name(board.turn)} to move, with {counted(len(survey.advice), 'legal move')}.")

@@ -17,7 +17,7 @@ def as_json(explanation: Explanation, *, of_a_move: bool) -> dict[str, Any]:
     report = {
         "fen": explanation.board.fen(),
         "features": list(map(_fact, survey.features())),
-        "strategies": list(map(_strategy, survey.strategies())),
+        "strategies": list(map(_strategy, survey.strategies)),
         "moves": [_move(survey, advice.move) for advice in survey.advice],
         "evaluation": {
             "centipawns": evaluation.centipawns,

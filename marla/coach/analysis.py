@@ -23,6 +23,8 @@ SECOND_LOOK = 4
 """How many times as long a move is searched once it seems to be a mistake."""
 STRETCH = 24
 """Plies that one thread takes at a time, so that even a single game uses every core."""
+OVERLAP = 4
+"""Plies of the next stretch that are searched first, since a combination is best seen from its end."""
 
 Sides: TypeAlias = Sequence[chess.Color]
 
@@ -79,7 +81,7 @@ class Analyst:
 
     def _stretch(self, game: Game, first: int, colors: Sides) -> list[Assessment]:
         """Goes backward, so that what was found later in the game is still in the hash table."""
-        player, moves = self._player(), game.moves[first : first + STRETCH]
+        player, moves = self._player(), game.moves[first : first + STRETCH + OVERLAP]
         player.new_game()
         board = after(game.start, game.moves[: first + len(moves)])
         reply: Variation | None = player.think(board, Limits(nodes=self._nodes)) if any(board.legal_moves) else None
@@ -88,10 +90,12 @@ class Analyst:
             if self._is_cancelled:
                 break
             board.pop()
-            assessment = self._assess(player, board, move, reply, is_watched=board.turn in colors)
-            assessments.append(assessment)
+            is_own = len(board.move_stack) < first + STRETCH
+            assessment = self._assess(player, board, move, reply, is_watched=is_own and board.turn in colors)
             reply = assessment.best
-            self._on_move()
+            if is_own:
+                assessments.append(assessment)
+                self._on_move()
         return assessments[::-1]
 
     def _assess(

@@ -19,7 +19,8 @@ from marla.player.player import Player
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 
-QUICK = Limits(nodes=20_000)
+QUICK = Limits(nodes=12_000)
+WATCHFUL = Limits(nodes=25_000)
 MOST_MOVES_NAMED = 4
 
 
@@ -74,7 +75,7 @@ class Coach:
 
     def warning(self, board: chess.Board, move: chess.Move) -> str | None:
         """What is wrong with a move that would be marked ? or ??. It does not give the better move away."""
-        assessment = assess(self.player, board, move, QUICK)
+        assessment = assess(self.player, board, move, WATCHFUL)
         if not (assessment.allows_mate or assessment.loss >= MARKS["?"]):
             return None
         consequence = consequence_of(self.book, board, assessment)

@@ -17,6 +17,7 @@ from marla.rulebook.judgements import Advice, Reason
 Counsel: TypeAlias = tuple[Entry, int]
 """One piece of advice: a maxim, and which of its claims."""
 
+STRATEGIES_WITH_FEATURES = 24
 _DEPENDING = re.compile(r",?\s+depending on\b(?:(?!, and |\.$).)*", re.IGNORECASE)
 
 
@@ -102,6 +103,7 @@ class Survey:
         """All of the move's reasons, so their amounts add up to its weight."""
         return _by_interest(self._point(move, reason) for reason in self.of(move).reasons)
 
+    @cached_property
     def strategies(self) -> list[Strategy]:
         """Those that do most to decide between the likely moves come first. Base weights are not strategies."""
         found = [self._strategy(counsel) for counsel in self._signed if not self._anatomy.nature(*counsel).is_base]
@@ -110,7 +112,7 @@ class Survey:
     def features(self) -> list[Fact]:
         """What the strategies found on the board, each thing once."""
         found: dict[str, Fact] = {}
-        for strategy in self.strategies():
+        for strategy in self.strategies[:STRATEGIES_WITH_FEATURES]:
             first = strategy.points[0]
             for fact in self.sight.facts(strategy.moves, first.reason):
                 if _is_worth_listing(fact, strategy):
