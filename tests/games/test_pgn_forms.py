@@ -285,3 +285,9 @@ def test_a_skip_is_never_silent(tmp_path, caplog):
     path.write_text('[Event "A"]\n\n1. e5 *\n')
     assert list(read_games(path)) == []
     assert f"{path}:3: illegal move" in caplog.text
+
+
+@pytest.mark.parametrize("mark", ">%")
+def test_the_start_of_a_piece_is_not_the_start_of_a_line(mark):
+    found = read(f'[Event "A"]\n\n1. e4 1/2-1/2 {mark} Nf6 2. e5 d5 3. d4 1-0\n\n{GAME}')
+    assert found[-1].tags["White"] == "Müller"

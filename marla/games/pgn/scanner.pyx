@@ -56,8 +56,9 @@ cdef class Scanner(Cursor):
     cdef int last_number
 
     def feed(self, str text, bint is_last_piece):
-        self.extend(self.settled, text)
-        self.settled = 0
+        # A settled character is kept, or the middle of a line would be taken for the start of the text.
+        self.extend(max(self.settled - 1, 0), text)
+        self.settled = min(self.settled, 1)
         self.is_last_piece = is_last_piece
 
     @property
