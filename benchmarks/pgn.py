@@ -25,8 +25,9 @@ def measure(command: list[str]) -> tuple[float, float]:
 
 def main(games: str) -> None:
     peer = shutil.which("pgn-extract") or "/usr/games/pgn-extract"
-    theirs, _ = min(measure([peer, "-s", "-r", games]) for _ in range(RUNS))
-    ours, memory = min(measure([sys.executable, "-c", READ, games]) for _ in range(RUNS))
+    # By turns, so that a busy spell on the machine slows both.
+    runs = [(measure([peer, "-s", "-r", games]), measure([sys.executable, "-c", READ, games])) for _ in range(RUNS)]
+    (theirs, _), (ours, memory) = map(min, zip(*runs, strict=True))
     print(f"pgn-extract {theirs:.2f} s, MARLA {ours:.2f} s: {theirs / ours:.2f} times as fast")
     with tempfile.TemporaryDirectory() as folder:
         tenfold = Path(folder, "tenfold.pgn")
