@@ -6,13 +6,13 @@ from itertools import count
 import chess
 
 from marla.kernel.record import Record
+from marla.language.meaning import STRENGTH, Kind
 from marla.player.scores import score_text
 from marla.rulebook.book import Rulebook
 from marla.rulebook.judgements import Advice
 from marla.thinking.deepening import MATING, Aim, Decision, Episode
 from marla.thinking.imagination import MATE
 
-STRENGTHS = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
 NOTICEABLE = 10  # centipawns
 REASONS_GIVEN = 2
 
@@ -137,7 +137,7 @@ class Protocol:
 
     def _material(self, board: chess.Board) -> int:
         men = board.piece_map().values()
-        return sum(STRENGTHS.get(man.piece_type, 0) * (1 if man.color == self._board.turn else -1) for man in men)
+        return sum(STRENGTH[Kind(man.piece_type)] * (1 if man.color == self._board.turn else -1) for man in men)
 
     def _named(self, line: Sequence[chess.Move]) -> str:
         """The line's last move, with its number."""
