@@ -1,6 +1,6 @@
 """Sets of squares, and the squares that each kind of man attacks. Square 0 is a1 and 63 is h8."""
 
-from libc.stdint cimport uint16_t, uint64_t
+from libc.stdint cimport uint16_t, uint16_t, uint64_t
 
 ctypedef uint64_t Bitboard
 
@@ -15,6 +15,8 @@ cdef extern from "bits.h" nogil:
     Bitboard deposit_bits "marla_deposit"(Bitboard bits, Bitboard mask) noexcept
     # Bit n: set n has one of the squares. Sets are read four at a time, so bits past the count mean nothing.
     Bitboard which_meet "marla_which_meet"(const Bitboard *sets, int count, Bitboard squares) noexcept
+    # Bit n: the six bits of move n from `shift` up are one of the squares. Moves are read 32 at a time, likewise.
+    Bitboard which_among "marla_which_among"(const uint16_t *moves, int count, int shift, Bitboard squares) noexcept
     bint has_fast_bmi2 "marla_has_fast_bmi2"() noexcept
 
 cdef enum:

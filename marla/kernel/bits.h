@@ -22,6 +22,12 @@ static inline uint64_t marla_which_meet_singly(const uint64_t *sets, int count, 
     return met;
 }
 
+static inline uint64_t marla_which_among_singly(const uint16_t *moves, int count, int shift, uint64_t squares) {
+    uint64_t among = 0;
+    while (count--) among = 2 * among + (squares >> (moves[count] >> shift & 63) & 1);
+    return among;
+}
+
 #if defined(__x86_64__)
 
 typedef long long marla_four __attribute__((vector_size(32), aligned(8), may_alias));
@@ -40,6 +46,34 @@ static uint64_t marla_which_meet_by_fours(const uint64_t *sets, int count, uint6
 static inline uint64_t marla_which_meet(const uint64_t *sets, int count, uint64_t squares) {
     if (__builtin_cpu_supports("avx2")) return marla_which_meet_by_fours(sets, count, squares);
     return marla_which_meet_singly(sets, count, squares);
+}
+
+typedef unsigned short marla_sixteen __attribute__((vector_size(32), aligned(2), may_alias));
+typedef short marla_signed_sixteen __attribute__((vector_size(32)));
+typedef char marla_bytes __attribute__((vector_size(32)));
+typedef long long marla_words __attribute__((vector_size(32)));
+
+/* One table lookup finds each square's rank in the set, and another its file's bit. */
+__attribute__((target("avx2"), unused))
+static uint64_t marla_which_among_by_32s(const uint16_t *moves, int count, int shift, uint64_t squares) {
+    marla_bytes ranks = (marla_bytes)((marla_words){0} + (long long)squares);
+    marla_bytes files = (marla_bytes)((marla_words){0} + (long long)UINT64_C(0x8040201008040201));
+    uint64_t missed = 0;
+    for (int at = 0; at < count; at += 32) {
+        const marla_sixteen *some = (const marla_sixteen *)(moves + at);
+        marla_words mixed = (marla_words)__builtin_ia32_packuswb256(
+            (marla_signed_sixteen)(some[0] >> shift & 63), (marla_signed_sixteen)(some[1] >> shift & 63));
+        marla_sixteen pairs = (marla_sixteen)__builtin_ia32_permdi256(mixed, 0xD8);
+        marla_bytes found = __builtin_ia32_pshufb256(ranks, (marla_bytes)(pairs >> 3 & 0x0707))
+                          & __builtin_ia32_pshufb256(files, (marla_bytes)(pairs & 0x0707));
+        missed |= (uint64_t)(uint32_t)__builtin_ia32_pmovmskb256((marla_bytes)(found == 0)) << at;
+    }
+    return ~missed;
+}
+
+static inline uint64_t marla_which_among(const uint16_t *moves, int count, int shift, uint64_t squares) {
+    if (__builtin_cpu_supports("avx2")) return marla_which_among_by_32s(moves, count, shift, squares);
+    return marla_which_among_singly(moves, count, shift, squares);
 }
 
 /* Assembly, because the intrinsics would let the compiler use these instructions everywhere. It is volatile so
@@ -68,6 +102,7 @@ static inline int marla_has_fast_bmi2(void) {
 #else
 
 #define marla_which_meet marla_which_meet_singly
+#define marla_which_among marla_which_among_singly
 static inline int marla_count(uint64_t bits) { return __builtin_popcountll(bits); }
 static inline uint64_t marla_extract(uint64_t bits, uint64_t mask) { __builtin_trap(); }
 static inline uint64_t marla_deposit(uint64_t bits, uint64_t mask) { __builtin_trap(); }

@@ -4,7 +4,8 @@ from libc.stdint cimport int32_t
 
 from marla.kernel.bitboards cimport BISHOP, KNIGHT, QUEEN, ROOK, popcount
 from marla.kernel.board cimport Position
-from marla.kernel.machine cimport Machine, Workspace
+from marla.kernel.machine cimport Machine
+from marla.kernel.workspace cimport Workspace
 
 cdef enum:
     FULL_PHASE = 24

@@ -1,4 +1,4 @@
-from marla.kernel.machine import Workspace
+from marla.kernel.workspace import Workspace
 from marla.kernel.record import Record
 
 class Evaluator(Workspace):

@@ -15,6 +15,7 @@ from marla.kernel.bitboards cimport (
     attacks_of,
     bit,
     pop_square,
+    which_among,
 )
 from marla.kernel.board cimport (
     Key,
@@ -116,6 +117,24 @@ cdef inline Frame *with_covers(Frame *frame) noexcept nogil:
         find_covers_of_side(frame, WHITE)
         find_covers_of_side(frame, BLACK)
     return frame
+
+
+cdef inline Bitboard sifted(const Choices *choices, int word, int shift, Bitboard squares) noexcept nogil:
+    return which_among(choices.moves + 64 * word, min(64, choices.count - 64 * word), shift, squares)
+
+
+cdef inline Bitboard leaving(const Choices *choices, int word, Bitboard squares) noexcept nogil:
+    """One word of the set of moves from these squares. As in the next two, bits past the last move mean nothing."""
+    return sifted(choices, word, 0, squares)
+
+
+cdef inline Bitboard landing_on(const Choices *choices, int word, Bitboard squares) noexcept nogil:
+    return sifted(choices, word, 6, squares)
+
+
+cdef inline Bitboard special_moves(const Choices *choices, int word) noexcept nogil:
+    """Castling, promotions and en passant."""
+    return ~sifted(choices, word, 12, 1)
 
 
 cdef inline Bitboard following(Bitboard man, Move move) noexcept nogil:

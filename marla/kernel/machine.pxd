@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint64_t
 from marla.kernel.board cimport Key, Position
 from marla.kernel.frame cimport Frame, open_frame
 from marla.kernel.move_sets cimport MoveSet, clear_moves
-from marla.kernel.program cimport CACHED_STAGES, MOST_FRAMES, Block, Code, Layout, Program
+from marla.kernel.program cimport CACHED_STAGES, MOST_FRAMES, Block, Code, Layout
 from marla.kernel.search.control cimport Bounds
 from marla.kernel.signatures cimport Signatures
 
@@ -33,16 +33,6 @@ cdef struct Machine:
     double scale
     int32_t *counts  # NULL unless tracing valuations: the slots, and then the factors that apply
     uint64_t *caches[CACHED_STAGES]
-
-
-cdef class Workspace:
-    cdef Machine machine
-    cdef readonly Program program
-    cdef list memory
-
-    cdef void *allocate(self, size_t size) except NULL
-    cdef int require_sort(self, int stage_count) except -1
-    cdef int check_finished(self) except -1
 
 
 cdef void run_block(Machine *machine, const Block *block) noexcept nogil

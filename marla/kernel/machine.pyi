@@ -1,8 +1,1 @@
-from marla.kernel.program import Program
-
-class Workspace:
-    def __init__(self, program: Program) -> None: ...
-    @property
-    def program(self) -> Program: ...
-    @property
-    def rows_run(self) -> int: ...
+# Only other Cython modules use this one, through its .pxd.

@@ -1,10 +1,9 @@
 from libc.stdint cimport uint16_t
-from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy
 
 from marla.kernel cimport geometry as shape, operations as op, recognizers as men
 from marla.kernel.bitboards cimport FILE_A, LIGHT_SQUARES, RANK_1, all_pawn_attacks, popcount
-from marla.kernel.board cimport play, set_starting_position
+from marla.kernel.board cimport play
+from marla.kernel.flags cimport flagged
 from marla.kernel.frame cimport Choices, following, with_covers
 from marla.kernel.geometry cimport truth
 from marla.kernel.measures cimport combine_cases, counts_met, distances, move_traits, same_for_all
@@ -22,7 +21,6 @@ from marla.kernel.move_sets cimport (
 from marla.kernel.program cimport Batch, Row
 from marla.kernel.search.control cimport read_clock
 from marla.kernel.signatures cimport (
-    CaseTable,
     choose_case,
     line_item,
     lines_of,
@@ -31,80 +29,10 @@ from marla.kernel.signatures cimport (
     settled_regions,
     sign,
 )
-from marla.kernel.strategies cimport approaching, aspect_of_any, choices_of, flagged, move_trait, pinning, touching
+from marla.kernel.strategies cimport approaching, aspect_of_any, choices_of, move_trait, pinning, touching
 from marla.kernel.tally cimport Tally, count_in, tally_covers, tally_distances, tally_places
 
-from marla.errors import InputError
-
-cdef enum:
-    USUAL_ALLOWANCE = 500_000_000  # a few seconds
-
 cdef double GRACE_SECONDS = 0.002  # in which any ordinary call finishes, even once its search has ended
-
-
-cdef class Workspace:
-    """Owns a Machine's memory."""
-
-    def __cinit__(self, Program program not None):
-        cdef Machine *machine = &self.machine
-        cdef const Layout *layout = &program.layout
-        cdef Signatures *signatures = &machine.signatures
-        self.program, self.memory = program, []
-        machine.layout = signatures.layout = layout
-        machine.allowance = USUAL_ALLOWANCE
-        for color in range(2):
-            machine.banks[color] = <uint64_t *>self.allocate(layout.register_count * sizeof(uint64_t))
-            memcpy(machine.banks[color], layout.code[color].first_values, layout.register_count * sizeof(uint64_t))
-        machine.own_frames = <Frame *>self.allocate(MOST_FRAMES * sizeof(Frame))
-        machine.children = <Frame *>self.allocate(KEPT_CHILDREN * sizeof(Frame))
-        # Every frame starts with a position, so that even a table that reads one too early does no harm.
-        for depth in range(MOST_FRAMES):
-            machine.frames[depth] = machine.own_frames
-        set_starting_position(&machine.own_frames.played)
-        open_frame(machine.own_frames, &machine.own_frames.played, NULL)
-        signatures.moves = <MoveSet *>self.allocate(layout.counsel_count * sizeof(MoveSet))
-        signatures.fired = <int *>self.allocate(layout.counsel_count * sizeof(int))
-        signatures.said_by = <MoveSet *>self.allocate(2 * layout.production_count * sizeof(MoveSet))
-        signatures.case_tables = <CaseTable *>self.allocate((layout.case_table_count + 1) * sizeof(CaseTable))
-        signatures.cases = <const uint16_t **>self.allocate(layout.counsel_count * sizeof(uint16_t *))
-        for counsel in range(layout.counsel_count):
-            signatures.cases[counsel] = signatures.case_tables[layout.counsels[counsel].case_table].cases
-
-    cdef void *allocate(self, size_t size) except NULL:
-        """Zeroed memory that lasts as long as the workspace, and costs nothing until it is touched."""
-        cdef Allocation allocation = Allocation(size)
-        self.memory.append(allocation)
-        return allocation.start
-
-    def __dealloc__(self):
-        free(self.machine.signatures.instances)
-
-    @property
-    def rows_run(self):
-        """In loops, so far: a measure of cost that does not depend on the clock."""
-        return self.machine.work
-
-    cdef int require_sort(self, int stage_count) except -1:
-        if self.machine.layout.unit_count and self.machine.layout.stage_count != stage_count:
-            raise ValueError("these tables are of another sort")
-        return 0
-
-    cdef int check_finished(self) except -1:
-        if self.machine.exhausted or self.machine.signatures.overflowed:
-            raise InputError("a sentence takes too long to judge in this position: split it up, or look less far ahead")
-        return 0
-
-
-cdef class Allocation:
-    cdef void *start
-
-    def __cinit__(self, size_t size):
-        self.start = calloc(size + 1, 1)
-        if self.start == NULL:
-            raise MemoryError
-
-    def __dealloc__(self):
-        free(self.start)
 
 
 cdef void run_block(Machine *machine, const Block *block) noexcept nogil:

@@ -1,11 +1,12 @@
 """The production system: maxims fire in grade order, and their advice weighs the moves."""
 
 from marla.kernel.board cimport Key, Move, Position
-from marla.kernel.machine cimport Machine, Workspace
+from marla.kernel.machine cimport Machine
 from marla.kernel.move_sets cimport MoveSet
 from marla.kernel.moves cimport MAX_MOVES
 from marla.kernel.record cimport Record
 from marla.kernel.signatures cimport Lines, Offers
+from marla.kernel.workspace cimport Workspace
 
 cdef struct Guidance:
     int count

@@ -3,7 +3,8 @@
 from libc.stdint cimport uint64_t
 
 from marla.kernel.board cimport Key, Position
-from marla.kernel.machine cimport Machine, Workspace
+from marla.kernel.machine cimport Machine
+from marla.kernel.workspace cimport Workspace
 
 
 cdef class Question(Workspace):

@@ -1,6 +1,6 @@
 import chess
 
-from marla.kernel.machine import Workspace
+from marla.kernel.workspace import Workspace
 from marla.kernel.record import Record
 
 class Question(Workspace):

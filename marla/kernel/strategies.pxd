@@ -1,4 +1,4 @@
-"""What a move is and does: the filters that strategies are made of. The dear answers are kept in the frame."""
+"""What a move does: the filters that strategies are made of. The dear answers are kept in the frame."""
 
 from marla.kernel cimport operations as op
 from marla.kernel.bitboards cimport PAWN, Bitboard, file_of, rank_of
@@ -7,7 +7,6 @@ from marla.kernel.frame cimport Choices, Frame
 from marla.kernel.move_sets cimport MoveSet
 
 cdef void list_choices(Frame *frame, int side) noexcept nogil
-cdef void flagged(const Frame *frame, Choices *choices, const MoveSet *moves, int flag, MoveSet *result) noexcept nogil
 cdef void touching(Choices *choices, const MoveSet *moves, Bitboard squares, int aspect, MoveSet *result) noexcept nogil
 cdef MoveSet approaching(const Choices *choices, const MoveSet *moves, Bitboard goals, bint toward) noexcept nogil
 cdef MoveSet pinning(const Choices *choices, const MoveSet *moves, Bitboard men, Bitboard shielded) noexcept nogil

@@ -4,57 +4,34 @@ from marla.kernel.bitboards cimport (
     EVERY_SQUARE,
     KING,
     KNIGHT,
-    PAWN,
+    NO_SQUARE,
     QUEEN,
     WHITE,
     attacks_of,
-    between,
-    bishop_reach,
     bit,
     pop_square,
-    popcount,
-    rank_of,
-    rook_reach,
     several,
     which_meet,
 )
 from marla.kernel.board cimport (
     Move,
     Position,
-    captured_kind,
-    castling_rights,
     castling_rook_destination,
     castling_rook_origin,
     destination_of,
-    diagonal_sliders,
     is_castling,
-    king_square,
     moving_kind,
     origin_of,
     pass_turn,
-    play,
     promotion_of,
     sliders_to,
-    straight_sliders,
     victim_square,
 )
-from marla.kernel.exchange cimport exchange_at_least
+from marla.kernel.frame cimport landing_on, leaving
 from marla.kernel.geometry cimport distance
-from marla.kernel.move_sets cimport (
-    MOVE_WORDS,
-    add_move,
-    clear_moves,
-    count_moves,
-    moves_and,
-    moves_and_not,
-    moves_or,
-    pop_move,
-)
-from marla.kernel.moves cimport gives_check, has_legal_move, legal_moves
+from marla.kernel.move_sets cimport MOVE_WORDS, add_move, clear_moves, moves_and, pop_move
+from marla.kernel.moves cimport legal_moves
 from marla.kernel.recognizers cimport pinned_by
-
-cdef enum:
-    FEW_MOVES = 8  # up to here it is quicker to try each than to sift them first
 
 
 cdef void list_choices(Frame *frame, int side) noexcept nogil:
@@ -77,125 +54,6 @@ cdef void list_choices(Frame *frame, int side) noexcept nogil:
     choices.shared = frame.parent == NULL
     choices.flags_begun = choices.aspects_found = 0
 
-
-# Flags
-
-cdef bint repeats(const Frame *frame, const Position *position, Move move) noexcept nogil:
-    cdef Position after
-    cdef int ply
-    play(position, move, &after)
-    while frame.parent != NULL:
-        if frame.position.key == after.key:
-            return True
-        frame = frame.parent
-    for ply in range(max(0, frame.key_count - 1 - after.halfmove_clock), frame.key_count):
-        if frame.keys[ply] == after.key:
-            return True
-    return frame.position.key == after.key
-
-
-cdef bint gives_mate(const Position *position, Move move) noexcept nogil:
-    cdef Position after
-    if not gives_check(position, move):
-        return False
-    play(position, move, &after)
-    return not has_legal_move(&after)
-
-
-cdef inline bint has_flag(const Frame *frame, const Position *position, Move move, int flag) noexcept nogil:
-    cdef int progress = rank_of(destination_of(move)) - rank_of(origin_of(move))
-    if flag == op.LOSES:
-        return not exchange_at_least(position, move, 0)
-    if flag == op.PROFITS:
-        return (captured_kind(position, move) | promotion_of(move)) != 0 and exchange_at_least(position, move, 1)
-    if flag == op.CASTLES_KINGSIDE or flag == op.CASTLES_QUEENSIDE:
-        return is_castling(move) and (destination_of(move) > origin_of(move)) == (flag == op.CASTLES_KINGSIDE)
-    if flag == op.ADVANCES or flag == op.RETREATS:
-        return progress != 0 and (progress > 0) == ((position.turn == WHITE) == (flag == op.ADVANCES))
-    if flag == op.GIVES_CHECK:
-        return gives_check(position, move)
-    if flag == op.GIVES_MATE:
-        return gives_mate(position, move)
-    if flag == op.REPEATS:
-        return repeats(frame, position, move)
-    if flag == op.RECAPTURES:
-        if position != frame.position or not position.captured:
-            return False
-        return position.last_moved[1 - position.turn] == bit(destination_of(move))
-    return promotion_of(move) == KNIGHT + flag - op.PROMOTES_TO_KNIGHT
-
-
-cdef inline void keep_possible_checks(const Choices *choices, MoveSet *moves) noexcept nogil:
-    """Drops the plain moves that neither land where they would check nor leave a line to the king."""
-    cdef const Position *position = choices.position
-    cdef int word, index, king = king_square(position, 1 - position.turn)
-    cdef Bitboard checks[KING + 1]
-    cdef Bitboard screens = 0, aiming = position.by_side[position.turn] & (
-        bishop_reach(king) & diagonal_sliders(position) | rook_reach(king) & straight_sliders(position)
-    )
-    cdef Bitboard possible, signs
-    cdef Move move
-    while aiming:
-        screens |= between(king, pop_square(&aiming))
-    for index in range(PAWN, KING + 1):
-        checks[index] = attacks_of(1 - position.turn, index, king, position.occupied)
-    for word in range((choices.count + 63) >> 6):
-        possible = 0
-        for index in range(min(64, choices.count - 64 * word)):
-            move = choices.moves[64 * word + index]
-            signs = checks[moving_kind(position, move)] >> destination_of(move) | screens >> origin_of(move)
-            possible |= <Bitboard>((signs & 1 | move >> 12) != 0) << index
-        moves.words[word] &= possible
-
-
-cdef inline void find_flag(const Frame *frame, Choices *choices, const MoveSet *moves, int flag) noexcept nogil:
-    cdef Bitboard left, found
-    cdef int word, index
-    for word in range((choices.count + 63) >> 6):
-        left, found = moves.words[word], 0
-        while left:
-            index = pop_square(&left)
-            found |= <Bitboard>has_flag(frame, choices.position, choices.moves[64 * word + index], flag) << index
-        choices.flagged[flag].words[word] |= found
-
-
-cdef inline void keep_noisy(const Choices *choices, MoveSet *moves) noexcept nogil:
-    """Drops the plain moves that capture nothing."""
-    cdef Bitboard noisy
-    cdef Move move
-    cdef int word, index
-    for word in range((choices.count + 63) >> 6):
-        if not several(moves.words[word]):
-            continue
-        noisy = 0
-        for index in range(min(64, choices.count - 64 * word)):
-            move = choices.moves[64 * word + index]
-            noisy |= <Bitboard>((choices.position.occupied >> destination_of(move) & 1 | move >> 12) != 0) << index
-        moves.words[word] &= noisy
-
-
-cdef void flagged(const Frame *frame, Choices *choices, const MoveSet *moves, int flag, MoveSet *result) noexcept nogil:
-    cdef int word
-    cdef MoveSet untried = moves_and(moves, &choices.every)
-    if not choices.flags_begun >> flag & 1:
-        choices.flags_begun |= 1 << flag
-        clear_moves(&choices.tried[flag])
-        clear_moves(&choices.flagged[flag])
-    untried = moves_and_not(&untried, &choices.tried[flag])
-    choices.tried[flag] = moves_or(&choices.tried[flag], &untried)
-    if flag == op.CASTLES_KINGSIDE or flag == op.CASTLES_QUEENSIDE:
-        if not castling_rights(choices.position, choices.position.turn):
-            clear_moves(&untried)
-    elif (flag == op.GIVES_CHECK or flag == op.GIVES_MATE) and count_moves(&untried) > FEW_MOVES:
-        keep_possible_checks(choices, &untried)
-    elif flag == op.PROFITS or op.PROMOTES_TO_KNIGHT <= flag <= op.PROMOTES_TO_QUEEN:
-        keep_noisy(choices, &untried)
-    find_flag(frame, choices, &untried, flag)
-    for word in range(MOVE_WORDS):
-        result.words[word] = moves.words[word] & choices.flagged[flag].words[word]
-
-
-# Aspects
 
 cdef inline Bitboard occupied_after(const Position *position, Move move) noexcept nogil:
     cdef Bitboard occupied = position.occupied & ~bit(origin_of(move)) & ~bit(victim_square(move))
@@ -278,12 +136,6 @@ cdef inline Bitboard find_aspect(const Position *position, Move move, int aspect
     return after & ~before
 
 
-cdef inline void find_for_all(Choices *choices, int aspect) noexcept nogil:
-    cdef int index
-    for index in range(choices.count):
-        choices.aspects[aspect][index] = find_aspect(choices.position, choices.moves[index], aspect)
-
-
 cdef void take_away(Choices *choices, int aspect, int whole, int part) noexcept nogil:
     cdef const Bitboard *wholes = aspect_of_all(choices, whole)
     cdef const Bitboard *parts = aspect_of_all(choices, part)
@@ -293,6 +145,7 @@ cdef void take_away(Choices *choices, int aspect, int whole, int part) noexcept 
 
 
 cdef const Bitboard *aspect_of_all(Choices *choices, int aspect) noexcept nogil:
+    cdef int index
     if choices.aspects_found >> aspect & 1:
         return choices.aspects[aspect]
     choices.aspects_found |= 1 << aspect
@@ -302,15 +155,9 @@ cdef const Bitboard *aspect_of_all(Choices *choices, int aspect) noexcept nogil:
         take_away(choices, aspect, op.COVERS, op.ORIGIN)
     elif aspect == op.NEWLY_COVERS_OTHERS:
         take_away(choices, aspect, op.NEWLY_COVERS, op.ORIGIN)
-    # With the aspect a constant, the commonest loops have no branch in them.
-    elif aspect == op.ORIGIN:
-        find_for_all(choices, op.ORIGIN)
-    elif aspect == op.LANDING:
-        find_for_all(choices, op.LANDING)
-    elif aspect == op.VICTIM:
-        find_for_all(choices, op.VICTIM)
     else:
-        find_for_all(choices, aspect)
+        for index in range(choices.count):
+            choices.aspects[aspect][index] = find_aspect(choices.position, choices.moves[index], aspect)
     return choices.aspects[aspect]
 
 
@@ -324,8 +171,13 @@ cdef inline Bitboard touching_in_word(Choices *choices, int word, Bitboard left,
                                       int aspect) noexcept nogil:
     cdef Bitboard kept = 0
     cdef int index
-    cdef bint cheap = aspect == op.ORIGIN or aspect == op.LANDING or aspect == op.VICTIM
-    if popcount(left) > (1 if choices.shared else FEW_MOVES if cheap else 64):
+    if aspect == op.ORIGIN:
+        return left & leaving(choices, word, squares)
+    if aspect == op.LANDING:
+        return left & landing_on(choices, word, squares)
+    if aspect == op.VICTIM and choices.position.en_passant == NO_SQUARE:
+        return left & landing_on(choices, word, squares & choices.position.by_side[1 - choices.position.turn])
+    if choices.shared and several(left):
         return left & which_meet(
             aspect_of_all(choices, aspect) + 64 * word, min(64, choices.count - 64 * word), squares
         )
