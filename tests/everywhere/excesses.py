@@ -2,21 +2,26 @@
 
 import gzip
 import json
+import os
 import resource
 import shlex
 import signal
 import sys
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import zstandard
 from click.testing import CliRunner
+from filelock import FileLock
 
 from marla.cli.main import marla
 
 MEGABYTE = 1 << 20
 MEMORY_CAP = 600 * MEGABYTE
 CPU_SECONDS_CAP = 20  # for each
+HELD_LOCKS = []
 GAME = b'[Event "?"]\n\n1. e4 e5 1-0\n\n'
 
 
@@ -97,6 +102,31 @@ def endless(start, piece):
     return games(zstandard.compress(start) + zstandard.compress(piece * (MEGABYTE // len(piece))) * 65536)
 
 
+def endless_zip():
+    def pour():
+        with suppress(BrokenPipeError), open("pipe.zip", "wb", buffering=0) as pipe:
+            pipe.write(b"PK\x03\x04")
+            while True:
+                pipe.write(bytes(MEGABYTE))
+
+    os.mkfifo("pipe.zip")
+    threading.Thread(target=pour, daemon=True).start()
+    return "book pipe.zip -o big.bin --strict"
+
+
+def many_weights():
+    cases = "depending on the square it leaves and the square it lands on"
+    rulebook("".join(f"If it is after move {number}, move, {cases}.\n" for number in range(1, 18)))
+    games(GAME.replace(b"e5", b"e5" + b" Nf3 Nf6 Ng1 Ng8" * 4) * 8)
+    return "train big.pgn -r big.maxims --jobs 1"
+
+
+def held_lock():
+    rulebook("Castle.")
+    HELD_LOCKS.append(FileLock(".big.maxims.lock").acquire())
+    return "teach Promote. -r big.maxims"
+
+
 # How to make each, and the words with the limit that both the refusal and docs/limits.md must have.
 EXCESSES = {
     "a rulebook without end": (lambda: "list -r /dev/zero", "8 MB"),
@@ -124,7 +154,14 @@ EXCESSES = {
     "no game without end": (lambda: endless(b"", b" " * 99 + b"\n").removesuffix(" --strict"), "16 MB"),
     "games without end": (lambda: endless(GAME, GAME.replace(b"e5", b"{" + b"so on " * 9999 + b"} e5")), "100 times"),
     "archives in archives": (nested_archives, "3 deep"),
+    "many weights": (many_weights, "65,535"),
+    "many threads": (lambda: "analyze --depth 1 --threads 257", "256"),
+    "more threads than fit": (lambda: "analyze --depth 1 --threads 256", "memory"),
+    "a large hash table": (lambda: "analyze --depth 1 --hash 65536", "hash table"),
+    "a zip without end": (endless_zip, "2 GB"),
+    "a lock that is never freed": (held_lock, "60 seconds"),
 }
+LEFT_OUT_OF_TESTS = {"a zip without end", "a lock that is never freed"}  # they need 2 GB of disk, and a minute
 
 
 def main(names):

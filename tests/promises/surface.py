@@ -24,7 +24,6 @@ METHODS = {
     "Rulebook": ["standard", "load", "parse", "squares", "holds", "moves", "advise", "evaluate"],
     "Player": ["__init__", "choose", "predict"],
 }
-# `discover` takes seconds, so its keys are left to its own tests.
 REPORTS = [
     "analyze --depth 2",
     f"analyze '{MATE_IN_TWO}' --depth 4",
@@ -35,6 +34,7 @@ REPORTS = [
     "book games.pgn -o out.bin",
     "check",
     "chunks e4",
+    "discover many.pgn --count 1 --jobs 1",
     "evidence Take games.pgn --jobs 1",
     "find 'there is an open file' games.pgn",
     "list",
