@@ -27,6 +27,9 @@ class Logic(Items):
     def selected(self, select: m.Select, context: Context) -> Node:
         return self.passing(select.variable, select.test, self.everything(select.variable, context), context)
 
+    def selected_squares(self, select: m.Select, context: Context) -> Node:
+        return self.squares(select.variable, self.selected(select, context), context)
+
     def _in_order(self, parts: tuple[Form, ...], variable: int) -> list[Form]:
         """The cheapest first, and among equals the one that most maxims could share."""
 
@@ -81,7 +84,7 @@ class Logic(Items):
                 return self._passing_with_some(variable, test, within, context)
             case m.Compare(m.Approach(move, goals), "<" | ">" as way, m.Constant(0), 0):
                 if move == variable and not self.shapes.uses(goals, variable):
-                    squares = self.squares(goals.variable, self.selected(goals, context), context)
+                    squares = self.selected_squares(goals, context)
                     color = mover(move, context)
                     return graph.moves("APPROACHING", within, squares, way == ">", frame=context.frame, color=color)
             case m.Compare(m.Size(select), ">=" | "==" | ">", m.Constant(number), 0) if number > 0:
@@ -272,14 +275,14 @@ class Logic(Items):
                 items = self.selected(select, context)
                 return graph.image("COUNT_MOVES" if items.is_moves else "COUNT", items)
             case m.Distance(variable, select):
-                goals = self.squares(select.variable, self.selected(select, context), context)
+                goals = self.selected_squares(select, context)
                 return graph.row("DISTANCE", self.squares_of(variable, context), goals)
             case m.Approach(move, select):
-                goals = self.squares(select.variable, self.selected(select, context), context)
+                goals = self.selected_squares(select, context)
                 ends = (graph.row("DISTANCE", self.aspect(move, end, context), goals) for end in ("ORIGIN", "LANDING"))
                 return graph.row("SUBTRACT", *ends)
             case m.MoveDistance(move, select, landing):
-                goals = self.squares(select.variable, self.selected(select, context), context)
+                goals = self.selected_squares(select, context)
                 return graph.row("DISTANCE", self.aspect(move, "LANDING" if landing else "ORIGIN", context), goals)
             case m.Material(side):
                 return graph.row("MATERIAL", frame=frame, color=side ^ context.you)

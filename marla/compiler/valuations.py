@@ -127,7 +127,7 @@ class _ValuationCompiler:
                 if viewer is not None:
                     return graph.row(_TALLY_BY_PLACE[trait], items, self.slot, viewer, cases.count, color=color)
             case m.Distance(_, goals) if not logic.shapes.uses(goals, variable):
-                squares = logic.squares(goals.variable, logic.selected(goals, context.guarded(items)), context)
+                squares = logic.selected_squares(goals, context.guarded(items))
                 return graph.row("TALLY_DISTANCES", items, self.slot, squares, cases.count, color=color)
             case m.Size(select) if targets := self._attacked_among(variable, items, select, context):
                 return graph.row("TALLY_COVERS", items, self.slot, targets, cases.count, frame=graph.root, color=color)

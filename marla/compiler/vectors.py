@@ -42,7 +42,7 @@ class _Vectors:
             case m.TraitOf(trait):
                 return self.row("MOVE_TRAITS", TRAITS[trait.name])
             case m.MoveDistance(_, goals, landing) if not logic.shapes.uses(goals, self.move):
-                squares = logic.squares(goals.variable, logic.selected(goals, context), context)
+                squares = logic.selected_squares(goals, context)
                 return self.row("DISTANCES", squares, ASPECTS["LANDING" if landing else "ORIGIN"])
             case m.Size(m.Select(target, test)) if target.domain in (m.MEN, m.SQUARES):
                 links, own = logic.shapes.split(test, self.move)
