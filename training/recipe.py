@@ -1,6 +1,6 @@
 """Rebuilds every shipped weight, and the opening book, from a folder of games.
 
-    python -m training.recipe FOLDER [valuations] [maxims] [quick] [styles] [book]
+    python -m training.recipe FOLDER [valuations] [quick] [maxims] [styles] [book]
 
 The folder holds `masters*.pgn` files, compressed or not, and `tal.pgn` and `petrosian.pgn`. docs/training.md says where
 such games come from. No other file in it is read, so games for validation may lie beside them.
@@ -30,9 +30,9 @@ from marla.rulebook.weights_file import format_weights, weights_path
 from marla.storage.atomic import write_text
 from training.quick import quick_rulebook
 
-STEPS = ("valuations", "maxims", "quick", "styles", "book")
+STEPS = ("valuations", "quick", "maxims", "styles", "book")
 STYLES = {"tal": "Tal", "petrosian": "Tigran Petrosian"}
-FIRST_YEAR = "1995"  # of the games that weigh the maxims: about half of them, and play as it is taught today
+FIRST_YEAR = "2005"  # of the games that weigh the maxims: a third of them, and play as it is taught today
 QUICK_GAMES = 12_000  # plenty for so few weights
 KEPT_BACK = 5  # one of a player's games in so many is never trained on, so that his style can be tested
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from marla.compiler.context import Context, TooCostly
-from marla.compiler.forms import Form, Unsettled, bit, conjunction, conjuncts
+from marla.compiler.forms import Cost, Form, Unsettled, bit, conjunction, conjuncts
 from marla.compiler.graph import Node
+from marla.compiler.items import mover
 from marla.compiler.logic import Logic
 from marla.compiler.rewriting import learned_from
 from marla.compiler.schedule import Schedule
@@ -105,7 +106,12 @@ class _AdviceCompiler:
     ) -> list[Node]:
         logic, graph, move = self.logic, self.graph, piece.strategy.variable
         test = logic.exists(unbound, conjunction([*conjuncts(condition), *conjuncts(piece.strategy.test)]))
-        moves = logic.selected(m.Select(move, test), context)
+        parts = piece.strategy.test, *(part.measure for part in piece.cases)
+        looks_ahead = any(logic.shapes.of(part).cost >= Cost.LOOK_AHEAD for part in parts)
+        among = graph.moves(
+            "CONSIDERED_MOVES" if looks_ahead else "ALL_MOVES", frame=context.frame, color=mover(move, context)
+        )
+        moves = logic.passing(move, test, among, context)
         if graph.is_empty(moves):
             return []
         effects = [graph.row("ADVISE", moves, piece.number, self._crux(piece, context), after=loops)]

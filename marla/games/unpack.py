@@ -145,7 +145,9 @@ class Unpacker:
             while block := stream.read(MEGABYTE):
                 copy.write(block)
                 if copy.tell() > MAX_ZIP_COPY_BYTES:
-                    raise DamagedFileError("too large", f"a zip of over {MAX_ZIP_COPY_BYTES >> 30} GB must be a file of its own")
+                    raise DamagedFileError(
+                        "too large", f"a zip of over {MAX_ZIP_COPY_BYTES >> 30} GB must be a file of its own"
+                    )
             yield copy
 
     def _open_tar(self, name: str, stream: Stream, depth: int) -> Iterator[Member]:

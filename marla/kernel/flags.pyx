@@ -2,9 +2,7 @@ from marla.kernel cimport operations as op
 from marla.kernel.bitboards cimport (
     BISHOP,
     EVERY_SQUARE,
-    KING,
     KNIGHT,
-    PAWN,
     QUEEN,
     ROOK,
     WHITE,
@@ -25,7 +23,7 @@ from marla.kernel.board cimport (
     promotion_of,
 )
 from marla.kernel.exchange cimport exchange_at_least
-from marla.kernel.frame cimport landing_on, leaving, special_moves, with_covers
+from marla.kernel.frame cimport landing_by_kind, landing_on, leaving, with_covers
 from marla.kernel.move_sets cimport clear_moves, moves_and
 from marla.kernel.moves cimport Checks, find_checks, gives_check, has_legal_move
 
@@ -78,16 +76,10 @@ cdef inline bint has_flag(const Frame *frame, const Position *position, Move mov
     return promotion_of(move) == KNIGHT + flag - op.PROMOTES_TO_KNIGHT
 
 
-cdef inline Bitboard possible_checks(const Choices *choices, int word) noexcept nogil:
+cdef inline Bitboard possible_checks(Choices *choices, int word, Bitboard among) noexcept nogil:
     cdef Checks checks
-    cdef int kind
     find_checks(choices.position, &checks)
-    cdef Bitboard possible = leaving(choices, word, checks.screens)
-    for kind in range(PAWN, KING):
-        possible |= (
-            leaving(choices, word, choices.position.by_kind[kind]) & landing_on(choices, word, checks.squares[kind])
-        )
-    return possible
+    return leaving(choices, word, checks.screens) | landing_by_kind(choices, word, among, checks.squares)
 
 
 cdef inline Bitboard possible_losses(Frame *frame, const Choices *choices, int word) noexcept nogil:
@@ -97,14 +89,14 @@ cdef inline Bitboard possible_losses(Frame *frame, const Choices *choices, int w
     return landing_on(choices, word, enemy[0]) | leaving(choices, word, lines)
 
 
-cdef inline Bitboard suspects(Frame *frame, const Choices *choices, int word, int flag) noexcept nogil:
+cdef inline Bitboard suspects(Frame *frame, Choices *choices, int word, Bitboard among, int flag) noexcept nogil:
     """Every plain move that has the flag, and perhaps others."""
     if flag == op.LOSES:
         return possible_losses(frame, choices, word)
     if flag == op.PROFITS:
         return landing_on(choices, word, choices.position.occupied)
     if flag == op.GIVES_CHECK or flag == op.GIVES_MATE:
-        return possible_checks(choices, word)
+        return possible_checks(choices, word, among)
     if flag == op.RECAPTURES:
         return landing_on(choices, word, choices.position.last_moved[1 - choices.position.turn])
     return EVERY_SQUARE if flag == op.ADVANCES or flag == op.RETREATS or flag == op.REPEATS else 0
@@ -121,7 +113,7 @@ cdef void flagged(Frame *frame, Choices *choices, const MoveSet *moves, int flag
         untried, found = moves.words[word] & choices.every.words[word] & ~choices.tried[flag].words[word], 0
         choices.tried[flag].words[word] |= untried
         if popcount(untried) > FEW_MOVES:
-            untried &= suspects(frame, choices, word, flag) | special_moves(choices, word)
+            untried &= suspects(frame, choices, word, untried, flag) | choices.special.words[word]
         while untried:
             index = pop_square(&untried)
             found |= <Bitboard>has_flag(frame, choices.position, choices.moves[64 * word + index], flag) << index

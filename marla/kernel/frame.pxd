@@ -46,8 +46,11 @@ cdef struct Choices:  # one side's moves, were it its turn
     const Position *position  # NULL until they are listed
     int count
     MoveSet every
-    bint shared  # many maxims will ask about these moves, so answers are found for all of them at once
+    MoveSet special  # castling, promotions and en passant
+    bint shared  # many maxims will ask what these moves attack, so it is found for all of them at once
     int flags_begun, aspects_found  # a bit for each
+    int sorted_words  # a bit for each word of `by_kind` that is known
+    MoveSet by_kind[KING + 1]  # of the man that moves
     MoveSet tried[<int>FLAG_COUNT]
     MoveSet flagged[<int>FLAG_COUNT]
     Move moves[MAX_MOVES]
@@ -124,7 +127,7 @@ cdef inline Bitboard sifted(const Choices *choices, int word, int shift, Bitboar
 
 
 cdef inline Bitboard leaving(const Choices *choices, int word, Bitboard squares) noexcept nogil:
-    """One word of the set of moves from these squares. As in the next two, bits past the last move mean nothing."""
+    """One word of the set of moves from these squares. As in the next, bits past the last move mean nothing."""
     return sifted(choices, word, 0, squares)
 
 
@@ -132,9 +135,19 @@ cdef inline Bitboard landing_on(const Choices *choices, int word, Bitboard squar
     return sifted(choices, word, 6, squares)
 
 
-cdef inline Bitboard special_moves(const Choices *choices, int word) noexcept nogil:
-    """Castling, promotions and en passant."""
-    return ~sifted(choices, word, 12, 1)
+cdef inline Bitboard landing_by_kind(Choices *choices, int word, Bitboard among, const Bitboard *squares) noexcept nogil:
+    """Those moves that land on the squares given for their kind of man."""
+    cdef Bitboard found = 0, of_kind
+    cdef int kind
+    if not choices.sorted_words >> word & 1:
+        choices.sorted_words |= 1 << word
+        for kind in range(PAWN, KING + 1):
+            choices.by_kind[kind].words[word] = leaving(choices, word, choices.position.by_kind[kind])
+    for kind in range(PAWN, KING + 1):
+        of_kind = among & choices.by_kind[kind].words[word]
+        if of_kind:
+            found |= of_kind & landing_on(choices, word, squares[kind])
+    return found
 
 
 cdef inline Bitboard following(Bitboard man, Move move) noexcept nogil:

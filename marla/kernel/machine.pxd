@@ -22,6 +22,7 @@ cdef struct Machine:
     Frame *own_frames
     Frame *children  # the positions after the root's moves, which all maxims share
     MoveSet children_found
+    MoveSet passed_over  # root moves for which no maxim need look ahead, since their weights are not wanted
     # `work` counts the rows run in loops, and only grows. Once a call has done `allowance` of it, or has outlasted
     # its search, its loops stop short and `exhausted` is set, so that no sentence can make a search miss its clock.
     uint64_t work, allowance, work_limit, next_look

@@ -257,6 +257,9 @@ cdef inline void run_strategies(Machine *machine, const Batch *batch, int operat
     if operation == op.ALL_MOVES:
         for row in rows[:count]:
             moves(r, row.target)[0] = choices.every
+    elif operation == op.CONSIDERED_MOVES:
+        for row in rows[:count]:
+            moves(r, row.target)[0] = moves_and_not(&choices.every, &machine.passed_over)
     elif operation == op.FLAGGED:
         for row in rows[:count]:
             if any_move(moves(r, row.a)):

@@ -58,6 +58,7 @@ cdef enum Operation:
     COUNT_MOVES
     # Strategies
     ALL_MOVES
+    CONSIDERED_MOVES
     PLAY
     FLAGGED
     TOUCHING

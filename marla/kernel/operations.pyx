@@ -56,6 +56,7 @@ OPERATIONS = {
     "FOLLOW": (FOLLOW, "Rr"),
     "NO_MOVES": (NO_MOVES, "M"),
     "ALL_MOVES": (ALL_MOVES, "M"),
+    "CONSIDERED_MOVES": (CONSIDERED_MOVES, "M"),
     "MOVES_AND": (MOVES_AND, "Mmm"),
     "MOVES_OR": (MOVES_OR, "Mmm"),
     "MOVES_AND_NOT": (MOVES_AND_NOT, "Mmm"),

@@ -5,11 +5,17 @@ from marla.kernel.bitboards cimport (
     KING,
     KNIGHT,
     NO_SQUARE,
+    PAWN,
     QUEEN,
+    ROOK,
     WHITE,
     attacks_of,
+    between,
+    bishop_reach,
     bit,
+    line_through,
     pop_square,
+    popcount,
     several,
     which_meet,
 )
@@ -27,11 +33,17 @@ from marla.kernel.board cimport (
     sliders_to,
     victim_square,
 )
-from marla.kernel.frame cimport landing_on, leaving
+from marla.kernel.exchange cimport STRENGTH
+from marla.kernel.frame cimport landing_by_kind, landing_on, leaving, sifted
 from marla.kernel.geometry cimport distance
 from marla.kernel.move_sets cimport MOVE_WORDS, add_move, clear_moves, moves_and, pop_move
 from marla.kernel.moves cimport legal_moves
 from marla.kernel.recognizers cimport pinned_by
+
+cdef enum:
+    FEW_MOVES = 3  # up to here it is quicker to try each than to sift them first
+    FEW_TARGETS = 7
+    MANY_MOVES = 12  # beyond here an aspect is found for all the moves, and kept
 
 
 cdef void list_choices(Frame *frame, int side) noexcept nogil:
@@ -51,8 +63,9 @@ cdef void list_choices(Frame *frame, int side) noexcept nogil:
     for word in range(MOVE_WORDS):
         left = choices.count - 64 * word
         choices.every.words[word] = EVERY_SQUARE if left >= 64 else bit(left) - 1 if left > 0 else 0
+        choices.special.words[word] = ~sifted(choices, word, 12, 1) if left > 0 else 0
     choices.shared = frame.parent == NULL
-    choices.flags_begun = choices.aspects_found = 0
+    choices.flags_begun = choices.aspects_found = choices.sorted_words = 0
 
 
 cdef inline Bitboard occupied_after(const Position *position, Move move) noexcept nogil:
@@ -167,17 +180,78 @@ cdef inline Bitboard aspect_of(const Choices *choices, int index, int aspect) no
     return find_aspect(choices.position, choices.moves[index], aspect)
 
 
+cdef inline Bitboard possible_attacks(Choices *choices, int word, Bitboard among, Bitboard targets) noexcept nogil:
+    """The plain moves that land where their man would attack a target, but for those that back away along its line."""
+    cdef Bitboard posts[KING + 1]
+    cdef int kind, target
+    for kind in range(PAWN, KING + 1):
+        posts[kind] = 0
+    while targets:
+        target = pop_square(&targets)
+        for kind in range(PAWN, KING + 1):
+            posts[kind] |= attacks_of(1 - choices.position.turn, kind, target, choices.position.occupied)
+    return landing_by_kind(choices, word, among, posts)
+
+
+cdef inline Bitboard possible_pins(Choices *choices, int word, Bitboard among, Bitboard targets) noexcept nogil:
+    """The plain moves that land in line with a target, across from one of its own men who is stronger."""
+    cdef const Position *position = choices.position
+    cdef Bitboard posts[KING + 1]
+    cdef Bitboard seen, shielded, line, enemies = position.by_side[1 - position.turn]
+    cdef int kind, target, other
+    for kind in range(PAWN, KING + 1):
+        posts[kind] = 0
+    targets &= enemies
+    while targets:
+        target = pop_square(&targets)
+        # A man of the mover's may be the one that moves, and so hides nothing.
+        seen = attacks_of(WHITE, QUEEN, target, enemies)
+        shielded = seen & enemies
+        while shielded:
+            other = pop_square(&shielded)
+            if STRENGTH[position.kind_on[other]] > STRENGTH[position.kind_on[target]]:
+                line = seen & line_through(target, other)
+                posts[<int>QUEEN] |= line
+                posts[BISHOP if bishop_reach(target) & bit(other) else ROOK] |= line
+    return landing_by_kind(choices, word, among, posts)
+
+
+cdef inline Bitboard possible_uncoverings(const Choices *choices, int word, Bitboard targets) noexcept nogil:
+    """The plain moves that leave a line between a target and one of the mover's men."""
+    cdef const Position *position = choices.position
+    cdef Bitboard aiming, screens = 0
+    cdef int target
+    while targets:
+        target = pop_square(&targets)
+        aiming = sliders_to(position, target, 0) & position.by_side[position.turn]
+        while aiming:
+            screens |= between(target, pop_square(&aiming))
+    return leaving(choices, word, screens)
+
+
+cdef inline Bitboard suspects(Choices *choices, int word, Bitboard among, Bitboard targets, int aspect) noexcept nogil:
+    """Every plain move whose aspect has one of the targets, and perhaps others."""
+    if aspect == op.NEWLY_COVERS or aspect == op.NEWLY_COVERS_OTHERS:
+        return possible_attacks(choices, word, among, targets)
+    if aspect == op.PINS_TO_STRONGER:
+        return possible_pins(choices, word, among, targets)
+    return possible_uncoverings(choices, word, targets) if aspect == op.UNCOVERS else EVERY_SQUARE
+
+
 cdef inline Bitboard touching_in_word(Choices *choices, int word, Bitboard left, Bitboard squares,
                                       int aspect) noexcept nogil:
     cdef Bitboard kept = 0
     cdef int index
+    cdef bint for_all = choices.aspects_found >> aspect & 1 or choices.shared and several(left)
     if aspect == op.ORIGIN:
         return left & leaving(choices, word, squares)
     if aspect == op.LANDING:
         return left & landing_on(choices, word, squares)
     if aspect == op.VICTIM and choices.position.en_passant == NO_SQUARE:
         return left & landing_on(choices, word, squares & choices.position.by_side[1 - choices.position.turn])
-    if choices.shared and several(left):
+    if not for_all and popcount(left) > FEW_MOVES and popcount(squares) <= FEW_TARGETS:
+        left &= suspects(choices, word, left, squares, aspect) | choices.special.words[word]
+    if for_all or popcount(left) > MANY_MOVES:
         return left & which_meet(
             aspect_of_all(choices, aspect) + 64 * word, min(64, choices.count - 64 * word), squares
         )

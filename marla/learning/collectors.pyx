@@ -1,6 +1,5 @@
 """Plays through games, and writes down what a rulebook says of their positions."""
 
-from libc.math cimport exp
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memset
@@ -10,13 +9,14 @@ from marla.kernel.board cimport Move, Position, captured_kind, promotion_of, set
 from marla.kernel.evaluation cimport FULL_PHASE, Evaluator, evaluate_traced, phase_of
 from marla.kernel.exchange cimport exchange_at_least
 from marla.kernel.machine cimport Machine, run_stage
-from marla.kernel.move_sets cimport any_move, has_move
+from marla.kernel.move_sets cimport MoveSet, any_move, has_move
 from marla.kernel.moves cimport MAX_MOVES, is_legal, noisy_moves
 from marla.kernel.productions cimport Adviser, Guidance, advise, carry_lines, lines_after
 from marla.kernel.program cimport UNITS_PER_CENTIPAWN, VALUATION_STAGES, Layout, Program
 from marla.kernel.record cimport Record, load_position
 from marla.kernel.signatures cimport Signatures, slot_of
 from marla.learning.arrays cimport address
+from marla.learning.sampling cimport draw_moves, find_chances, judges_moves_apart
 
 import chess
 import numpy as np
@@ -95,21 +95,26 @@ cdef class Collector:
         return 0
 
 
+cdef inline int index_of(const Guidance *guidance, Move move) noexcept nogil:
+    cdef int index = 0
+    while guidance.moves[index] != move:
+        index += 1
+    return index
+
+
 cdef class AdviceCollector(Collector):
     """Visits each wanted position that has more than one legal move."""
 
     cdef Adviser adviser
-    cdef Column sizes, played
 
     def __init__(self, Program program not None):
         self.adviser = Adviser(program)
-        self.sizes, self.played = Column("int32"), Column("int32")
 
     cdef int study(self) except -1 nogil:
         cdef Guidance *guidance = &self.adviser.guidance
         cdef const Position *position
         cdef Move move
-        cdef int ply, side, played
+        cdef int ply, side
         cdef int last_wanted[2]
         cdef bint has_lines = self.adviser.machine.layout.has_lines_of_play
         for side in range(2):
@@ -124,35 +129,22 @@ cdef class AdviceCollector(Collector):
             # A line of play may begin in a position that is not wanted.
             if not (self.wanted[ply] or has_lines and ply < last_wanted[side]):
                 continue
+            self.prepare(ply)
             advise(&self.adviser.machine, position, self.game.keys, ply + 1, &self.adviser.lines[side], guidance)
             if self.adviser.machine.exhausted:
                 with gil:
                     self.adviser.check_finished()
             lines_after(guidance, move, &self.adviser.lines[side])
             if self.wanted[ply] and guidance.count > 1:
-                played = 0
-                while guidance.moves[played] != move:
-                    played += 1
                 self.places.add(self.first + ply)
-                self.sizes.add(guidance.count)
-                self.played.add(played)
-                self.note(&self.adviser.machine.signatures, guidance.count, played)
+                self.note(&self.adviser.machine.signatures, guidance.count, index_of(guidance, move))
         return 0
+
+    cdef void prepare(self, int ply) noexcept nogil:
+        pass
 
     cdef int note(self, const Signatures *signatures, int size, int played) except -1 nogil:
         return 0
-
-
-cdef void find_chances(const Guidance *guidance, double *chances) noexcept nogil:
-    cdef double mass = 0, best = guidance.weights[0]
-    cdef int index
-    for index in range(guidance.count):
-        best = max(best, guidance.weights[index])
-    for index in range(guidance.count):
-        chances[index] = exp(guidance.weights[index] - best)
-        mass += chances[index]
-    for index in range(guidance.count):
-        chances[index] /= mass
 
 
 cdef inline void add_weights(const Signatures *signatures, int counsel, int size, double *totals) noexcept nogil:
@@ -166,7 +158,10 @@ cdef inline void add_weights(const Signatures *signatures, int counsel, int size
 
 
 cdef class DecisionCollector(AdviceCollector):
-    """`columns` has each slot's column, or -1 if its weight is fixed. `owners` has each column's sentence."""
+    """`columns` has each slot's column, or -1 if its weight is fixed. `owners` has each column's sentence.
+
+    With a `guide`, only a sample of each position's moves is kept.
+    """
 
     cdef const int32_t *columns
     cdef const int32_t *owners
@@ -174,10 +169,15 @@ cdef class DecisionCollector(AdviceCollector):
     cdef int32_t *last_fired
     cdef uint16_t *drafts  # room for each move's columns
     cdef object kept
-    cdef Column offsets, lengths, signed_by
+    cdef Column sizes, played, offsets, lengths, signed_by
+    cdef Adviser guide
+    cdef double handicaps[MAX_MOVES]
 
-    def __init__(self, Program program not None, columns, owners):
+    def __init__(self, Program program not None, columns, owners, Program guide=None):
         super().__init__(program)
+        if guide is not None and judges_moves_apart(&program.layout):
+            self.guide = Adviser(guide)
+        self.sizes, self.played = Column("int32"), Column("int32")
         sentences = owners.max(initial=-1) + 1
         habits, last_fired = np.zeros((sentences, 3)), np.zeros(sentences, "int32")
         self.columns = <int32_t *>address(columns, "int32", program.layout.slot_count)
@@ -194,16 +194,28 @@ cdef class DecisionCollector(AdviceCollector):
         columns = self.places, self.sizes, self.played, self.offsets, self.lengths, self.signed_by
         return *[column.array() for column in columns], self.kept[0]
 
+    cdef void prepare(self, int ply) noexcept nogil:
+        if self.guide is None:
+            return
+        cdef Guidance *sketch = &self.guide.guidance
+        advise(&self.guide.machine, &self.game.positions[ply], self.game.keys, ply + 1, NULL, sketch)
+        draw_moves(
+            sketch,
+            index_of(sketch, self.game.moves[ply]),
+            self.game.keys[ply] + self.first,
+            &self.adviser.machine.passed_over,
+            self.handicaps,
+        )
+
     cdef int note(self, const Signatures *signatures, int size, int played) except -1 nogil:
+        cdef const MoveSet *passed_over = &self.adviser.machine.passed_over
         cdef double offsets[MAX_MOVES]
         cdef double chances[MAX_MOVES]
         cdef uint16_t *ends[MAX_MOVES]
-        cdef uint16_t *lengths = <uint16_t *>self.lengths.extend(size)
-        cdef float *stored = <float *>self.offsets.extend(size)
-        cdef int index, counsel, room = signatures.layout.counsel_count
-        find_chances(&self.adviser.guidance, chances)
+        cdef int index, counsel, length, kept = 0, room = signatures.layout.counsel_count
+        find_chances(&self.adviser.guidance, self.handicaps, chances)
         for index in range(size):
-            offsets[index], ends[index] = 0, self.drafts + index * room
+            offsets[index], ends[index] = self.handicaps[index], self.drafts + index * room
         for counsel in range(room):  # in order, so that each move's columns ascend
             if not any_move(&signatures.moves[counsel]):
                 continue
@@ -212,9 +224,15 @@ cdef class DecisionCollector(AdviceCollector):
             else:
                 self.add_columns(signatures, counsel, size, played, chances, ends)
         for index in range(size):
-            stored[index], lengths[index] = offsets[index], ends[index] - (self.drafts + index * room)
-            memcpy(self.signed_by.extend(lengths[index]), self.drafts + index * room, lengths[index] * sizeof(uint16_t))
-        return 0
+            if has_move(passed_over, index):
+                continue
+            if index == played:
+                self.played.add(kept)
+            kept, length = kept + 1, ends[index] - (self.drafts + index * room)
+            (<float *>self.offsets.extend(1))[0] = offsets[index]
+            (<uint16_t *>self.lengths.extend(1))[0] = length
+            memcpy(self.signed_by.extend(length), self.drafts + index * room, length * sizeof(uint16_t))
+        return self.sizes.add(kept)
 
     cdef void add_columns(self, const Signatures *signatures, int counsel, int size, int played, const double *chances,
                           uint16_t **ends) noexcept nogil:
@@ -223,7 +241,7 @@ cdef class DecisionCollector(AdviceCollector):
         cdef double expected = 0
         cdef uint64_t left
         for word in range((size + 63) >> 6):
-            left = signatures.moves[counsel].words[word]
+            left = signatures.moves[counsel].words[word] & ~self.adviser.machine.passed_over.words[word]
             while left:
                 index = 64 * word + pop_square(&left)
                 ends[index][0] = shift + slot_of(signatures, counsel, index)

@@ -61,19 +61,29 @@ class Decisions(NamedTuple):
 class MoveModel(Model[Decisions]):
     stride = 1.5
 
-    def __init__(self, book: Rulebook, entries: Sequence[Entry] = ()) -> None:
-        """`entries` are the maxims whose weights are free, in the rulebook's order."""
+    def __init__(self, book: Rulebook, entries: Sequence[Entry] = (), guide: Rulebook | None = None) -> None:
+        """`entries` are the maxims whose weights are free, in the rulebook's order.
+
+        With a `guide`, the weights are fitted to a sample of each position's moves, and still judged on them all.
+        """
         slots, chosen = book.weights.slots(entries), set(entries)
         if len(slots) > MOST_COLUMNS:
             raise InputError(f"These maxims have {len(slots):,} weights, and {MOST_COLUMNS:,} can be fitted at once.")
         free = np.array([entry in chosen for entry in book.maxims for _ in book.weights.of(entry)], bool)
         self._tables, self._weights = book.tables("advice"), book.weights.flat(book.maxims)
+        self._guide = (guide.tables("advice"), guide.weights.flat(guide.maxims)) if guide else None
         self._columns = np.where(free, np.cumsum(free) - 1, -1).astype(np.int32)
         self._owners = owners_of(slots)
         self.signs = np.array([slot.sign for slot in slots], float)
 
     def collect(self, pack: Pack) -> Decisions:
-        collector = DecisionCollector(Program(self._tables, self._weights), self._columns, self._owners)
+        return self._collect(pack, Program(*self._guide) if self._guide else None)
+
+    def collect_whole(self, pack: Pack) -> Decisions:
+        return self._collect(pack, None)
+
+    def _collect(self, pack: Pack, guide: Program | None) -> Decisions:
+        collector = DecisionCollector(Program(self._tables, self._weights), self._columns, self._owners, guide)
         collector.walk(pack, check_halt)
         return Decisions(*collector.arrays(), len(self.signs))
 

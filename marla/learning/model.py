@@ -103,8 +103,12 @@ class Model(ABC, Generic[Collected]):
     def curvature(self, shard: Collected, weights: Array, positions: int) -> Matrix:
         return gram(self.root_of_curvature(shard, weights, positions))
 
+    def collect_whole(self, pack: Pack) -> Collected:
+        """For judging, where `collect` takes a sample."""
+        return self.collect(pack)
+
     def compare(self, pack: Pack, *weights: Array) -> list[Measures]:
-        shard = self.collect(pack)
+        shard = self.collect_whole(pack)
         return [self.measure(shard, each) for each in weights]
 
 

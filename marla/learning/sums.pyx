@@ -8,6 +8,7 @@ from libc.stdint cimport int32_t, uint16_t, uint64_t
 
 from marla.kernel.moves cimport MAX_MOVES
 from marla.learning.arrays cimport address
+from marla.learning.sampling cimport uniform
 
 import numpy as np
 
@@ -98,11 +99,6 @@ def totals(decisions, weights):
                 total[move] = cursor.totals[move]
             total += cursor.size
     return result
-
-
-cdef inline double uniform(uint64_t *state) noexcept nogil:
-    state[0] = state[0] * 6364136223846793005ULL + 1442695040888963407ULL
-    return (state[0] >> 11) / 9007199254740992.0
 
 
 cdef inline int drawn(const double *shares, int size, double point) noexcept nogil:

@@ -21,10 +21,12 @@ from marla.learning.selection import is_held_out
 from marla.learning.workers import Workers
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
+from marla.rulebook.quick import abridged
 from marla.rulebook.weights import Slot
 from marla.rulebook.weights_file import MAX_WEIGHT
 
 MOST_WEIGHTS_FOR_NEWTON = 1_500  # of maxims. Beyond that the Hessian costs more than it saves
+MOST_POSITIONS_TAKEN_WHOLE = 200_000
 SENTENCES_IN_A_PACK = 800  # more of them make for smaller packs
 OPENING_SHARE = 4  # one game in so many also teaches its opening, since games share their first moves
 RESULT_STRIDE = 3  # neighboring positions say much the same of a result. An odd stride visits both sides
@@ -102,11 +104,12 @@ def train(
 ) -> Training:
     """`entries` are some of `trainable(book)`, in its order. With `afresh`, their trained weights are ignored."""
     of_moves = entries[0].note.kind == "maxim"
-    model: Model[Any] = MoveModel(book, entries) if of_moves else ResultModel(book, entries)
     prior, old = Prior(book, entries, afresh=afresh), np.array(book.weights.flat(entries))
     wide = of_moves and len(old) > MOST_WEIGHTS_FOR_NEWTON
     plies = (PLIES_IN_A_PACK // (4 if wide else 1)) * SENTENCES_IN_A_PACK // max(len(entries), SENTENCES_IN_A_PACK)
     studied, held_out = _shelve(lessons if of_moves else _decided(lessons), plies, openings=of_moves)
+    guide = _guide(book, studied) if wide else None
+    model: Model[Any] = MoveModel(book, entries, guide) if of_moves else ResultModel(book, entries)
     # Untrained maxims, all firing at once, are so sure of themselves that the loss is almost flat there.
     start = prior.center * prior.trained if of_moves else prior.center
     fit = (Descent if wide else Rounds)(model, prior, workers, progress).fit(studied, start)
@@ -121,6 +124,12 @@ def train(
         sort = "with a choice of moves" if of_moves else "that are quiet"
         raise InputError(f"These games have too few positions {sort} to train on. Give more games.")
     return Training(book, entries, prior, fit, before, after, studied.games + held_out.games, held_out.games)
+
+
+def _guide(book: Rulebook, studied: Shelf) -> Rulebook | None:
+    """The standard maxims look ahead at great cost. With games to spare, they are asked only of some of the moves."""
+    guide = abridged(book) if studied.wanted > MOST_POSITIONS_TAKEN_WHOLE else book
+    return None if guide is book else guide
 
 
 def _shelve(lessons: Iterable[Lesson], plies: int, *, openings: bool) -> tuple[Shelf, Shelf]:

@@ -150,13 +150,15 @@ class Player:
         if nodes := _least(timekeeper.limits.nodes, level.nodes):
             timekeeper.control.stop_after(math.ceil(nodes / settings.threads))
         width = _least(settings.width, level.width) or 0
+        trust = max(settings.trust, level.trust)
+        hurried = timekeeper.is_short and not trust
         for searcher in self._searchers:
-            weights = searcher.set_position(record, timekeeper.control, width, settings.cutoff)
+            weights = searcher.set_position(record, timekeeper.control, width, settings.cutoff, hurried)
         if not weights:
             raise GameOverError(board.is_check())
         moves = _allowed(list(weights), timekeeper.limits.moves)
         shortlist = self._library.shortlist(board, moves, analyzing=timekeeper.is_infinite)
-        trusted = trust_bonuses(weights, max(settings.trust, level.trust))
+        trusted = trust_bonuses(weights, trust)
         bonuses = {move: trusted[move] + shortlist.bonuses.get(move, 0) for move in shortlist.moves}
         for searcher in self._searchers:
             searcher.set_root_moves(bonuses)

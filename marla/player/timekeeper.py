@@ -15,6 +15,8 @@ OVERRUN = 4.5
 MOST_OF_CLOCK = 0.5
 RESERVE = 25
 """So many moves' overhead is kept on the clock where the increment allows, against a busy machine's pauses."""
+SHORT_SECONDS = 0.04
+"""With less for a move, asking the whole rulebook at the root would take more than a fiftieth of it."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,10 @@ class Timekeeper:
     @property
     def is_open_ended(self) -> bool:
         return not (self._may_answer.is_set() and self.limits.is_bounded)
+
+    @property
+    def is_short(self) -> bool:
+        return self._allowance is not None and min(self._allowance.usual, self._allowance.most) < SHORT_SECONDS
 
     def stop(self) -> None:
         self.control.stop()

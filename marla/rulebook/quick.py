@@ -1,7 +1,7 @@
 """The maxims that a search can afford to ask below its root.
 
-The whole standard rulebook costs as much as a hundred nodes. So `quick.weights` names a few cheap maxims of it, with
-weights that were fitted without the others. Every maxim that is not a standard one is asked as it is.
+The whole standard rulebook costs as much as some hundreds of nodes. So `quick.weights` names a few cheap maxims of it,
+with weights that were fitted without the others. Every maxim that is not a standard one is asked as it is.
 """
 
 from __future__ import annotations

@@ -1,14 +1,16 @@
 """Turns the maxims' weights into opinions of a node's moves, caches them, and follows lines of play down the tree."""
 
-from libc.math cimport INFINITY, expf, logf, lrintf
+from libc.math cimport INFINITY, logf
 from libc.stdint cimport int8_t, uint64_t
 
+from marla.kernel.bitboards cimport prefetch
 from marla.kernel.board cimport Key, Move, Position, play
 from marla.kernel.exchange cimport STRENGTH, exchange_value
 from marla.kernel.move_sets cimport has_move
 from marla.kernel.moves cimport MAX_MOVES, has_legal_move, legal_moves
 from marla.kernel.productions cimport advise, carry_lines, lines_after
 from marla.kernel.program cimport MOST_CRUX_VARIABLES
+from marla.kernel.search.history cimport hearsay_of, is_quiet
 from marla.kernel.search.line cimport evaluate_afresh
 from marla.kernel.search.polling cimport must_stop
 from marla.kernel.search.scores cimport CENTIPAWNS, MATE
@@ -35,7 +37,7 @@ cdef void consult(Worker *worker, Node *node) noexcept nogil:
         return
     cdef Move moves[MAX_MOVES]
     cdef Key key = advice_key(worker, &node.position, lines_at(worker, node))
-    cdef CachedAdvice *cached = &worker.advice_cache[key % ADVICE_CACHE_SLOTS]
+    cdef CachedAdvice *cached = &worker.advice_cache[node.position.key % ADVICE_CACHE_SLOTS]
     if cached.key == key:
         adopt(worker, node, moves, cached.opinions, legal_moves(&node.position, moves))
         return
@@ -45,6 +47,12 @@ cdef void consult(Worker *worker, Node *node) noexcept nogil:
         cached.key = key
         for index in range(guidance.count):
             cached.opinions[index] = node.opinions[move_slot(guidance.moves[index])]
+
+
+cdef void expect_to_consult(Worker *worker, const Node *node) noexcept nogil:
+    cdef CachedAdvice *cached = &worker.advice_cache[node.position.key % ADVICE_CACHE_SLOTS]
+    prefetch(cached)
+    prefetch(&cached.opinions[CACHED_MOVES // 2])
 
 
 cdef const Guidance *guidance_at(Worker *worker, Node *node) noexcept nogil:
@@ -109,9 +117,13 @@ cdef Key advice_key(const Worker *worker, const Position *position, const Lines 
 
 cdef void adopt(Worker *worker, Node *node, const Move *moves, const Opinion *opinions, int count) noexcept nogil:
     cdef Opinion *by_slot = worker.opinions[node.ply]
+    cdef int8_t *hearsay
     cdef int index
     for index in range(count):
         by_slot[move_slot(moves[index])] = opinions[index]
+        if is_quiet(&node.position, moves[index]):
+            hearsay = hearsay_of(worker, node, moves[index])
+            hearsay[0] += (opinions[index].favor - hearsay[0]) * worker.margins.hearsay_rate // 100
     node.opinions, node.is_advised = by_slot, True
 
 
@@ -123,14 +135,25 @@ cdef void form_opinions(
     for index in range(guidance.count):
         opinions[index].favor = as_favor(guidance.weights[index] - even)
         opinions[index].standing = ALWAYS_ADVISED if has_move(&guidance.insisted, index) else 0
-        for offer in range(guidance.offers.count):
+    for offer in range(guidance.offers.count):
+        for index in range(guidance.count):
             opinions[index].standing |= STARTS_LINE if has_move(&guidance.offers.moves[offer], index) else 0
     if worker.is_selective:
         mark_beyond_width(worker, position, guidance, opinions)
 
 
 cdef inline int8_t as_favor(float weight) noexcept nogil:
-    return <int8_t>lrintf(FAVOR_UNIT * min(max(LEAST_FAVOR, weight), MOST_FAVOR))
+    cdef float above_least = min(max(LEAST_FAVOR, weight), MOST_FAVOR) - LEAST_FAVOR
+    return <int>(FAVOR_UNIT * above_least + <float>0.5) + <int>(FAVOR_UNIT * LEAST_FAVOR)
+
+
+cdef inline float rough_exp(float power) noexcept nogil:
+    """Of a power below zero. It is out by less than 0.01, and several times as quick as the library's."""
+    cdef float result = max(<float>0, 1 + power / 32)
+    cdef int _
+    for _ in range(5):
+        result *= result
+    return result
 
 
 cdef float even_weight(const Guidance *guidance) noexcept nogil:
@@ -140,7 +163,7 @@ cdef float even_weight(const Guidance *guidance) noexcept nogil:
     for index in range(guidance.count):
         best = max(best, guidance.weights[index])
     for index in range(guidance.count):
-        total += expf(guidance.weights[index] - best)
+        total += rough_exp(guidance.weights[index] - best)
     return best + logf(total / guidance.count) if guidance.count else 0
 
 

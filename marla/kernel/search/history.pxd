@@ -1,6 +1,6 @@
 """What the search learns as it goes: which moves tend to cut off, and how far the evaluation tends to be out."""
 
-from libc.stdint cimport int16_t, uint64_t
+from libc.stdint cimport int8_t, int16_t, uint64_t
 from libc.stdlib cimport abs
 
 from marla.kernel.bitboards cimport BLACK, PAWN, WHITE
@@ -47,6 +47,10 @@ cdef inline int quiet_history(Worker *worker, const Node *node, Move move) noexc
         + (node - 2).continuation[arrival]
         + (node - 4).continuation[arrival] // 2
     )
+
+
+cdef inline int8_t *hearsay_of(Worker *worker, const Node *node, Move move) noexcept nogil:
+    return &worker.histories.hearsay[node.position.turn][move_slot(move)][danger_of(node, move)]
 
 
 cdef inline int history_bonus(const Worker *worker, int depth) noexcept nogil:

@@ -55,7 +55,8 @@ MARGINS = MappingProxyType({
     "refuted_reduction": 85,  # once several of a node's moves have been refuted
     "deficit_reduction": 25,  # for each pawn, up to two, by which the evaluation is below alpha
     "history_reduction": 165,  # undone by one history table at its limit
-    "root_reduction_limit": 25,  # as a percentage of the depth
+    "root_reduction_limit": 25,  # as a percentage of the depth,
+    "root_quiet_reduction": 4,  # or so many whole plies for a quiet move, if that is more
     "deeper_margin": 50,  # by which a reduced move must beat the best, to be searched again a ply deeper
 
     "history_bonus": 450,  # for a move that cuts off, in history's units for each ply
@@ -69,11 +70,13 @@ MARGINS = MappingProxyType({
     "piece_correction": 72,  # to where either side's pieces stand,
     "move_correction": 65,  # and to the last move
 
-    "advice_depth": 4,  # from which a few dozen maxims are asked; more need more
-    "advice_order": 9000,  # in history's units, for each unit of a move's log-probability
+    "advice_depth": 5,  # from which a few dozen maxims are asked; more need more
+    "advice_order": 5000,  # in history's units, for each unit of a move's log-probability
     "advice_reduction": 105,  # undone by each unit of log-probability over an even share,
-    "advice_base": 25,  # and at an even share
-    "advice_penalty": 150,  # the most that advice adds to a quiet move's reduction
+    "advice_base": -20,  # and at an even share
+    "advice_penalty": 330,  # the most that advice adds to a quiet move's reduction
+    "hearsay_order": 6000,  # as advice_order, where the maxims are not asked, for what they said of the move elsewhere
+    "hearsay_rate": 60,  # the percentage of that which is their latest word
 })
 DIVISORS = {"pass_depth_divisor", "pass_surplus", "aspiration_window"}
 LARGEST_MARGIN = 16_000

@@ -7,7 +7,7 @@ from marla.kernel.board cimport NO_MOVE, Position, captured_kind, destination_of
 from marla.kernel.exchange cimport STRENGTH, exchange_at_least
 from marla.kernel.moves cimport is_check, is_legal, legal_moves, noisy_moves, quiet_moves
 from marla.kernel.search.advice cimport consult, favor_of, is_always_advised
-from marla.kernel.search.history cimport HISTORY_LIMIT, is_quiet, noisy_history, quiet_history
+from marla.kernel.search.history cimport HISTORY_LIMIT, hearsay_of, is_quiet, noisy_history, quiet_history
 from marla.kernel.search.state cimport BEYOND_WIDTH, FAVOR_UNIT, has_standing
 
 
@@ -80,7 +80,7 @@ cdef inline int promise_of(Worker *worker, const Node *node, Move move) noexcept
         return promise + worker.margins.advice_order * favor_of(node, move) // FAVOR_UNIT
     if node.checks.squares[moving_kind(&node.position, move)] & ~node.attacked & bit(destination_of(move)):
         promise += worker.margins.check_order
-    return promise
+    return promise + worker.margins.hearsay_order * hearsay_of(worker, node, move)[0] // FAVOR_UNIT
 
 
 cdef inline void list_quiet_moves(Picker *picker, Worker *worker, Node *node) noexcept nogil:

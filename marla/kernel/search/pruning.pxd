@@ -69,6 +69,11 @@ cdef inline int merit_of(const Worker *worker, const Node *node, const Candidate
     return learned + max(worker.margins.advice_base + advised, -most)
 
 
+cdef inline int most_at_the_root(const Worker *worker, const Visit *visit, const Candidate *candidate) noexcept nogil:
+    cdef int share = visit.depth * worker.margins.root_reduction_limit // 100
+    return max(share, worker.margins.root_quiet_reduction) if candidate.is_quiet and not candidate.gives_check else share
+
+
 cdef inline int reduction_of(
     const Worker *worker, const Node *node, const Visit *visit, const Candidate *candidate
 ) noexcept nogil:
@@ -89,7 +94,7 @@ cdef inline int reduction_of(
         + worker.margins.deficit_reduction * deficit // CENTIPAWNS
         - candidate.merit
     ) // ONE_PLY
-    return reduction if node.ply else min(reduction, visit.depth * worker.margins.root_reduction_limit // 100)
+    return reduction if node.ply else min(reduction, most_at_the_root(worker, visit, candidate))
 
 
 cdef inline bint has_an_escape(const Visit *visit) noexcept nogil:

@@ -110,8 +110,8 @@ cdef class Searcher:
         for ply in range(MAX_PLY):
             root_of(self.worker)[ply].killer = root_of(self.worker)[ply].saver = NO_MOVE
 
-    def set_position(self, Record record not None, Control control not None, int width, cutoff):
-        """Returns each legal move with its weight, the best-advised first."""
+    def set_position(self, Record record not None, Control control not None, int width, cutoff, bint hurried=False):
+        """Returns each legal move with its weight, the best-advised first: by the quick maxims alone, if `hurried`."""
         cdef Worker *worker = self.worker
         self.control = control
         worker.bounds = &control.bounds
@@ -123,6 +123,9 @@ cdef class Searcher:
         if self.adviser is None:
             return dict.fromkeys(record.legal_moves(), 0.0)
         self.engage(self.adviser, record)
+        if hurried and not worker.is_selective:
+            self.engage(self.quick_adviser, record)
+            return self.advised_moves()
         weights = self.advised_moves()
         if not worker.is_selective:
             self.engage(self.quick_adviser, record)

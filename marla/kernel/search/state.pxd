@@ -24,6 +24,7 @@ cdef enum:
 
 cdef struct Histories:
     int16_t quiet[2][MOVE_SLOTS][4]  # by whether the move leaves an attacked square, and lands on one
+    int8_t hearsay[2][MOVE_SLOTS][4]  # likewise: the favor that the maxims have lately shown the move
     int16_t arrival[ARRIVALS][4]  # likewise
     int16_t noisy[ARRIVALS][7]  # by the kind captured
     int16_t continuation[ARRIVALS + 1][ARRIVALS]  # by an earlier move; the last row is for none
