@@ -1,7 +1,7 @@
 """Fits the mix of `Player.predict` to masters' moves, or measures it beside the search alone and the advice alone.
 
 python benchmarks/prediction.py fit MASTERS.pgn --positions 4000
-python benchmarks/prediction.py measure VALIDATION.pgn --positions 10000 [--alone]
+python benchmarks/prediction.py measure VALIDATION.pgn --positions 10000 [--alone 5000]
 """
 
 import argparse
@@ -70,13 +70,13 @@ def measure(player: Player, positions: Iterator[tuple[chess.Board, chess.Move]],
         hits["mix"].append(predictions[0].move == move)
         by_name = sorted(predictions, key=lambda prediction: prediction.move.uci())  # the search breaks no tie
         hits["advice alone"].append(max(by_name, key=lambda prediction: prediction.evidence.advice).move == move)
-        if options.alone:
+        if len(hits["mix"]) <= options.alone:
             hits["search alone"].append(player.choose(board, nodes=USUAL_NODES).move == move)
     count = len(hits["mix"])
     print(f"{count} positions, {seconds / count:.3f} s each")
     for name, found in hits.items():
-        lead = np.subtract(hits["mix"], found, dtype=float)
-        error, lead_error = (Z_95 * np.std(values) / math.sqrt(count) for values in (found, lead))
+        lead = np.subtract(hits["mix"][: len(found)], found, dtype=float)
+        error, lead_error = (Z_95 * np.std(values) / math.sqrt(len(found)) for values in (found, lead))
         print(f"{name}: {np.mean(found):.1%} +/-{error:.1%}; the mix leads by {lead.mean():.1%} +/-{lead_error:.1%}")
 
 
@@ -85,7 +85,7 @@ def main() -> None:
     parser.add_argument("action", choices=["fit", "measure"])
     parser.add_argument("games")
     parser.add_argument("--positions", type=int, default=2000)
-    parser.add_argument("--alone", action="store_true", help="also run a plain search of as many nodes")
+    parser.add_argument("--alone", type=int, default=0, help="run a plain search too, on so many of the positions")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     player = Player(Rulebook.standard(), hash_megabytes=2)

@@ -10,7 +10,7 @@ cdef struct Margins:
     int noisy_exchange_margin, delta_margin
     int singular_depth, singular_margin, double_extension_margin, double_extensions
     int reduction_base, reduction_growth, noisy_reduction, principal_reduction, cut_reduction, worsening_reduction
-    int check_reduction, hash_capture_reduction, refuted_reduction, deficit_reduction, history_reduction
+    int check_reduction, hash_capture_reduction, refuted_reduction, history_reduction
     int root_reduction_limit, root_quiet_reduction, deeper_margin
     int history_bonus, history_bonus_limit, history_penalty, refutation_bonus, check_order
     int correction_rate, pawn_correction, piece_correction, move_correction

@@ -11,7 +11,7 @@ MARGINS = MappingProxyType({
     "aspiration_depth": 4,  # from which the root's window is narrow
     "aspiration_window": 16,
 
-    "standing_depth": 8,  # up to which a position far above beta stands without a search
+    "standing_depth": 5,  # up to which a position far above beta stands without a search
     "standing_margin": 90,
     "improving_margin": 50,  # taken off that, once, if the position is better than it was a turn ago
     "razor_depth": 3,  # up to which a position far below alpha gets only a quiescence search
@@ -53,7 +53,6 @@ MARGINS = MappingProxyType({
     "check_reduction": -90,
     "hash_capture_reduction": 55,
     "refuted_reduction": 85,  # once several of a node's moves have been refuted
-    "deficit_reduction": 25,  # for each pawn, up to two, by which the evaluation is below alpha
     "history_reduction": 165,  # undone by one history table at its limit
     "root_reduction_limit": 25,  # as a percentage of the depth,
     "root_quiet_reduction": 4,  # or so many whole plies for a quiet move, if that is more

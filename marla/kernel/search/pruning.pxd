@@ -5,7 +5,7 @@ from marla.kernel.exchange cimport STRENGTH, exchange_at_least
 from marla.kernel.search.advice cimport favor_of, is_always_advised
 from marla.kernel.search.history cimport HISTORY_LIMIT, is_quiet
 from marla.kernel.search.line cimport has_pieces
-from marla.kernel.search.scores cimport CENTIPAWNS, INFINITE, SLOWEST_MATE, clamp, is_mate
+from marla.kernel.search.scores cimport CENTIPAWNS, INFINITE, SLOWEST_MATE, is_mate
 from marla.kernel.search.state cimport (
     ALWAYS_ADVISED,
     BEYOND_WIDTH,
@@ -71,7 +71,9 @@ cdef inline int merit_of(const Worker *worker, const Node *node, const Candidate
 
 cdef inline int most_at_the_root(const Worker *worker, const Visit *visit, const Candidate *candidate) noexcept nogil:
     cdef int share = visit.depth * worker.margins.root_reduction_limit // 100
-    return max(share, worker.margins.root_quiet_reduction) if candidate.is_quiet and not candidate.gives_check else share
+    if candidate.gives_check or not candidate.is_quiet:
+        return share
+    return max(share, worker.margins.root_quiet_reduction)
 
 
 cdef inline int reduction_of(
@@ -80,7 +82,6 @@ cdef inline int reduction_of(
     """In whole plies."""
     if has_standing(node, candidate.move, ALWAYS_ADVISED):
         return 0
-    cdef int deficit = 0 if node.position.checkers else clamp(visit.alpha - node.evaluation, 2 * CENTIPAWNS)
     cdef bint hash_move_is_noisy = visit.memory.move and not is_quiet(&node.position, visit.memory.move)
     cdef int reduction = (
         usual_reduction(worker, visit)
@@ -91,7 +92,6 @@ cdef inline int reduction_of(
         + worker.margins.check_reduction * candidate.gives_check
         + worker.margins.hash_capture_reduction * hash_move_is_noisy
         + worker.margins.refuted_reduction * (node[1].cutoffs > 2)
-        + worker.margins.deficit_reduction * deficit // CENTIPAWNS
         - candidate.merit
     ) // ONE_PLY
     return reduction if node.ply else min(reduction, most_at_the_root(worker, visit, candidate))
