@@ -14,13 +14,13 @@ match() {
 for name in ${*:-toga advice peers threads}; do
     case $name in
     toga) match "$engine" toga2 --clock 2+0.02 --games 400 ;;
-    advice) match standard standard,Advice=off --time 0.007 --cpu-time --games 1000 ;;
+    advice) match standard standard,Advice=off --time 0.008 --cpu-time --games 1000 ;;
     peers)
         for peer in glaurung,Threads=1 ethereal-chess "stockfish,Use NNUE=false"; do
             match "$engine" "$peer" --time 0.02 --games 40
         done
         ;;
-    threads) match standard,Threads=2 standard --time 0.02 --games 60 ;;
+    threads) match standard,Threads=2 standard --time 0.015 --games 40 ;;
     *) echo "There is no match called $name." >&2 && exit 2 ;;
     esac
 done

@@ -55,7 +55,7 @@ class Evidence(NamedTuple):
 
 # Fitted by benchmarks/prediction.py.
 MIX = Evidence(
-    advice=0.49, is_contender=0.68, shortfall=-0.32, recent_shortfall=-1.14, survey_shortfall=-0.62, effort=0.14
+    advice=0.43, is_contender=0.63, shortfall=-0.34, recent_shortfall=-1.48, survey_shortfall=-0.14, effort=0.26
 )
 
 
