@@ -23,7 +23,7 @@ from marla.rulebook.editing import write_weights
 @click.argument("pgn", nargs=-1, required=True)
 @click.option("-r", "--rulebook", default="standard", show_default=True)
 @click.option("--valuations", is_flag=True, help="The valuations, and not the maxims.")
-@click.option("--games", default=3_000, show_default=True, help="How many games to read. A tenth are held out.")
+@click.option("--games", default=3_000, show_default=True, help="How many games to read. Some are held out.")
 @click.option("--test", metavar="PGN", help="Also score these games.")
 @click.option("--write", type=click.Path(path_type=Path), metavar="WEIGHTS", help="Put the weights in this file.")
 @click.option("--gains/--no-gains", default=True, show_default=True)

@@ -41,8 +41,8 @@ cdef inline double uniform(uint64_t *state) noexcept nogil:
 
 
 cdef inline double chance_of_draw(double probability) noexcept nogil:
-    """About ten moves a position. The floor keeps the moves that the guide is blind to, such as sound sacrifices."""
-    return min(1.0, 0.1 + 9 * probability)
+    """About seven moves a position. The floor keeps the moves that the guide is blind to, such as sound sacrifices."""
+    return min(1.0, 0.06 + 6.5 * probability)
 
 
 cdef inline void draw_moves(

@@ -76,7 +76,7 @@ class Selection:
 
 def is_held_out(number: int) -> bool:
     """A few games need a large share held out to judge by, and a great many only a small one."""
-    return number % (4 if number < 40 else 10 if number < 20_000 else 50) == 1
+    return number % (4 if number < 40 else 10 if number < 3_000 else 50) == 1
 
 
 @lru_cache(maxsize=4096)
