@@ -135,7 +135,9 @@ cdef inline Bitboard landing_on(const Choices *choices, int word, Bitboard squar
     return sifted(choices, word, 6, squares)
 
 
-cdef inline Bitboard landing_by_kind(Choices *choices, int word, Bitboard among, const Bitboard *squares) noexcept nogil:
+cdef inline Bitboard landing_by_kind(
+    Choices *choices, int word, Bitboard among, const Bitboard *squares
+) noexcept nogil:
     """Those moves that land on the squares given for their kind of man."""
     cdef Bitboard found = 0, of_kind
     cdef int kind

@@ -1,8 +1,8 @@
 """A sample of a position's moves, which stands for them all in the softmax.
 
 Each move is drawn with a chance that grows with its probability by a cheap guide, and the move played is always kept.
-A drawn move's handicap, minus the log of that chance, is added to its weight. The weights that best tell the move played
-from the sample are then those that best tell it from all the moves (McFadden's correction), whatever the guide.
+A drawn move's handicap, minus the log of that chance, is added to its weight. The weights that best tell the move
+played from the sample are then those that best tell it from all the moves (McFadden's correction), whatever the guide.
 """
 
 from libc.math cimport INFINITY, exp, log
