@@ -1,6 +1,6 @@
 """Sets of squares, and the squares that each kind of man attacks. Square 0 is a1 and 63 is h8."""
 
-from libc.stdint cimport uint16_t, uint16_t, uint64_t
+from libc.stdint cimport uint16_t, uint64_t
 
 ctypedef uint64_t Bitboard
 

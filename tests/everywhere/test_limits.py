@@ -20,6 +20,6 @@ def test_past_each_limit_comes_a_refusal_that_names_it_within_caps_on_memory_and
     assert done.returncode == 0, done.stdout + done.stderr
     refusals = {name: (status, message) for name, _, status, message in map(json.loads, done.stdout.splitlines())}
     for name in names:
-        limit = excesses.EXCESSES[name][1]
-        assert refusals[name][0] in (1, 2) and limit in refusals[name][1], (name, refusals[name])
+        limit, status = excesses.EXCESSES[name][1], 2 if name == "many threads" else 1  # that one is a usage error
+        assert refusals[name][0] == status and limit in refusals[name][1], (name, refusals[name])
         assert limit in MANUAL.read_text(encoding="utf-8"), name

@@ -12,7 +12,6 @@ cdef enum:
 
 cdef void consult(Worker *worker, Node *node) noexcept nogil  # gives the node opinions of its own
 cdef const Guidance *guidance_at(Worker *worker, Node *node) noexcept nogil  # the same, never from the cache
-cdef void expect_to_consult(Worker *worker, const Node *node) noexcept nogil
 cdef void hear_rules(Worker *worker, Node *node) noexcept nogil
 
 

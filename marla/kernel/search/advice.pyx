@@ -3,7 +3,6 @@
 from libc.math cimport INFINITY, logf
 from libc.stdint cimport int8_t, uint64_t
 
-from marla.kernel.bitboards cimport prefetch
 from marla.kernel.board cimport Key, Move, Position, play
 from marla.kernel.exchange cimport STRENGTH, exchange_value
 from marla.kernel.move_sets cimport has_move
@@ -37,7 +36,7 @@ cdef void consult(Worker *worker, Node *node) noexcept nogil:
         return
     cdef Move moves[MAX_MOVES]
     cdef Key key = advice_key(worker, &node.position, lines_at(worker, node))
-    cdef CachedAdvice *cached = &worker.advice_cache[node.position.key % ADVICE_CACHE_SLOTS]
+    cdef CachedAdvice *cached = &worker.advice_cache[key % ADVICE_CACHE_SLOTS]
     if cached.key == key:
         adopt(worker, node, moves, cached.opinions, legal_moves(&node.position, moves))
         return
@@ -47,12 +46,6 @@ cdef void consult(Worker *worker, Node *node) noexcept nogil:
         cached.key = key
         for index in range(guidance.count):
             cached.opinions[index] = node.opinions[move_slot(guidance.moves[index])]
-
-
-cdef void expect_to_consult(Worker *worker, const Node *node) noexcept nogil:
-    cdef CachedAdvice *cached = &worker.advice_cache[node.position.key % ADVICE_CACHE_SLOTS]
-    prefetch(cached)
-    prefetch(&cached.opinions[CACHED_MOVES // 2])
 
 
 cdef const Guidance *guidance_at(Worker *worker, Node *node) noexcept nogil:

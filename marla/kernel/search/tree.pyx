@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t
 from marla.kernel.board cimport NO_MOVE
 from marla.kernel.exchange cimport exchange_at_least
 from marla.kernel.moves cimport is_check
-from marla.kernel.search.advice cimport consult, expect_to_consult, wants_advice
+from marla.kernel.search.advice cimport consult, wants_advice
 from marla.kernel.search.history cimport (
     credit_move,
     history_bonus,
@@ -227,16 +227,13 @@ cdef int search_moves(Worker *worker, Node *node, Visit *visit) noexcept nogil:
 cdef inline void begin_moves(Worker *worker, Node *node, Visit *visit, Picker *picker) noexcept nogil:
     visit.move_number, visit.best_score, visit.best_move = 0, -INFINITE, NO_MOVE
     node.line_length = 0
-    cdef bint asks = wants_advice(worker, visit.depth)
-    if asks:
-        expect_to_consult(worker, node)
     survey(node)
     if worker.is_selective:
         consult(worker, node)
         start_picking_by_advice(picker, node, visit.memory.move)
     else:
         start_picking(picker, node, visit.memory.move, ALL_MOVES)
-        picker.wants_advice = asks
+        picker.wants_advice = wants_advice(worker, visit.depth)
 
 
 cdef Candidate describe(Worker *worker, const Node *node, Move move) noexcept nogil:
