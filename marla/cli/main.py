@@ -7,12 +7,13 @@ import os
 import pkgutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import click
 
 from marla.cli import commands
+from marla.cli.interruptions import ending_as_by_ctrl_c, is_reader_gone, outlasting_its_reader
 from marla.cli.output import plain
 from marla.errors import InputError
 from marla.language.problems import LanguageError
@@ -25,6 +26,8 @@ SECTIONS = {
     "Measure": ("solve", "match", "bench", "perft"),
     "Perceive": ("chunks", "recall"),
 }
+# These have no unsaved work, and would not leave at once on Ctrl-C.
+ENDED_AT_ONCE = ("teach", "uci")
 WELCOME = """\
 MARLA, the chess player that you teach in English.
 
@@ -83,11 +86,12 @@ class LazyGroup(click.Group):
         return super().resolve_command(ctx, [name, *args[1:]])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["marla.command"] = args[0] if args else None
         with _plain_errors():
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _plain_errors():
+        with nullcontext() if ctx.meta["marla.command"] in ENDED_AT_ONCE else ending_as_by_ctrl_c(), _plain_errors():
             return super().invoke(ctx)
 
 
@@ -98,8 +102,10 @@ def _plain_errors() -> Iterator[None]:
             yield
         finally:
             _flush_output()
-    except BrokenPipeError:
-        sys.exit(0)
+    except BrokenPipeError as error:
+        if is_reader_gone():
+            sys.exit(0)
+        raise click.ClickException("The output is cut short: a pipe was closed before all was written.") from error
     except (InputError, LanguageError) as error:
         raise click.ClickException(plain(str(error))) from error
     except OSError as error:
@@ -141,6 +147,10 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    if sys.stdout is sys.__stdout__:
+        sys.stdout = outlasting_its_reader(sys.stdout)
+    if sys.stderr is sys.__stderr__:
+        sys.stderr = outlasting_its_reader(sys.stderr)
     marla(arguments, prog_name="marla")
 
 

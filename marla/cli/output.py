@@ -9,12 +9,18 @@ import click
 if TYPE_CHECKING:
     from rich.console import Console
 
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# Beyond the control codes: what turns the direction of the text, and what separates lines and paragraphs.
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u206f]")
 
 
 def plain(text: str) -> str:
-    """Spells out control characters, so that an escape code in a name cannot drive the terminal."""
-    return _CONTROL_CHARACTERS.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+    """Spells out control characters, so that a name cannot drive the terminal or reorder a line."""
+    return _CONTROL_CHARACTERS.sub(_spelled_out, text)
+
+
+def _spelled_out(match: re.Match[str]) -> str:
+    code = ord(match[0])
+    return f"\\x{code:02x}" if code < 0x100 else f"\\u{code:04x}"
 
 
 def say(text: str = "") -> None:
