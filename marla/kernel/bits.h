@@ -11,10 +11,57 @@
 #define RANK_8 UINT64_C(0xFF00000000000000)
 #define LIGHT_SQUARES UINT64_C(0x55AA55AA55AA55AA)
 
+#if defined(__GNUC__)
+
 static inline int marla_lowest(uint64_t bits) { return __builtin_ctzll(bits); }
 static inline int marla_highest(uint64_t bits) { return 63 ^ __builtin_clzll(bits); }
 static inline uint64_t marla_mirror(uint64_t bits) { return __builtin_bswap64(bits); }
 static inline void marla_prefetch(const void *address) { __builtin_prefetch(address); }
+
+#elif defined(_MSC_VER) && defined(_WIN64)
+
+#include <intrin.h>
+
+static inline int marla_lowest(uint64_t bits) {
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return (int)index;
+}
+
+static inline int marla_highest(uint64_t bits) {
+    unsigned long index;
+    _BitScanReverse64(&index, bits);
+    return (int)index;
+}
+
+static inline uint64_t marla_mirror(uint64_t bits) { return _byteswap_uint64(bits); }
+
+#if defined(_M_X64)
+
+static inline void marla_prefetch(const void *address) { _mm_prefetch((const char *)address, _MM_HINT_T0); }
+
+static inline int marla_count(uint64_t bits) {
+    static int has_popcnt = -1;
+    int count = 0;
+    if (has_popcnt < 0) {
+        int registers[4];
+        __cpuid(registers, 1);
+        has_popcnt = registers[2] >> 23 & 1;
+    }
+    if (has_popcnt) return (int)__popcnt64(bits);
+    for (; bits; bits &= bits - 1) count++;
+    return count;
+}
+
+#else
+
+static inline void marla_prefetch(const void *address) { __prefetch(address); }
+static inline int marla_count(uint64_t bits) { return (int)_CountOneBits64(bits); }
+
+#endif
+#else
+#error "MARLA needs gcc, clang or 64-bit MSVC."
+#endif
 
 static inline uint64_t marla_which_meet_singly(const uint64_t *sets, int count, uint64_t squares) {
     uint64_t met = 0;
@@ -28,7 +75,7 @@ static inline uint64_t marla_which_among_singly(const uint16_t *moves, int count
     return among;
 }
 
-#if defined(__x86_64__)
+#if defined(__GNUC__) && defined(__x86_64__)
 
 typedef long long marla_four __attribute__((vector_size(32), aligned(8), may_alias));
 typedef double marla_four_signs __attribute__((vector_size(32)));
@@ -101,11 +148,15 @@ static inline int marla_has_fast_bmi2(void) {
 
 #else
 
+#include <stdlib.h>
+
 #define marla_which_meet marla_which_meet_singly
 #define marla_which_among marla_which_among_singly
+#if defined(__GNUC__)
 static inline int marla_count(uint64_t bits) { return __builtin_popcountll(bits); }
-static inline uint64_t marla_extract(uint64_t bits, uint64_t mask) { __builtin_trap(); }
-static inline uint64_t marla_deposit(uint64_t bits, uint64_t mask) { __builtin_trap(); }
+#endif
+static inline uint64_t marla_extract(uint64_t bits, uint64_t mask) { abort(); }
+static inline uint64_t marla_deposit(uint64_t bits, uint64_t mask) { abort(); }
 static inline int marla_has_fast_bmi2(void) { return 0; }
 
 #endif

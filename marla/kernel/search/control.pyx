@@ -2,13 +2,19 @@
 
 from libc.math cimport INFINITY
 from libc.stdint cimport INT64_MAX
-from posix.time cimport CLOCK_MONOTONIC, CLOCK_THREAD_CPUTIME_ID, clock_gettime, timespec
+
+
+cdef extern from "system.h" nogil:
+    double monotonic_seconds "marla_monotonic_seconds"() noexcept
+    double thread_seconds "marla_thread_seconds"() noexcept
+
+cdef enum:
+    WALL_CLOCK
+    THREAD_CLOCK
 
 
 cdef double read_clock(const Bounds *bounds) noexcept nogil:
-    cdef timespec now
-    clock_gettime(bounds.clock, &now)
-    return now.tv_sec + now.tv_nsec * 1e-9
+    return thread_seconds() if bounds.clock == THREAD_CLOCK else monotonic_seconds()
 
 
 cdef class Control:
@@ -17,7 +23,7 @@ cdef class Control:
     def __cinit__(self, cpu_time=False):
         self.bounds.deadline = INFINITY
         self.bounds.nodes = INT64_MAX
-        self.bounds.clock = CLOCK_THREAD_CPUTIME_ID if cpu_time else CLOCK_MONOTONIC
+        self.bounds.clock = THREAD_CLOCK if cpu_time else WALL_CLOCK
         self.started = read_clock(&self.bounds)
 
     @property

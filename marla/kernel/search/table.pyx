@@ -1,19 +1,26 @@
 """The hash table's memory."""
 
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from libc.stdint cimport uint64_t
 
 import contextlib
 import mmap
-import os
+import sys
 
 from marla.errors import InputError
 
 MEGABYTE = 1 << 20
 MAX_MEGABYTES = 65536
+# Linux gives huge pages only to private memory, while Windows would reserve room for that twice.
+ACCESS = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
+
+
+cdef extern from "system.h" nogil:
+    uint64_t installed_bytes "marla_installed_bytes"() noexcept
 
 
 def installed_megabytes():
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // MEGABYTE
+    return installed_bytes() // MEGABYTE
 
 
 cdef class HashTable:
@@ -28,7 +35,7 @@ cdef class HashTable:
     def clear(self):
         """Takes fresh pages from the system, which costs nothing until they are used."""
         try:
-            block = mmap.mmap(-1, self.megabytes * MEGABYTE, flags=mmap.MAP_PRIVATE)
+            block = mmap.mmap(-1, self.megabytes * MEGABYTE, access=ACCESS)
         except OSError as error:
             raise InputError(f"there is no room for a hash table of {self.megabytes} MB") from error
         with contextlib.suppress(AttributeError, OSError):
