@@ -4,7 +4,12 @@ KERNEL_SOURCES := $(shell find marla -name '*.pyx' -o -name '*.pxd' -o -name '*.
 RULEBOOK_SOURCES := $(shell find maxims grammars marla/language marla/compiler marla/rulebook marla/coach -name "*.maxims" -o -name "*.lark" -o -name "*.py")
 LIBRARIES := chess click filelock jinja2 lark numpy platformdirs prompt_toolkit rich wcwidth zstandard
 
-.PHONY: build demo test lint clean compiler
+# Between them, these tests use every dependency.
+LOWEST_TESTS := tests/test_package.py tests/storage/test_writing.py tests/games/test_unpack.py \
+  tests/games/test_book.py tests/rulebook/test_dialogue.py tests/coach/test_page.py tests/cli/test_main.py \
+  tests/learning/test_fitting.py tests/learning/test_discover.py tests/learning/test_cluster.py
+
+.PHONY: build demo test lowest lint clean compiler
 
 # Bytecode is written here since PYTHONDONTWRITEBYTECODE, where it is set, would double every command's start-up.
 build: .venv/built maxims/prebuilt
@@ -15,6 +20,14 @@ demo: build
 
 test: build
 	$(BIN)/pytest -n 2
+
+# The oldest versions that pyproject.toml allows go ahead of those in .venv, so the kernel is not built again.
+lowest: build
+	rm -rf build/lowest
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --target build/lowest --resolution lowest-direct \
+	  --requirements pyproject.toml --extra cluster
+	MARLA_TEST_LOWEST=1 PYTHONPATH="$(CURDIR)/build/lowest" PYTHONDONTWRITEBYTECODE= \
+	  $(BIN)/pytest --disable-plugin-autoload -p xdist -n 2 $(LOWEST_TESTS)
 
 lint: build
 	$(BIN)/ruff check .
@@ -40,7 +53,7 @@ compiler:
 
 .venv/installed: pyproject.toml | compiler
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile 'setuptools>=77' 'Cython>=3.1'
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile 'setuptools>=77' 'Cython>=3.1.8'
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --no-build-isolation --editable '.[dev]'
 	touch $@
