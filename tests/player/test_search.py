@@ -114,12 +114,32 @@ def test_a_free_piece_is_taken_at_every_depth(player, depth):
     assert player.choose(played("e4 e5 Nf3 Nc6 Ng5"), depth=depth).move.uci() == "d8g5"
 
 
-def test_the_game_before_the_search_counts_for_repetition(player):
-    board = played("Qb2+ Kg8 Qb1 Kh8", "7k/8/8/8/8/8/8/KQ6 w - - 0 1")
+def test_a_third_occurrence_is_a_draw(player):
+    board = played("Qb2+ Kg8 Qb1 Kh8 " * 2, "7k/8/8/8/8/8/8/KQ6 w - - 0 1")
     again = board.parse_san("Qb2+")
     assert player.choose(board, depth=4, moves=(again,)).centipawns == 0
     assert player.choose(board, depth=4).move != again
     assert player.choose(board.copy(stack=False), depth=4, moves=(again,)).centipawns > 800
+
+
+def test_a_second_occurrence_is_no_draw(player):
+    assert player.choose(played("e4 e5 Qh5 Nc6 Qxf7+ Kxf7 Nf3 Nf6 Ng1 Ng8"), depth=6).centipawns < -500
+
+
+def test_a_repetition_does_not_hide_a_mate(player):
+    board = played("e4 e5 Bc4 Bc5 Qf3 a6 Nc3 Nf6 Nb1", "2bqkbnr/pppppppp/2n5/8/8/8/PPPPPPPP/RNBQKBNR w KQk - 0 1")
+    back = board.parse_san("Ng8")
+    assert player.choose(board, depth=6, moves=(back,)).mate == -1
+    assert player.think(board, Limits(depth=6)).move != back
+
+
+def test_a_mate_may_pass_through_an_earlier_position(player):
+    board = played("Nh6+ Kh8 Nf7+ Kg8", "5rk1/5Npp/8/3Q4/8/8/8/6K1 w - - 0 1")
+    assert player.think(board, Limits(mate=3)).mate == 3
+
+
+def test_a_perpetual_check_is_a_draw(player):
+    assert player.choose(chess.Board("6k1/6p1/8/7Q/8/1r6/q7/7K w - - 0 1"), depth=10).centipawns == 0
 
 
 @pytest.mark.parametrize(("fen", "word"), [(CHECKMATE, "checkmate"), (STALEMATE, "stalemate")])

@@ -65,11 +65,14 @@ cdef inline bint has_pieces(const Position *position) noexcept nogil:
 
 
 cdef inline bint is_repetition(const Worker *worker, const Node *node) noexcept nogil:
-    """One return counts: a side that can do no better than come back once can do no better than come back twice."""
+    """A third occurrence, or a second if the first lies after the root: who chose to come back will do so again."""
     cdef int back, here = worker.root_index + node.ply
+    cdef bint has_occurred = False
     for back in range(4, min(node.position.halfmove_clock, node.plies_since_pass) + 1, 2):
         if worker.keys[here - back] == node.position.key:
-            return True
+            if back < node.ply or has_occurred:
+                return True
+            has_occurred = True
     return False
 
 
