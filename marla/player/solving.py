@@ -16,28 +16,31 @@ class Attempt:
     solved: bool
 
     @property
+    def points(self) -> int:
+        return self.problem.points.get(self.move, 0)
+
+    @property
+    def max_points(self) -> int:
+        return max(self.problem.points.values(), default=0)
+
+    @property
     def wanted(self) -> str:
-        san = self.problem.board.san
+        san, mate = self.problem.board.san, self.problem.moves_to_mate
         if self.problem.best_moves:
             return " or ".join(map(san, self.problem.best_moves))
-        if self.problem.avoid_moves:
-            return f"anything but {' or '.join(map(san, self.problem.avoid_moves))}"
-        return f"mate in {_moves_to_mate(self.problem)}"
+        avoided = " or ".join(map(san, self.problem.avoid_moves))
+        if not mate:
+            return f"anything but {avoided}"
+        goal = f"mate in {mate}" if mate > 0 else f"to see the opponent's mate in {-mate}"
+        return f"{goal}, and not {avoided}" if avoided else goal
 
 
 def is_problem(position: SuitePosition) -> bool:
-    has_answer = position.best_moves or position.avoid_moves or _moves_to_mate(position)
+    has_answer = position.best_moves or position.avoid_moves or position.moves_to_mate
     return bool(has_answer) and any(position.board.legal_moves)
 
 
 def attempt(player: Player, problem: SuitePosition, limits: Limits) -> Attempt:
     player.new_game()
     choice = player.think(problem.board, limits)
-    mates_in_time = 0 < (choice.mate or 0) <= _moves_to_mate(problem)
-    is_listed = bool(problem.best_moves or problem.avoid_moves) and problem.is_solved_by(choice.move)
-    return Attempt(problem, choice.move, mates_in_time or is_listed)
-
-
-def _moves_to_mate(position: SuitePosition) -> int:
-    moves = position.operations.get("dm", "")
-    return int(moves) if moves.isdecimal() and len(moves) <= 3 else 0
+    return Attempt(problem, choice.move, problem.is_solved_by(choice.move, choice.mate))

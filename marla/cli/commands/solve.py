@@ -34,8 +34,9 @@ def command(
 ) -> None:
     """Try a suite of test positions, for a second each unless told otherwise.
 
-    A position is solved by one of its best moves (bm) that is not to be avoided (am), or by a mate within its
-    number of moves (dm). Ctrl-C ends the run, with the score so far.
+    A position is solved by one of its best moves (bm), or by a mate within its number of moves (dm 3, or bm #3),
+    but never by a move that is to be avoided (am). Where moves earn points, as in the Strategic Test Suite, they
+    are added up. Ctrl-C ends the run, with the score so far.
 
     \b
     Example:
@@ -56,16 +57,22 @@ def command(
             if not as_json:
                 say(attempt_text(attempts[-1]))
     solved = sum(tried.solved for tried in attempts)
+    points, max_points = sum(tried.points for tried in attempts), sum(tried.max_points for tried in attempts)
     if as_json:
-        print_json({"positions": len(attempts), "solved": solved, "results": list(map(attempt_json, attempts))})
+        score = {"points": points, "max_points": max_points} if max_points else {}
+        results = list(map(attempt_json, attempts))
+        print_json({"positions": len(attempts), "solved": solved, **score, "results": results})
     else:
-        say(f"Solved {solved} of {len(attempts)}.")
+        scored = f" Scored {points} of {max_points} points ({points / max_points:.1%})." if max_points else ""
+        say(f"Solved {solved} of {len(attempts)}.{scored}")
 
 
 def attempt_text(tried: Attempt) -> str:
     verdict = "solved" if tried.solved else f"missed, wanted {tried.wanted}"
-    return f"{tried.problem.name}: {tried.problem.board.san(tried.move)}, {verdict}"
+    points = f" ({tried.points} of {tried.max_points} points)" if tried.max_points else ""
+    return f"{tried.problem.name}: {tried.problem.board.san(tried.move)}, {verdict}{points}"
 
 
 def attempt_json(tried: Attempt) -> dict[str, Any]:
-    return {"id": tried.problem.name, "move": tried.move.uci(), "solved": tried.solved}
+    points = {"points": tried.points} if tried.max_points else {}
+    return {"id": tried.problem.name, "move": tried.move.uci(), "solved": tried.solved, **points}
