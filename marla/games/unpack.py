@@ -16,6 +16,8 @@ MAX_NESTING = 3
 MAX_PACKING_RATIO = 100
 UNCHECKED_BYTES = 64 * MEGABYTE
 """So much may unpack at any ratio."""
+UNCHECKED_GAMES = 100_000
+"""And so many games, since it is their number that takes time."""
 MAX_UNPACKING_MEMORY = 256 * MEGABYTE
 MAX_ZIP_COPY_BYTES = 2048 * MEGABYTE
 
@@ -78,18 +80,24 @@ class Unpacker:
     def __init__(self, file: IO[bytes], on_progress: Callable[[int], object] | None = None) -> None:
         self._file = file
         self._on_progress = on_progress
-        self._packed = self._unpacked = 0
+        self._packed = self._unpacked = self._games = 0
+        self._is_refused = False
 
     def members(self, name: str) -> Iterator[Member]:
         """Each member must be read before the next is asked for."""
         with _as_damage():
             for member in self._open(name, Stream(self._file.read, self._count_packed), depth=0):
                 yield member
-                if self._is_over_limit():
+                if self._is_refused:
                     return
 
+    def count_game(self) -> None:
+        """The next block that is unpacked is held to the limit."""
+        self._games += 1
+
     def _is_over_limit(self) -> bool:
-        return self._unpacked > max(UNCHECKED_BYTES, MAX_PACKING_RATIO * self._packed)
+        is_checked = self._unpacked > UNCHECKED_BYTES or self._games > UNCHECKED_GAMES
+        return is_checked and self._unpacked > MAX_PACKING_RATIO * self._packed
 
     def _count_packed(self, size: int) -> None:
         self._packed += size
@@ -99,6 +107,7 @@ class Unpacker:
     def _count_unpacked(self, size: int) -> None:
         self._unpacked += size
         if self._is_over_limit():
+            self._is_refused = True
             raise DamagedFileError("too large", f"the archive unpacks to over {MAX_PACKING_RATIO} times its size")
 
     def _open(self, name: str, stream: Stream, depth: int) -> Iterator[Member]:
@@ -177,7 +186,7 @@ def _decompressor(head: bytes, stream: Stream) -> Callable[[int], bytes] | None:
         return lzma.LZMAFile(cast(IO[bytes], stream)).read1
     # pzstd, which packs the Lichess database, begins with a skippable frame.
     if re.match(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18", head):
-        blocks = _zstd_blocks(stream)
+        blocks = (block[at : at + _BLOCK] for block in _zstd_blocks(stream) for at in range(0, len(block), _BLOCK))
         return lambda _size: next(blocks, b"")
     return None
 
@@ -192,7 +201,15 @@ def _zstd_blocks(stream: Stream) -> Iterator[bytes]:
     while packed := stream.read(512):
         while packed:
             frame = frame or decompressor.decompressobj()
-            if block := frame.decompress(packed):
+            try:
+                block = frame.decompress(packed)
+            except zstandard.ZstdError as error:
+                if "too much memory" not in str(error):
+                    raise
+                window = f"a window of over {MAX_UNPACKING_MEMORY // MEGABYTE} MB"
+                advice = "unpack it first, with zstd -d --long=31"
+                raise DamagedFileError("too large", f"the archive was packed with {window}, so {advice}") from error
+            if block:
                 yield block
             packed, frame = (frame.unused_data, None) if frame.eof else (b"", frame)
     if frame:
@@ -208,7 +225,8 @@ def _as_damage() -> Iterator[None]:
     except EOFError as error:
         raise DamagedFileError("truncated", "the archive is cut short") from error
     except _failures() as error:
-        raise DamagedFileError("damaged file", f"the rest cannot be read ({error or 'out of memory'})") from error
+        reason = str(error) or "out of memory"
+        raise DamagedFileError("damaged file", f"the rest cannot be read ({reason})") from error
 
 
 def _failures() -> tuple[type[Exception], ...]:

@@ -99,6 +99,23 @@ def test_an_archive_that_unpacks_without_end_is_stopped(read, monkeypatch):
     assert causes == ["too large"]
 
 
+@pytest.mark.parametrize("pack", [zstandard.compress, lzma.compress])
+def test_a_swarm_of_tiny_games_is_stopped_by_their_number(read, monkeypatch, pack):
+    monkeypatch.setattr("marla.games.unpack.UNCHECKED_GAMES", 100)
+    count, causes = read(pack(games(1) * 50_000))
+    assert (count < 10_000, causes) == (True, ["too large"])
+    assert read(pack(games(5000))) == (5000, [])
+
+
+def test_a_zstd_window_that_is_too_large_is_named(tmp_path):
+    settings = zstandard.ZstdCompressionParameters(window_log=31)
+    packer = zstandard.ZstdCompressor(compression_params=settings).compressobj()
+    (tmp_path / "games.zst").write_bytes(packer.compress(games(1)) + packer.flush())
+    skips = []
+    assert list(read_games(tmp_path / "games.zst", skips.append)) == []
+    assert [(skip.cause, "window" in skip.detail) for skip in skips] == [("too large", True)]
+
+
 def test_folders(tmp_path):
     for name in ("b.pgn", "a/z.PGN", "notes.txt", ".hidden.pgn", ".git/x.pgn"):
         (tmp_path / name).parent.mkdir(exist_ok=True)

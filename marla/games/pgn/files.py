@@ -89,9 +89,12 @@ def read_file_by(
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from error
     with opened as file:
+        unpacker = Unpacker(file, on_progress)
         try:
-            for member, stream in Unpacker(file, on_progress).members(name):
-                yield from read(member, _decoded(stream))
+            for member, stream in unpacker.members(name):
+                for found in read(member, _decoded(stream)):
+                    yield found
+                    unpacker.count_game()
         except DamagedFileError as damage:
             yield Skip(name, 1, damage.cause, str(damage))
 
