@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from marla.coach.scanning import replayed
-from marla.coach.spelling import sans
+from marla.coach.spelling import san_between, sans
 from marla.games.pgn import Game
+from marla.games.pgn.variations import Step, Variation, read_variations
 from marla.kernel.record import Record
+from marla.storage.text import tidy
 
-COLUMNS = 80
+COLUMNS = 79
+"""The PGN standard asks for lines of fewer than 80 characters."""
 SIGNATURE = "MARLA:"
 MARK_NAGS = {"!": "$1", "?": "$2", "!!": "$3", "??": "$4", "!?": "$5", "?!": "$6"}
 
@@ -17,23 +20,30 @@ _ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White
 _SIGN_NAGS = MARK_NAGS | {
     sign: f"${number}"
     for number, signs in {
+        3: "‼",
+        4: "⁇",
+        5: "⁉",
+        6: "⁈",
         7: "□",
         10: "=",
-        13: "∞",
-        14: "+= +/= ⩲",
-        15: "=+ =/+ ⩱",
+        13: "∞ ÷",
+        14: "+= +/= ⩲ ²",
+        15: "=+ =/+ ⩱ ³",
         16: "+/- ±",
-        17: "-/+ ∓",
-        18: "+-",
-        19: "-+",
+        17: "-/+ ∓ µ",
+        18: "+- +--",
+        19: "-+ --+",
     }.items()
     for sign in signs.split()
 }
 _SIGN = re.compile("|".join(map(re.escape, sorted(_SIGN_NAGS, key=len, reverse=True))) + r"|\S+")
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _OWN_NOTE = re.compile(r"(\(\s*)?\{\s*" + SIGNATURE)
+# A line is never broken inside a command, nor between a move and its number.
+_COMMENT_WORD = re.compile(r"(?:\[%[^\[\]]*\]|[^ ])+")
+_VARIATION_WORD = re.compile(r"\(?\{[^}]*\}\){0,9}|\(?;[^\n]*\n|(?:\(?\d+\.+ )?[^\s)]+\){0,9}|\){1,9}")
 # A line that begins with one of these could be taken for an escape or a tag.
-_PLACE_TO_WRAP = re.compile(r"\s+(?![%\[\s])")
+_BAD_LINE_STARTS = ("%", "[")
 
 
 @dataclass(frozen=True)
@@ -62,7 +72,7 @@ def game_as_pgn(game: Game, remarks: Mapping[int, Remark], *, annotating: bool =
         tags |= {"SetUp": "1", "FEN": game.start_fen}
     if annotating:
         tags.setdefault("Annotator", "MARLA")
-    notes = {ply: users_notes(found) if annotating else standard_notes(found) for ply, found in game.notes.items()}
+    notes = {ply: users_notes(found) if annotating else found for ply, found in notes_of_game(game).items()}
     return as_pgn(tags, sans(record_of_game(game)), first_ply(game), notes, remarks)
 
 
@@ -76,6 +86,32 @@ def as_pgn(
     tags = {**_ROSTER, **tags}
     head = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
     return f"{head}\n{_wrapped([*_movetext(moves, start, notes, remarks), tags['Result']])}\n\n"
+
+
+def notes_of_game(game: Game) -> dict[int, list[str]]:
+    """As `Game.notes`, in standard PGN: variations too have English SAN and NAGs."""
+    variations = read_variations(game) if game.note_spans else {}
+    notes: dict[int, list[str]] = {}
+    for ply, start, end in game.note_spans:
+        note = _variation_text(variations[start]) if start in variations else game.text[start:end]
+        if standard := standard_notes([note]):
+            notes.setdefault(ply, []).extend(standard)
+    return notes
+
+
+def _variation_text(variation: Variation) -> str:
+    words: list[str] = []
+    needs_number = True
+    for part in variation.parts:
+        if isinstance(part, Step):
+            ply, move = part.before.ply, san_between(part.before, part.after)
+            added = [f"{move_number(ply)} {move}" if needs_number or ply % 2 == 0 else move]
+        else:
+            added = [part] if part in ("(", ")") else standard_notes([part])
+        for word in added:
+            words += [word] if not words or words[-1] == "(" or word == ")" else [" ", word]
+            needs_number = not isinstance(part, Step)
+    return "".join(words)
 
 
 def users_notes(notes: Iterable[str]) -> list[str]:
@@ -97,12 +133,16 @@ def standard_notes(notes: Iterable[str]) -> list[str]:
     """Signs become NAGs, and `;` comments get braces."""
     tidied = []
     for note in notes:
-        if note.startswith(";"):
-            tidied.append(f"{note}\n" if "}" in note else f"{{{note[1:].strip()}}}")
+        if note.startswith(";") and "}" in note:
+            lines = _filled(_COMMENT_WORD.findall(note[1:].strip()), COLUMNS - len("(; "))
+            tidied += [f"; {line}\n" if "}" in line else f"{{{line}}}" for line in lines]
+        elif note[0] in ";[":
+            tidied.append(f"{{{note.removeprefix(';').strip()}}}")
         elif note[0] in "{($":
             tidied.append(note)
         else:
-            tidied += [_SIGN_NAGS.get(sign, f"{{{sign}}}") for sign in _SIGN.findall(note)]
+            signs = _SIGN.findall(tidy(note).strip(".:"))
+            tidied += [_SIGN_NAGS.get(sign, f"{{{sign}}}") for sign in signs]
     return tidied
 
 
@@ -135,7 +175,13 @@ def _after_move(notes: list[str], remark: Remark | None, ply: int) -> list[str]:
 
 def _comment(text: str) -> list[str]:
     text = " ".join(text.replace("{", "(").replace("}", ")").split())
-    return _PLACE_TO_WRAP.split(f"{{{SIGNATURE} {text}}}")
+    words: list[str] = []
+    for word in _COMMENT_WORD.findall(spelled_out(f"{{{SIGNATURE} {text}}}")):
+        if word.startswith(_BAD_LINE_STARTS) and len(words[-1]) + 1 + len(word) < COLUMNS:
+            words[-1] += f" {word}"
+        else:
+            words.append(word)
+    return words
 
 
 def _escaped(value: str) -> str:
@@ -144,17 +190,45 @@ def _escaped(value: str) -> str:
 
 def spelled_out(text: str) -> str:
     """Shows control characters as text, since any file may get printed in a terminal."""
-    return _CONTROL_CHARACTERS.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+    return _CONTROL_CHARACTERS.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def _wrapped(words: list[str]) -> str:
+def _wrapped(notes_and_moves: list[str]) -> str:
     pieces: list[str] = []
     column = 0
-    for word in words:
+    for word in _short_words(notes_and_moves):
         if column:
-            fits = column + 1 + len(word) <= COLUMNS
+            fits = column + 1 + len(word.partition("\n")[0]) <= COLUMNS
             pieces.append(" " if fits else "\n")
             column = column + 1 if fits else 0
+        if not column and word.startswith(_BAD_LINE_STARTS):
+            pieces.append(" ")
+            column = 1
         pieces.append(word)
         column = len(word) - word.rindex("\n") - 1 if "\n" in word else column + len(word)
-    return spelled_out("".join(pieces))
+    return "".join(pieces)
+
+
+def _short_words(notes_and_moves: list[str]) -> Iterator[str]:
+    """Variations are taken apart. A comment keeps its own lines, and only those that are too long are broken."""
+    for text in map(spelled_out, notes_and_moves):
+        is_whole_variation = text[0] == "(" and text[-1] == ")"
+        for word in _VARIATION_WORD.findall(text) if is_whole_variation else [text]:
+            yield word if len(word) <= COLUMNS or word.endswith("\n") else "\n".join(map(_broken, word.split("\n")))
+
+
+def _broken(line: str) -> str:
+    if len(line) <= COLUMNS:
+        return line
+    lines = _filled(_COMMENT_WORD.findall(line), COLUMNS - 1)
+    return "\n".join(f" {line}" if line.startswith(_BAD_LINE_STARTS) else line for line in lines)
+
+
+def _filled(words: list[str], width: int) -> list[str]:
+    lines = words[:1]
+    for word in words[1:]:
+        if len(lines[-1]) + 1 + len(word) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines

@@ -1,5 +1,6 @@
 """A record's positions as FEN and its moves as SAN, fast enough for a whole database."""
 
+from marla.games.replay cimport Node
 from marla.kernel.bitboards cimport (
     NO_KIND,
     NO_SQUARE,
@@ -10,6 +11,7 @@ from marla.kernel.bitboards cimport (
     rank_of,
 )
 from marla.kernel.board cimport (
+    NO_MOVE,
     Move,
     Position,
     captured_kind,
@@ -48,6 +50,10 @@ def fen_at(Record record not None, int ply):
 
 def sans(Record record not None):
     return [san(&record.positions[ply], record.moves[ply], &record.positions[ply + 1]) for ply in range(record.plies)]
+
+
+def san_between(Node before not None, Node after not None):
+    return "--" if after.move == NO_MOVE else san(&before.position, after.move, &after.position)
 
 
 cdef str san(const Position *position, Move move, const Position *after):

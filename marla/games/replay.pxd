@@ -1,6 +1,7 @@
 """Moves in algebraic notation with English piece letters, short or long, matched against the legal moves."""
 
 from marla.kernel.bitboards cimport Bitboard
+from marla.kernel.board cimport Move, Position
 
 
 cdef struct WrittenMove:  # what the text says of a move, which may fit several
@@ -9,5 +10,14 @@ cdef struct WrittenMove:  # what the text says of a move, which may fit several
     Bitboard destinations
     int promotion
     int castling  # KINGSIDE, QUEENSIDE or 0
+
+
+cdef class Node:
+    cdef Position position
+    cdef readonly Move move  # that led here; NO_MOVE at the start, and after a null move
+    cdef readonly int ply  # as the move numbers count
+
+    cdef Node child(self, Move move)
+
 
 cdef bint parse_written(const char *word, Py_ssize_t length, WrittenMove *written) noexcept nogil

@@ -20,6 +20,7 @@ from marla.kernel.bitboards cimport (
 )
 from marla.kernel.board cimport (
     KINGSIDE,
+    NO_MOVE,
     QUEENSIDE,
     Move,
     Position,
@@ -28,11 +29,12 @@ from marla.kernel.board cimport (
     is_castling,
     men_of,
     origin_of,
+    pass_turn,
     play,
     promotion_of,
     set_starting_position,
 )
-from marla.kernel.moves cimport MAX_MOVES, has_legal_move, moves_between
+from marla.kernel.moves cimport MAX_MOVES, has_legal_move, is_legal, moves_between
 from marla.kernel.record cimport load_position, to_chess_move
 
 import array
@@ -81,6 +83,39 @@ cdef class Replay:
         cdef Move fitting[2 * MAX_MOVES]
         cdef int count = moves_named(&self.position, word, any_case, fitting)
         return [to_chess_move(fitting[index]) for index in range(count)]
+
+
+cdef class Node:
+    """A position in a tree of variations. It never changes, so any number of lines may begin at it."""
+
+    def __init__(self, start):
+        if start is None:
+            set_starting_position(&self.position)
+        else:
+            load_position(start, &self.position)
+            self.ply = start.ply()
+
+    def after(self, Move move):
+        if not is_legal(&self.position, move):
+            raise ValueError(f"the move at ply {self.ply} is not legal")
+        return self.child(move)
+
+    def after_word(self, str word, bint any_case=False):
+        """None unless the word names exactly one legal move, or is "--" where the mover is not in check."""
+        cdef Move fitting[2 * MAX_MOVES]
+        if word == "--":
+            return None if self.position.checkers else self.child(NO_MOVE)
+        return self.child(fitting[0]) if moves_named(&self.position, word, any_case, fitting) == 1 else None
+
+    cdef Node child(self, Move move):
+        cdef Node child = Node.__new__(Node)
+        if move == NO_MOVE:
+            pass_turn(&self.position, &child.position)
+        else:
+            play(&self.position, move, &child.position)
+        child.move = move
+        child.ply = self.ply + 1
+        return child
 
 
 def is_move(str word):

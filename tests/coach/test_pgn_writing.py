@@ -1,6 +1,8 @@
 import io
+import random
 
 import chess.pgn
+import pytest
 
 from marla.coach.pgn_writing import Remark, game_as_pgn
 from marla.games.pgn.files import read_pieces
@@ -60,3 +62,65 @@ def test_a_game_from_a_position_keeps_its_numbers():
     text = rewritten('[FEN "4k3/8/8/8/8/8/4P3/4K3 b - - 0 40"]\n\n40... Kd7 41. e4 *\n', {1: Remark("x", "?", ["Ke7"])})
     assert "40... Kd7 $2 {MARLA: ? x} ({MARLA: better is} 40... Ke7) 41. e4 *" in text
     assert parsed(text).end().board().fullmove_number == 41
+
+
+def movetext(text):
+    return " ".join(rewritten(f'[Event "?"]\n\n{text} *\n', {}).partition("\n\n")[2].split()[:-1])
+
+
+@pytest.mark.parametrize(
+    ("written", "standard"),
+    [
+        ("2. Sf3 (2. Lc4 Sf6)", "2. Nf3 (2. Bc4 Nf6)"),
+        ("2. d4 (2. Lc4 Sf6)", "2. d4 (2. Bc4 Nf6)"),
+        ("2. Nf3 (2.♗c4!? ♞f6+= (2...♞c6 +−) 3.d3±)", "2. Nf3 (2. Bc4 $5 2... Nf6 $14 (2... Nc6 $18) 3. d3 $16)"),
+        ("2. Cf3 Cc6 3. Fc4 (3. Re2)", "2. Nf3 Nc6 3. Bc4 (3. Ke2)"),
+        ("2. Nf3 (2. Re2)", "2. Nf3 {(2. Re2)}"),
+        ("2. d4 (2. Pf3)", "2. d4 {(2. Pf3)}"),
+        ("2. Nf3 (2. Крe2 Кf6)", "2. Nf3 (2. Ke2 Nf6)"),
+        ("2. Nf3 (2. f2-f4 ef 3. g4 fxg3 e.p. 1-0)", "2. Nf3 (2. f4 exf4 3. g4 fxg3 {1-0})"),
+        ("2. Nf3 (2. Bc4 Z0 3. Qh5 ; so\n)", "2. Nf3 (2. Bc4 -- 3. Qh5 {so})"),
+        ("2. Sf3 (2. Lc4 Sf6 3. Sf6 {a} (3. d3))", "2. Nf3 (2. Bc4 Nf6 {3. Sf6 a (3. d3)})"),
+        ("2. Sf3 (2. Lc4 Sf6 4. d3)", "2. Nf3 (2. Bc4 Nf6 {4. d3})"),
+        ("2. Sf3 (2. Lc4 mit Vorteil)", "2. Nf3 (2. Bc4 {mit Vorteil})"),
+        ("2. Nf3 (better is d4) (15)", "2. Nf3 {(better is d4)} {(15)}"),
+        ("2. Nf3 (2. d4 [%eval 0.1] resigns)", "2. Nf3 (2. d4 {[%eval 0.1]} {resigns})"),
+    ],
+)
+def test_variations_are_written_in_standard_pgn(written, standard):
+    assert movetext(f"1. e4 e5 {written}") == movetext(f"1. e4 e5 {standard}") == f"1. e4 e5 {standard}"
+
+
+@pytest.mark.parametrize("letters", ["KQRBN", "KDTLS", "RDTFC", "♔♕♖♗♘"])
+def test_a_tree_of_variations_is_the_same_tree_to_python_chess(letters):
+    chance, game = random.Random(letters), chess.pgn.Game()
+    nodes = [game]
+    for _ in range(250):
+        node = chance.choice(nodes[-3:])
+        if moves := [move for move in node.board().legal_moves if not node.has_variation(move)]:
+            nodes.append(node.add_variation(chance.choice(moves)))
+    english = game.accept(chess.pgn.StringExporter(headers=False))
+    text = rewritten('[Event "?"]\n\n' + english.translate(str.maketrans("KQRBN", letters)), {})
+    assert parsed(text).accept(chess.pgn.StringExporter(headers=False)) == english
+    assert max(map(len, text.splitlines())) < 80
+
+
+def test_lines_are_under_80_columns_and_no_command_is_broken():
+    arrows = f"[%cal {','.join(['Ge2e4'] * 9)}]"
+    words = f"[%eval 0.31] {arrows} {arrows} [%csl Rd4] " + "so 100 % [true] " * 20
+    remarks = {1: Remark(words), 2: Remark(words, "?", ["c5", "Nf3"])}
+    text = rewritten(f"1. e4 {{{words}}} (; }} {words}\n1. d4 {{{words}}}) e5 ; {words}\n2. d4 *", remarks)
+    lines = text.partition("\n\n")[2].splitlines()
+    assert max(map(len, lines)) < 80
+    assert not any(line.startswith(("%", "[")) for line in lines)
+    assert (text.count(arrows), text.count("[%eval 0.31]"), text.count("true")) == (12, 6, 120)
+    assert [node.san() for node in parsed(text).variations] == ["e4", "d4"]
+    assert rewritten(text, remarks) == text
+
+
+def test_any_depth_of_variations():
+    assert movetext("1. e4 " + "(1. d4 " * 3000 + ")" * 3000).count("(1. d4") == 3000
+
+
+def test_a_name_cannot_turn_the_text_round():
+    assert "\u202e" not in rewritten(GAME.replace('"A"', '"A\u202e"'), {})

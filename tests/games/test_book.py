@@ -100,6 +100,37 @@ def test_moves_are_drawn_by_weight(run):
     assert 270 < drawn[E4] == 400 - drawn[D4] < 330
 
 
+def book_moves(position):
+    board = read_position(position)
+    with chess.polyglot.open_reader("book.bin") as book:
+        return {board.san(entry.move): entry.weight for entry in book.find_all(board)}
+
+
+@pytest.mark.parametrize("knight", "NS♘")
+def test_a_repertoires_variations_go_in(run, knight):
+    result = run(game(f"1. e4 e5 (1... c5 2. c3 (2. {knight}f3 d6)) (1... e6 2. e5 d5 3. exd6) 2. d4", "*"))
+    assert ("11 moves" in result.stdout, result.stderr) == (True, "")
+    assert book_moves("1. e4") == dict.fromkeys(["e5", "c5", "e6"], 0xFFFF)
+    assert book_moves("1. e4 c5").keys() == {"c3", "Nf3"}
+    assert book_moves("1. e4 e6 2. e5 d5").keys() == {"exd6"}
+
+
+def test_what_of_a_variation_stays_out(run):
+    text = game("1. e4 (1. e4 c5) (1. g4? d5 2. h3) (1. f3 $4) (1. d4 Ke7) (1. c4 --) (book) e5 2. d4 (2. c3)")
+    assert run(text, "--plies", "2").stderr.endswith("unclear move: 1.\n")
+    assert book_moves("start") == dict.fromkeys(["e4", "d4", "c4"], 0xFFFF)
+    assert book_moves("1. g4").keys() == {"d5"}
+    assert book_moves("1. g4 d5") == book_moves("1. e4 e5") == book_moves("1. c4") == {}
+
+
+def test_the_size_of_a_batch_makes_no_difference(monkeypatch):
+    games = list(islice(read_games(shipped("training") / "sample.pgn.zst"), 200))
+    whole = build_book(games, 24, 2, 2)
+    monkeypatch.setattr("marla.games.book.building._BATCH_BYTES", 1000)
+    batched = build_book(games, 24, 2, 2)
+    assert (batched.moves, batched.positions) == (whole.moves, whole.positions)
+
+
 def test_the_shipped_book():
     book = OpeningBook()
     assert book.choose(START) in (E4, D4)

@@ -126,6 +126,11 @@ def test_loose_en_passant_and_promotion(capture, promotion):
         ("1. e4 e5 2. Se2 1-0", "unclear piece letters"),
         ("1. e4 e5 2. Nc3 Nc6 3. Ne2 1-0", "ambiguous move"),
         ("1. e4 e5 3. Bc4 Bc5 4. Nf3 Nc6 1-0", "moves missing"),
+        ("1. e4 e5 2. d4 b6 4. Be3 1-0", "moves missing"),
+        ("1. e4 e5 3. d4 b6 5. Be3 d6 1-0", "moves missing"),
+        ("1. e4 e5 3. Nxe5 Nxe5 4. d4 1-0", "moves missing"),
+        ("1. e4 e5 2. Nf3 3. d5 1-0", "moves missing"),
+        ("1. e4 e5 2. Ke3 d6 4. d4 1-0", "illegal move"),
         ("1. e4 e5 1-0 2. Nf3 Nc6 1-0", "misplaced result"),
         ("1. e4 (1. d4 e5 1-0", "unclosed variation"),
         ("1. e4 e5) 2. d4 1-0", "stray parenthesis"),
@@ -219,11 +224,43 @@ def test_bad_tags(tags, cause, words):
         ("*", "1. e4 1/2", "1/2-1/2"),
         ("1-0", "1. f3 e5 2. g4 Qh4#0-1", "0-1"),
         ("*", "1. e4 *", "*"),
+        *[(award, f"1. e4 e5 {award}", "*") for award in ("0-1/2", "1/2-0", "½ - 0", "0:½", "0-0.5", "0,5:0", "1-1")],
+        ("0-1/2", "1. e4 *", "*"),
+        ("0-1/2", "1. f3 e5 2. g4 Qh4# 0-1/2", "0-1"),
+        *[(tag, "1. f3 e5 2. g4 Qh4# 0-0", "0-1") for tag in ("0-0", "?", "0-1")],
+        ("0-0", "1. f3 e5 2. g4 Qh4#0-0 {Both cheated}", "0-1"),
+        ("0-0", "0-0", "*"),
+        ("0:0", "1. e4 e5 0:0", "*"),
     ],
 )
 def test_results(tag, ending, result):
     (game,) = read(f'[Result "{tag}"]\n\n{ending}\n')
     assert game.result == game.tags["Result"] == result
+
+
+@pytest.mark.parametrize("result", ["1-0", "0-1", "1/2-1/2", "½-½", "1:0", "0.5-0.5", "*"])
+@pytest.mark.parametrize(
+    "moves",
+    ["1. e4 e5", "1. Nf3 Nf6 2. Ng1", MOVES, MOVES.replace("O", "0"), PROMOTING.format("ed", "cxb8=Q").rstrip(" *")],
+)
+def test_a_result_joined_to_the_last_move(moves, result):
+    (joined,), (apart,) = read(f"{moves}{result}\n"), read(f"{moves} {result}\n")
+    assert (joined.moves, joined.result) == (apart.moves, apart.result)
+
+
+@pytest.mark.parametrize(
+    ("tag", "movetext", "reason"),
+    [
+        ("0-1/2", "1. e4 0-1", "conflicting results"),
+        ("1/2-1/2", "1. e4 1/2-0", "conflicting results"),
+        ("0-0", MOVES.replace("O", "0"), "unclear result"),
+        ("*", "1. e4 e5 2. d4 b6 4. Be3 *", "jumps to 4 where move 3 is due"),
+        ("*", "1. e4 2. d5 *", "jumps to 2 where Black's move 1 is due"),
+    ],
+)
+def test_what_is_in_doubt_is_named(tag, movetext, reason):
+    (skip,) = read(f'[Result "{tag}"]\n\n{movetext}\n')
+    assert reason in skip.reason
 
 
 def test_games_need_neither_markers_nor_moves():

@@ -35,6 +35,7 @@ def command(
     """Make a Polyglot opening book from games.
 
     A move's weight grows with how often, how successfully, how recently and by how strong a player it was chosen.
+    Variations go in too, but for their moves that are marked ? or ??.
 
     \b
     Example:
@@ -51,6 +52,8 @@ def command(
         advice = f" was played in {min_games} of them. Lower --min-games" if min_games > 1 else " was played in them"
         raise InputError(f"{reader.games:,} games were read, but no move{advice}.")
     write_bytes(output, book.content)
+    if book.unread_variations:
+        note(f"Variations that were cut short at an illegal or unclear move: {book.unread_variations:,}.")
     if as_json:
         counts = {"positions": book.positions, "moves": book.moves, "extended_moves": book.extended_moves}
         print_json({"games": reader.games, "skipped": reader.skipped, **counts})

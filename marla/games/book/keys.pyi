@@ -1,9 +1,10 @@
-from array import array
+from collections.abc import Iterable, Sequence
 
-import chess
-import numpy as np
-from numpy.typing import NDArray
+from marla.games.replay import Node
 
-def write_line(
-    start: chess.Board | None, line: array[int], keys: NDArray[np.uint64], book_moves: NDArray[np.uint16]
+def tally_line(
+    node: Node, line: Iterable[int], credits: Sequence[tuple[float, float]], tallies: bytearray
+) -> set[tuple[int, int]]: ...
+def tally_move(
+    before: Node, after: Node, credits: Sequence[tuple[float, float]], tallies: bytearray, counted: set[tuple[int, int]]
 ) -> None: ...

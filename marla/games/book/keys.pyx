@@ -1,24 +1,21 @@
 """Polyglot's keys and moves, which are not the kernel's."""
 
-from libc.stdint cimport uint16_t, uint64_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
+from marla.games.replay cimport Node
 from marla.kernel.bitboards cimport NO_SQUARE, PAWN, WHITE, Bitboard, file_of, pawn_attacks, pop_square
 from marla.kernel.board cimport (
+    NO_MOVE,
     Move,
     Position,
     castling_rook_origin,
     destination_of,
     is_castling,
     men_of,
-    moving_kind,
     origin_of,
-    play,
     promotion_of,
-    set_starting_position,
     side_on,
 )
-from marla.kernel.moves cimport is_legal
-from marla.kernel.record cimport load_position
 
 from chess.polyglot import POLYGLOT_RANDOM_ARRAY
 
@@ -30,30 +27,51 @@ cdef enum:  # where each part's numbers begin
 cdef uint64_t NUMBERS[TURN_NUMBER + 1]
 NUMBERS[:] = POLYGLOT_RANDOM_ARRAY
 
-
-def write_line(start, const uint16_t[::1] line, uint64_t[:] keys, uint16_t[:] book_moves):
-    """Fills in the key before each move of a line, and the move as a book has it."""
-    cdef Position position, before
-    cdef Py_ssize_t ply
-    if start is None:
-        set_starting_position(&position)
-    else:
-        load_position(start, &position)
-    cdef int passed = position.en_passant
-    for ply in range(min(line.shape[0], keys.shape[0], book_moves.shape[0])):
-        if not is_legal(&position, line[ply]):
-            raise ValueError(f"the move at ply {ply} is not legal")
-        keys[ply] = book_key(&position, passed)
-        book_moves[ply] = book_move(line[ply])
-        passed = square_passed(&position, line[ply])
-        before = position
-        play(&before, line[ply], &position)
+cdef struct Tally:  # as building.py reads it
+    uint64_t key
+    uint16_t move
+    uint32_t games
+    float points
+    float votes
 
 
-cdef int square_passed(const Position *position, Move move) noexcept nogil:
-    if moving_kind(position, move) == PAWN and origin_of(move) ^ destination_of(move) == 16:
-        return destination_of(move) ^ 8
-    return NO_SQUARE
+def tally_line(Node node not None, line, credits, bytearray tallies not None):
+    """Adds a tally for each move of a line, and returns their keys and moves.
+
+    `credits` are White's points and votes, then Black's. A line that repeats a position votes there once.
+    """
+    cdef dict counted = {}
+    cdef Node after
+    for move in line:
+        after = node.after(move)
+        key = key_of(node)
+        if key not in counted:
+            counted[key] = move
+            add_tally(key, node, after, credits, tallies)
+        node = after
+    return set(counted.items())
+
+
+def tally_move(Node before not None, Node after not None, credits, bytearray tallies not None, set counted not None):
+    """Adds a tally for a move of a variation, unless the game has had its vote for it."""
+    key = key_of(before)
+    if after.move != NO_MOVE and (key, after.move) not in counted:
+        counted.add((key, after.move))
+        add_tally(key, before, after, credits, tallies)
+
+
+cdef int add_tally(uint64_t key, Node before, Node after, credits, bytearray tallies) except -1:
+    points, votes = credits[before.position.turn != WHITE]
+    cdef Tally tally = Tally(key=key, move=book_move(after.move), games=1, points=points, votes=votes)
+    tallies.extend((<char *>&tally)[:sizeof(Tally)])
+    return 0
+
+
+cdef uint64_t key_of(Node node) noexcept:
+    cdef int destination = destination_of(node.move)
+    if node.position.kind_on[destination] == PAWN and origin_of(node.move) ^ destination == 16:
+        return book_key(&node.position, destination ^ 8)
+    return book_key(&node.position, node.position.en_passant)
 
 
 cdef uint64_t book_key(const Position *position, int passed) noexcept nogil:

@@ -115,6 +115,7 @@ cdef class Cursor:
         return index
 
     cdef Py_ssize_t word_end(self, Py_ssize_t index) noexcept:
+        cdef Py_ssize_t start = index
         cdef char character
         while True:
             character = peek(self, index)
@@ -124,6 +125,8 @@ cdef class Cursor:
                 return index
             elif character in b"+#!?" and is_digit(peek(self, index + 1)):
                 return index + 1
+            elif (character in b"01" or character == HALF) and index > start + 1 and is_joined_result(self, index):
+                return index
             index += 1
 
     cdef Py_ssize_t name_end(self, Py_ssize_t index) noexcept:
@@ -141,10 +144,15 @@ cdef class Cursor:
             return 0
         cdef Py_ssize_t half = half_end(self, index)
         cdef Py_ssize_t dash = self.after_spaces(half or index + 1)
+        cdef Py_ssize_t second
         if peek(self, dash) in b"-:":
-            dash = self.after_spaces(dash + 1)
-            end = half_end(self, dash) if half else self.after(dash, b"0" if first == c"1" else b"1")
+            second = self.after_spaces(dash + 1)
+            end = half_end(self, second) or self.after(second, b"1")
+            if not end and (half or first == c"1"):
+                end = self.after(second, b"0")
         end = end or half
+        if peek(self, end) == c"." and peek(self, end - 1) == c"5" and not half:  # castling, as in "0-0,5. d4"
+            return 0
         return 0 if is_digit(peek(self, end)) or peek(self, end) == c"-" else end
 
     cdef Py_ssize_t comment_end(self, Py_ssize_t index) noexcept:
@@ -201,6 +209,14 @@ cdef class Cursor:
                 letters[count] = peek(self, index)
                 count += 1
         return letters[:count].decode("ascii")
+
+
+cdef bint is_joined_result(Cursor cursor, Py_ssize_t index) noexcept:
+    """As in "Nxg51-0". The digit is the move's own after a file's letter, and in "0-0"."""
+    cdef char previous = peek(cursor, index - 1)
+    if c"a" <= previous <= c"h" or previous == c"-" and peek(cursor, index) == c"0":
+        return False
+    return cursor.result_end(index) != 0
 
 
 cdef Py_ssize_t half_end(Cursor cursor, Py_ssize_t index) noexcept:

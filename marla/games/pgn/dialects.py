@@ -1,6 +1,6 @@
 """Piece letters other than English capitals. A game is taken only if every dialect that fits gives the same moves."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 import chess
@@ -8,6 +8,8 @@ import chess
 from marla.games.replay import Replay
 
 ENGLISH = "KQRBN"
+ANY_CASE = "English in any letter case"
+NULL_MOVES = {"--", "Z0", "0000", "@@@@", "<>", "null", "pass"}
 # King, queen, rook, bishop and knight.
 _PIECE_LETTERS = {
     "German": "KDTLS",  # and Scandinavian and Croatian
@@ -32,25 +34,32 @@ class Reading:
     replay: Replay
 
 
-def read_as(dialect: str, start: chess.Board | None, words: list[str], *, any_case: bool = False) -> Reading:
+def read_as(dialect: str, start: chess.Board | None, words: list[str]) -> Reading:
+    any_case = dialect == ANY_CASE
     return Reading(dialect, words, any_case, Replay(start, words, any_case))
 
 
 def other_readings(start: chess.Board | None, words: list[str], expected: set[str]) -> Iterator[Reading]:
     """Tries each dialect that has all the game's letters. `expected` are those of the file's earlier games."""
+    for dialect, english in translations(words, expected):
+        yield read_as(dialect, start, english)
+
+
+def translations(words: list[str], expected: Container[str]) -> Iterator[tuple[str, list[str]]]:
+    """Each other dialect that the words could be in, with the words in English letters."""
     capitals = {letter for word in words for letter in word if letter.isupper()} - {"O"}
     for language, letters in _PIECE_LETTERS.items():
         # An English game's illegal rook move must not pass as a French king's.
         if capitals <= set(letters) and (language in expected or not capitals <= set(ENGLISH)):
             table = str.maketrans(letters, ENGLISH)
-            yield read_as(language, start, [word.translate(table) for word in words])
+            yield language, [word.translate(table) for word in words]
     if "P" in capitals and capitals <= {*ENGLISH, "P"}:
-        yield read_as("English with P for pawns", start, [word.removeprefix("P") for word in words])
+        yield "English with P for pawns", [word.removeprefix("P") for word in words]
     if any(word.startswith("Np") for word in words):
         # The scanner has turned Cyrillic letters into English ones, a letter at a time.
-        yield read_as("Russian", start, [word.replace("Np", "K") for word in words])
+        yield "Russian", [word.replace("Np", "K") for word in words]
     if _ignores_case(words, capitals):
-        yield read_as("English in any letter case", start, words, any_case=True)
+        yield ANY_CASE, words
 
 
 def _ignores_case(words: list[str], capitals: set[str]) -> bool:

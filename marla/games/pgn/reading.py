@@ -1,13 +1,14 @@
 """From a game's text to its moves and result, or to the reason why they are not certain."""
 
 import re
+from functools import lru_cache
 
 import chess
 
 from marla.errors import InputError
 from marla.games.fen import parse_fen
 from marla.games.notation import alternatives
-from marla.games.pgn.dialects import Reading, other_readings, read_as
+from marla.games.pgn.dialects import NULL_MOVES, Reading, other_readings, read_as
 from marla.games.pgn.game import BadGameError, Game
 from marla.games.pgn.scanner import GameText
 from marla.games.replay import is_move, unpack_moves
@@ -17,11 +18,11 @@ MAX_PLIES = 20_000
 
 _STANDARD_CHESS = {"", "standard", "standardchess", "chess", "normal", "regular", "classical", "orthodox"}
 _SET_UP_CHESS = {"fromposition", "position", "setup", "thematic", "odds", "oddschess"}
-_NULL_MOVES = {"--", "Z0", "0000", "@@@@", "<>", "null", "pass"}
 _DRAW = "1/2-1/2"
-_RESULTS = {"1-0": "1-0", "+--": "1-0", "0-1": "0-1", "--+": "0-1", "=-=": _DRAW} | dict.fromkeys(
-    [_DRAW, "1/2", "½-½", "½", "0.5-0.5", "0,5-0,5"], _DRAW
-)
+_RESULTS = {"1-0": "1-0", "+--": "1-0", "0-1": "0-1", "--+": "0-1", "=-=": _DRAW, _DRAW: _DRAW, "1/2": _DRAW}
+# An arbiter may give these. They say nothing of who played better, so such a game has no result.
+_AWARDS = {"0-1/2", "1/2-0", "1-1/2", "1/2-1", "1-1"}
+_HALF = re.compile(r"½|0[.,]5")
 
 
 class GameMaker:
@@ -38,45 +39,63 @@ class GameMaker:
         if written.fault:
             raise written.fault
         start = _start(written)
-        reading = self._main_line(start, written)
+        if len(written.words) > MAX_PLIES:
+            raise BadGameError("too long", f"a game may have {MAX_PLIES:,} plies")
+        if written.marker is None and written.words and written.words[-1] in ("0-0", "0:0"):
+            self._settle_double_zero(start, written)
+        reading, dialects = self._main_line(start, written, written.words)
         forced_result = reading.replay.forced_result
         if not forced_result and _seems_cut(written, had_markers):
             raise BadGameError("truncated", "the game is cut off, with no end marker", len(written.text))
+        _check_numbering(start, written, len(reading.replay.moves))
         if not reading.replay.complete:
             raise _bad_move(start, written, reading)
-        _check_numbering(start, written)
         result = _result(written, forced_result)
         if "Result" in written.tags:
             written.tags["Result"] = result
         start_fen = start.fen() if start else None
-        moves = reading.replay.moves
-        return Game(written.tags, result, start_fen, moves, self.file, written.line, written.text, written.notes)
+        moves, text = reading.replay.moves, written.text
+        return Game(written.tags, result, start_fen, moves, self.file, written.line, text, written.notes, dialects)
 
-    def _main_line(self, start: chess.Board | None, written: GameText) -> Reading:
-        """The one complete reading, or else the one that gets furthest."""
-        words = written.words
-        if len(words) > MAX_PLIES:
-            raise BadGameError("too long", f"a game may have {MAX_PLIES:,} plies")
-        if written.marker is None and words[-1:] == ["0-0"] == [written.tags.get("Result")]:
-            raise BadGameError("unclear result", '"0-0" may be castling or a double forfeit', written.offsets[-1])
+    def _settle_double_zero(self, start: chess.Board | None, written: GameText) -> None:
+        """A last "0-0" is the end marker after mate or stalemate, or if the tag agrees and castling is illegal."""
+        plies = len(written.words) - 1
+        replay = self._main_line(start, written, written.words[:plies])[0].replay
+        if not replay.complete:
+            return
+        if not replay.forced_result:
+            if _plain_result(written.tags.get("Result", "")) != "0-0":
+                return
+            if replay.candidates("O-O"):
+                raise BadGameError("unclear result", '"0-0" may be castling or a double forfeit', written.offsets[-1])
+        written.words.pop()
+        written.notes[:] = [(min(ply, plies), begin, end) for ply, begin, end in written.notes]
+        written.marker, self._has_markers = "0-0", True
+
+    def _main_line(
+        self, start: chess.Board | None, written: GameText, words: list[str]
+    ) -> tuple[Reading, tuple[str, ...]]:
+        """The one complete reading, or else the one that gets furthest, and the dialects that give it."""
         english = read_as("English", start, words)
         if english.replay.complete and not self._dialects:
-            return english
+            return english, ("English",)
         readings = [english, *other_readings(start, words, self._dialects)]
         complete = [reading for reading in readings if reading.replay.complete]
         if not complete:
-            return max(readings, key=lambda reading: (len(reading.replay.moves), reading.any_case))
+            return max(readings, key=lambda reading: (len(reading.replay.moves), reading.any_case)), ()
         if _differ(complete):
             # A file is seldom in two languages, but English games turn up among any.
             expected = [reading for reading in complete if reading.dialect in self._dialects or reading is english]
             if not expected or _differ(expected):
-                dialects = " or ".join(reading.dialect for reading in expected or complete)
-                raise BadGameError("unclear piece letters", f"they could be {dialects}", written.offsets[0])
+                names = " or ".join(reading.dialect for reading in expected or complete)
+                raise BadGameError("unclear piece letters", f"they could be {names}", written.offsets[0])
             complete = expected
         if not english.replay.complete:
             fitting = {reading.dialect for reading in complete}
             self._dialects = self._dialects & fitting or fitting
-        return complete[0]
+        # The file's language is the likelier in a variation, even where the main line could be English.
+        dialects = tuple(reading.dialect for reading in complete)
+        return complete[0], tuple(dialect for dialect in dialects if dialect in self._dialects) or dialects
 
 
 def _differ(readings: list[Reading]) -> bool:
@@ -110,11 +129,11 @@ def _seems_cut(written: GameText, had_markers: bool) -> bool:
         return False
     if not written.ends_file:
         return not written.ends_line and bool(written.words)
-    return had_markers or (not written.ends_line and _tagged_result(written) is not None)
+    return had_markers or (not written.ends_line and _stated_result(written.tags.get("Result")) is not None)
 
 
-def _check_numbering(start: chess.Board | None, written: GameText) -> None:
-    """One odd number is a slip of the pen. Numbers that stay ahead of the moves show that some were lost."""
+def _check_numbering(start: chess.Board | None, written: GameText, plies_read: int) -> None:
+    """An odd number is a slip of the pen if later ones are right. If they stay ahead, moves were lost."""
     if not written.numbers:
         return
     black_starts = start is not None and start.turn == chess.BLACK
@@ -123,25 +142,40 @@ def _check_numbering(start: chess.Board | None, written: GameText) -> None:
         return number - 1 - (plies + black_starts) // 2
 
     usual = lead(*written.numbers[0]) if start else 0
-    last = {lead(*number) for number in written.numbers[-2:] if number[1] < len(written.words)}
-    if len(last) == 1 and min(last) > usual:
-        number, plies = next(number for number in written.numbers if lead(*number) > usual)
-        raise BadGameError("moves missing", f"the numbering jumps to {number}", written.offsets[plies])
+    jump = None
+    for number, plies in reversed(written.numbers):
+        if plies < len(written.words):
+            if lead(number, plies) <= usual:
+                break
+            jump = number, plies
+    if jump and jump[1] <= plies_read:
+        number, plies = jump
+        due = number - lead(number, plies) + usual
+        move = f"Black's move {due}" if (plies + black_starts) % 2 else f"move {due}"
+        raise BadGameError(
+            "moves missing", f"the numbering jumps to {number} where {move} is due", written.offsets[plies]
+        )
 
 
-def _tagged_result(written: GameText) -> str | None:
-    tag = written.tags.get("Result", "")
-    return _RESULTS.get(tag) or _RESULTS.get(tidy(tag).replace(" ", "").replace(":", "-"))
+@lru_cache(maxsize=64)
+def _plain_result(text: str) -> str:
+    plain = _HALF.sub("1/2", tidy(text)).replace(" ", "").replace(":", "-")
+    return _RESULTS.get(plain, plain)
+
+
+def _stated_result(text: str | None) -> str | None:
+    result = _plain_result(text or "")
+    return result if result in _RESULTS or result in _AWARDS else None
 
 
 def _result(written: GameText, forced_result: str | None) -> str:
-    tagged, marked = _tagged_result(written), _RESULTS.get(written.marker or "")
+    tagged, marked = _stated_result(written.tags.get("Result")), _stated_result(written.marker)
     if not tagged and not marked and "*" in (written.marker, written.tags.get("Result")):
         return "*"
     if tagged and marked and tagged != marked and not forced_result:
         detail = f"the Result tag says {tagged}, but the moves end with {marked}"
         raise BadGameError("conflicting results", detail, len(written.text))
-    return forced_result or marked or tagged or "*"
+    return forced_result or _RESULTS.get(marked or tagged or "", "*")
 
 
 def _bad_move(start: chess.Board | None, written: GameText, reading: Reading) -> BadGameError:
@@ -159,7 +193,7 @@ def _bad_move(start: chess.Board | None, written: GameText, reading: Reading) ->
             board.push(played)
         case = ", as the piece letters are in lower case" if reading.any_case and word[0] == "b" else ""
         return BadGameError("ambiguous move", f"{move} could be {alternatives(board, candidates)}{case}", offset)
-    if word in _NULL_MOVES:
+    if word in NULL_MOVES:
         return BadGameError("null move", f"{move} passes, which no game allows", offset)
     if is_move(word) or (reading.any_case and (is_move(word.capitalize()) or is_move(word.lower()))):
         return BadGameError("illegal move", f"{move} cannot be played", offset)

@@ -2,7 +2,7 @@
 
 import re
 
-from marla.games.pgn.cursor cimport ELLIPSIS, END, HALF, Cursor, is_digit, is_letter, is_sign, peek
+from marla.games.pgn.cursor cimport ELLIPSIS, END, Cursor, is_digit, is_letter, is_sign, peek
 
 from marla.games.pgn.game import BadGameError
 
@@ -14,6 +14,7 @@ cdef enum:
 cdef object ESCAPE = re.compile(r'\\(["\\])')
 cdef object DAMAGED_TAG = re.compile(r"""\[\s*+([\w-]++)\s*+(?:"([^"]*+)"|'([^"]*)'\s*+\]|([^"\]]*+)\])\s*+""")
 cdef object DAMAGED_OPENING = re.compile(rb"(?=.*[A-Ha-h][1-8])1\. *\S+ +\S+ +2\.")
+cdef object BARE_COMMAND = re.compile(rb"\[[%#][^][(){};\n]*\]")
 cdef frozenset REMARKS = frozenset(
     "e.p ep ch check mate checkmate stalemate white black resigns resigned draw drawn agreed tn rr".split()
 )
@@ -30,7 +31,7 @@ cdef class GameText:
     cdef readonly list offsets  # of each word
     cdef readonly list numbers  # (move number, plies before it)
     cdef readonly list notes  # (plies before it, start, end)
-    cdef readonly str marker
+    cdef public str marker  # in outline characters
     cdef readonly bint ends_file
     cdef readonly bint ends_line
     cdef readonly object fault
@@ -296,13 +297,7 @@ cdef class Scanner(Cursor):
     cdef bint read_marker(self) except -1:
         """Returns whether the game really is over."""
         cdef Py_ssize_t end = self.result_end(self.at)
-        cdef char first = peek(self, self.at)
-        if first == c"*":
-            self.game.marker = "*"
-        elif first == HALF or peek(self, self.at + 1) in b"/.,":
-            self.game.marker = "1/2-1/2"
-        else:
-            self.game.marker = "1-0" if first == c"1" else "0-1"
+        self.game.marker = self.outline[self.at:end].replace(b"\3", b"").decode().replace("\1", "1/2")
         self.at = end
         cdef Py_ssize_t following = self.after_spaces(end)
         if peek(self, following) == c"{" and self.comment_end(following) > 0:
@@ -392,6 +387,25 @@ cdef class Scanner(Cursor):
             end += 1
         return self.note(end, self.at) if end < self.at and word != "--" else 0
 
+    cdef int read_variation_token(self) except -1:
+        cdef Py_ssize_t start = self.at
+        cdef char character = peek(self, start)
+        cdef Py_ssize_t words = len(self.game.words), notes = len(self.game.notes)
+        command = BARE_COMMAND.match(self.outline, start) if character == c"[" else None
+        if command or character in b"()" or self.result_end(start):
+            self.at = command.end() if command else self.result_end(start) or start + 1
+            return self.note(start, self.at)
+        if character == c"[":
+            self.at += 1
+            return self.read_word(start)
+        self.read_token()
+        if is_digit(character) and peek(self, self.at - 1) == c")" and len(self.game.words) == words:
+            self.at -= 1
+        elif is_letter(character) and len(self.game.words) == words and self.word(start, start + 2) not in ("e.", "ep"):
+            del self.game.notes[notes:]
+            self.note(start, self.at)
+        return 0
+
     cdef str without_remarks(self, str word):
         """Drops "e.p.", "resigns", a novelty's "N" and the like."""
         if word.lower() in REMARKS:
@@ -402,3 +416,15 @@ cdef class Scanner(Cursor):
         if word.endswith(("ep", "e.p", "ch", "N")):
             return re.sub(r"(?:(?<=[36])[+/]?e\.?p|(?<=[1-8])ch|(?<=[2-7O])[+!?]*N|[+!?]+N)$", "", word)
         return word
+
+
+def scan_variation(str text):
+    """Reads it as a main line, in which each parenthesis, result and word such as "resigns" is a note."""
+    cdef Scanner scanner = Scanner()
+    scanner.feed(text, True)
+    scanner.game = GameText()
+    scanner.game.text = text
+    while scanner.at < scanner.size:
+        scanner.read_variation_token()
+        scanner.skip_blanks()
+    return scanner.game
