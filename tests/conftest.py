@@ -20,5 +20,6 @@ def private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_DATA_HOME", str(home / "data"))
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+        patch.setenv("WIN_PD_OVERRIDE_LOCAL_APPDATA", str(home))
         patch.delenv("MARLA_RULEBOOK", raising=False)
         yield

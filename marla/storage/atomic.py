@@ -48,7 +48,7 @@ def replacing(path: Path | str) -> Iterator[BinaryIO]:
     """Gives a draft to write, which takes the place of `path` only if the block ends without an exception."""
     check_writable(path)
     try:
-        if path == STANDARD_OUTPUT:
+        if _is_standard_output(path):
             sys.stdout.flush()
             yield sys.stdout.buffer
         elif is_stream(path):
@@ -105,9 +105,14 @@ def _is_same_file(output: Path | str, source: Path | str) -> bool:
         return False
 
 
+def _is_standard_output(path: Path | str) -> bool:
+    """Windows has no /dev/stdout to open."""
+    return path == STANDARD_OUTPUT or (sys.platform == "win32" and Path(path).as_posix() == "/dev/stdout")
+
+
 def is_stream(path: Path | str) -> bool:
     """A pipe, a device or whatever standard output leads to is added to, and never replaced."""
-    if path == STANDARD_OUTPUT or _DESCRIPTOR.fullmatch(str(path)):
+    if _is_standard_output(path) or _DESCRIPTOR.fullmatch(str(path)):
         return True
     return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
 

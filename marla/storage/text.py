@@ -1,6 +1,7 @@
 """Text as Notepad, Word and web pages leave it."""
 
 import codecs
+import os
 import sys
 from pathlib import Path
 
@@ -112,7 +113,9 @@ def read_text(path: Path | str, limit: int = MAX_TEXT_BYTES) -> str:
             with open(path, "rb") as file:
                 data = file.read(limit + 1)
     except OSError as error:
-        raise InputError(f"Cannot read {name}: {error.strerror}.") from error
+        # Windows says of a folder that permission is denied.
+        cause = "Is a directory" if os.path.isdir(path) else error.strerror
+        raise InputError(f"Cannot read {name}: {cause}.") from error
     if len(data) > limit:
         raise InputError(f"{name} is too large: the limit is {limit / MEGABYTE:g} MB.")
     return decode(data, name)
