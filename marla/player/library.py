@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import chess
 
+from marla.games.tablebases import DOUBTFUL, Tablebases
 from marla.player.choice import Source
 from marla.player.settings import Settings
+from marla.player.timekeeper import Timekeeper
 
 if TYPE_CHECKING:
     from marla.games.book import OpeningBook
-    from marla.games.tablebases import Tablebases
 
 TABLEBASE_WIN = 25_000
 """In centipawns: more than any evaluation, and less than any mate."""
@@ -26,7 +27,8 @@ class Shortlist:
     moves: list[chess.Move]
     source: Source = "search"
     bonuses: dict[chess.Move, int] = field(default_factory=dict)
-    known_centipawns: int | None = None
+    ranks: dict[chess.Move, int] = field(default_factory=dict)
+    """What the tablebases say of each move."""
 
 
 @dataclass(frozen=True)
@@ -44,16 +46,23 @@ class Library:
             tablebases = _open_tablebases(settings)
         return Library(settings, book, tablebases)
 
-    def shortlist(self, board: chess.Board, moves: list[chess.Move], *, analyzing: bool) -> Shortlist:
-        verdict = self.tablebases.probe(board) if self.tablebases else None
-        if verdict and (best := [move for move in moves if move in verdict.moves]):
-            sign = {"win": 1, "draw": 0, "loss": -1}[verdict.outcome]
-            return Shortlist(best, "tablebase", known_centipawns=sign * (TABLEBASE_WIN - verdict.plies_to_zeroing))
-        if analyzing or not (self.book and self.settings.own_book):
+    def shortlist(self, board: chess.Board, moves: list[chess.Move], timekeeper: Timekeeper) -> Shortlist:
+        lines = self.settings.lines
+        if self.tablebases and (ranks := self.tablebases.ranks(board, moves, lines, timekeeper.allows_probing)):
+            timekeeper.begin_thinking()
+            return Shortlist(_contenders(ranks, lines), "tablebase", ranks=ranks)
+        is_analysis = timekeeper.is_infinite or timekeeper.limits.mate or lines > 1
+        if is_analysis or not (self.book and self.settings.own_book):
             return Shortlist(moves)
         if move := self.book.choose(board, random.Random(), among=moves):
             return Shortlist([move], "book")
         return Shortlist(moves, bonuses=self.book.bonuses(board))
+
+
+def _contenders(ranks: dict[chess.Move, int], lines: int) -> list[chess.Move]:
+    """The best moves with their ties, and any other that may be the quickest mate."""
+    least = min(sorted(ranks.values(), reverse=True)[:lines][-1], DOUBTFUL)
+    return [move for move, rank in ranks.items() if rank >= least]
 
 
 def _open_book(settings: Settings) -> OpeningBook | None:
@@ -65,8 +74,4 @@ def _open_book(settings: Settings) -> OpeningBook | None:
 
 
 def _open_tablebases(settings: Settings) -> Tablebases | None:
-    if not settings.syzygy_path:
-        return None
-    from marla.games.tablebases import Tablebases
-
-    return Tablebases(settings.syzygy_path)
+    return Tablebases(settings.syzygy_path) if settings.syzygy_path else None

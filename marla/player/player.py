@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import chess
 
+from marla.cores import usable_cores
 from marla.errors import InputError
 from marla.kernel.record import Record
 from marla.kernel.search.searcher import Searcher
@@ -58,6 +59,11 @@ class Player:
     @property
     def permille_of_hash_used(self) -> int:
         return self._table.permille_full()
+
+    @property
+    def tablebase_problems(self) -> list[str]:
+        """Why any folder or table of `syzygy_path` is left out."""
+        return self._library.tablebases.problems if self._library.tablebases else []
 
     def configure(self, rulebook: Rulebook | None = None, **changes: Any) -> None:
         """Changes the rulebook or some settings. If any is refused, all stay as they were."""
@@ -147,26 +153,29 @@ class Player:
     def _prepare(self, board: chess.Board, timekeeper: Timekeeper) -> Thought:
         settings, level, record = self._settings, LEVELS[self._settings.level], Record(board)
         timekeeper.begin(settings.overhead_milliseconds / 1000)
+        # Threads that share a core only keep each other waiting.
+        searchers = self._searchers[: usable_cores()]
         if nodes := _least(timekeeper.limits.nodes, level.nodes):
-            timekeeper.control.stop_after(math.ceil(nodes / settings.threads))
+            timekeeper.control.stop_after(math.ceil(nodes / len(searchers)))
         width = _least(settings.width, level.width) or 0
         trust = max(settings.trust, level.trust)
         hurried = timekeeper.is_short and not trust
-        for searcher in self._searchers:
+        for searcher in searchers:
             weights = searcher.set_position(record, timekeeper.control, width, settings.cutoff, hurried)
         if not weights:
             raise GameOverError(board.is_check())
         moves = _allowed(list(weights), timekeeper.limits.moves)
-        shortlist = self._library.shortlist(board, moves, analyzing=timekeeper.is_infinite)
+        shortlist = self._library.shortlist(board, moves, timekeeper)
         trusted = trust_bonuses(weights, trust)
         bonuses = {move: trusted[move] + shortlist.bonuses.get(move, 0) for move in shortlist.moves}
-        for searcher in self._searchers:
+        shortlist = dataclasses.replace(shortlist, bonuses=bonuses)
+        for searcher in searchers:
             searcher.set_root_moves(bonuses)
             searcher.set_horizon(level.horizon)
         self._table.grow_older()
         is_selective = width or settings.cutoff is not None
         prover = None if is_selective else Prover(self._searchers[0], shortlist.moves, timekeeper.limits)
-        return Thought(self._searchers, timekeeper, settings.lines, shortlist, prover)
+        return Thought(searchers, timekeeper, settings.lines, shortlist, prover)
 
 
 def _allowed(legal: list[chess.Move], asked: tuple[chess.Move, ...]) -> list[chess.Move]:

@@ -1,14 +1,15 @@
 """One search: iterative deepening on this thread, while any others fill the shared hash table (Lazy SMP)."""
 
+import contextlib
 import dataclasses
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 
 from marla.kernel.search.searcher import MAX_DEPTH, Searcher
-from marla.player.choice import Branch, Choice, Variation
+from marla.player.choice import Branch, Choice
 from marla.player.library import Shortlist
 from marla.player.prover import Prover
+from marla.player.ranked import RankedSearch
 from marla.player.scores import tree_of, variation
 from marla.player.timekeeper import Timekeeper, difficulty
 
@@ -31,7 +32,9 @@ class Thought:
     ) -> None:
         self._prover = prover
         self._searchers = searchers
-        self._leader = searchers[0]
+        self._leader: Searcher | RankedSearch = searchers[0]
+        if shortlist.ranks:
+            self._leader = RankedSearch(searchers[0], timekeeper.control, shortlist, lines)
         self._timekeeper = timekeeper
         self._lines = lines
         self._shortlist = shortlist
@@ -39,8 +42,10 @@ class Thought:
         self._tree: list[Branch] = []
 
     def run(self, depth: int | None, on_progress: Progress | None) -> None:
-        with self._helpers():
+        with self._helpers() as start_helpers:
             for iteration in range(1, min(depth or MAX_DEPTH, MAX_DEPTH) + 1):
+                if iteration == 2:  # on a crowded machine they could keep the leader from finishing any iteration
+                    start_helpers()
                 self._leader.deepen(iteration, self._lines)
                 if self._timekeeper.control.stopped:
                     break
@@ -54,7 +59,7 @@ class Thought:
                     break
 
     def choice(self) -> Choice:
-        variations = [self._corrected(variation(*found)) for found in self._leader.variations(self._lines)]
+        variations = [variation(*found) for found in self._leader.variations(self._lines)]
         if self._prover and (mate := self._prover.mate) and mate.centipawns > variations[0].centipawns:
             others = [other for other in variations if other.move != mate.move]
             variations = [dataclasses.replace(mate, depth=variations[0].depth), *others][: self._lines]
@@ -63,25 +68,25 @@ class Thought:
             variations=variations,
             nodes=sum(searcher.nodes for searcher in self._searchers),
             seconds=self._timekeeper.control.elapsed(),
-            deepest_ply=self._leader.deepest_ply,
+            deepest_ply=self._searchers[0].deepest_ply,
             source=self._shortlist.source,
             tree=self._tree,
         )
 
-    def _corrected(self, found: Variation) -> Variation:
-        """The tablebases know better than the search, unless it sees the mate."""
-        known = self._shortlist.known_centipawns
-        return found if known is None or (known and found.mate) else variation(found.line, known, found.depth)
-
-    @contextmanager
-    def _helpers(self) -> Iterator[None]:
+    @contextlib.contextmanager
+    def _helpers(self) -> Iterator[Callable[[], None]]:
         threads = []
+
+        def start() -> None:
+            with contextlib.suppress(RuntimeError):  # the system has no more threads to give, and these will do
+                for helper in self._searchers[1:]:
+                    if self._timekeeper.allows_more(1.0):
+                        thread = threading.Thread(target=helper.deepen_until_stopped, daemon=True)
+                        thread.start()
+                        threads.append(thread)
+
         try:
-            for helper in self._searchers[1:]:
-                thread = threading.Thread(target=helper.deepen_until_stopped, daemon=True)
-                thread.start()
-                threads.append(thread)
-            yield
+            yield start
         finally:
             self._timekeeper.control.stop()
             for thread in threads:

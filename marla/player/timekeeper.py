@@ -15,6 +15,8 @@ OVERRUN = 4.5
 MOST_OF_CLOCK = 0.5
 RESERVE = 25
 """So many moves' overhead is kept on the clock where the increment allows, against a busy machine's pauses."""
+PROBING_SHARE = 0.6
+"""Of the most that a move may take, what the tablebases may. The rest is for the search."""
 SHORT_SECONDS = 0.04
 """With less for a move, asking the whole rulebook at the root would take more than a fiftieth of it."""
 
@@ -59,7 +61,7 @@ class Timekeeper:
         self.control = Control(limits.cpu_time)
         self._pondering, self.is_infinite = pondering, infinite
         self._allowance: Allowance | None = None
-        self._clock_started = 0.0
+        self._clock_started = self._thinking_started = 0.0
         self._has_thought_enough = False
         self._lock = threading.Lock()
         self._may_answer = threading.Event()
@@ -93,11 +95,21 @@ class Timekeeper:
             self._allowance = Allowance(math.inf, math.inf) if self.is_infinite else allowance(self.limits, overhead)
             self._set_deadline()
 
+    def allows_probing(self) -> bool:
+        with self._lock:
+            most = self._allowance.most if self._allowance and not self._pondering else math.inf
+            return not self.control.stopped and self.control.elapsed() < self._clock_started + PROBING_SHARE * most
+
+    def begin_thinking(self) -> None:
+        """Time spent in the tablebases is not taken from the search's usual share. The deadline stands."""
+        self._thinking_started = self.control.elapsed()
+
     def allows_more(self, difficulty: float) -> bool:
         """Whether to start another iteration. Time spent pondering counts as thought, though not on the clock."""
         with self._lock:
             usual = self._allowance.usual if self._allowance else math.inf
-            self._has_thought_enough = usual < math.inf and self.control.elapsed() >= usual * difficulty
+            thought = self.control.elapsed() - self._thinking_started
+            self._has_thought_enough = usual < math.inf and thought >= usual * difficulty
             return not self.control.stopped and (self._pondering or not self._has_thought_enough)
 
     def wait_for_leave(self) -> None:

@@ -1,4 +1,5 @@
 import itertools
+import threading
 
 import chess
 import pytest
@@ -56,6 +57,23 @@ def test_a_search_that_is_stopped_before_it_starts_still_answers():
     timekeeper = Timekeeper(Limits(), infinite=True)
     timekeeper.stop()
     assert Player(rulebook(ADVISED)).think(chess.Board(), timekeeper).move in chess.Board().legal_moves
+
+
+@pytest.mark.parametrize(("cores", "helpers"), [(1, 0), (3, 2)])
+def test_helpers_are_no_more_than_the_cores_and_are_done_without_if_refused(monkeypatch, cores, helpers):
+    player, asked = Player(rulebook(ADVISED), threads=16), []
+    monkeypatch.setattr("marla.player.player.usable_cores", lambda: cores)
+    start = threading.Thread.start
+
+    def start_only_one(thread):
+        asked.append(thread)
+        if len(asked) > 1:
+            raise RuntimeError("can't start new thread")
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start_only_one)
+    assert player.choose(chess.Board(MIDDLEGAME), depth=4).depth == 4
+    assert len(asked) == helpers
 
 
 def test_an_only_move_is_played_at_once():

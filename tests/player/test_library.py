@@ -4,11 +4,14 @@ import struct
 
 import chess
 import chess.polyglot
+import chess.syzygy
 import pytest
 
 from marla import Player
 from marla.errors import InputError
 from marla.games.book.reading import BONUS_MARK
+from marla.player.limits import Limits
+from marla.player.timekeeper import Timekeeper
 from tests.player.rulebooks import MATERIAL, rulebook
 
 CASTLING = "r3k2r/pppppppp/8/8/8/8/PPPPPPPP/R3K2R w KQkq - 0 1"
@@ -43,6 +46,32 @@ def test_the_extended_book_tips_the_search_and_no_more(tmp_path):
     assert choice.move.uci() == "a2b3"
 
 
+@pytest.mark.parametrize(
+    ("shuffles", "move", "source"),
+    [
+        ("", "f3g5", "book"),
+        ("Ng5 Nf6 Nf3 Ng8", "f3g5", "book"),
+        ("Ng5 Nf6 Nf3 Ng8 Ng5 Nf6 Nf3 Ng8", "f3g5", "search"),
+        ("Nh4 Nf6 Nf3 Nh5 Nh4 Nf6", "h4f3", "book"),
+        ("Ng5 Nf6 Nf3 Ng8 Nh4 Nh6 Nf3 Ng8", "f3g5", "book"),
+        ("Ng5 Nf6 Nf3 Ng8 Nh4 Nh6", "h4f3", "search"),
+    ],
+)
+def test_the_book_is_left_only_where_it_allows_a_third_occurrence(tmp_path, shuffles, move, source):
+    board = chess.Board("rnb1kbnr/pppp1ppp/8/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 5")
+    for san in shuffles.split():
+        board.push_san(san)
+    choice = player_with_book(tmp_path / "book.bin", board, (move, 1, 0)).choose(board, depth=4)
+    assert (choice.source, choice.move.uci() == move) == (source, source == "book")
+
+
+def test_several_lines_or_a_mate_are_searched_for_whatever_the_book_says():
+    player = Player(rulebook(MATERIAL), own_book=True)
+    assert player.think(chess.Board(), Limits(mate=1)).source == "search"
+    player.configure(lines=3)
+    assert [variation.depth for variation in player.choose(chess.Board(), depth=4).variations] == [4, 4, 4]
+
+
 def test_the_shipped_book_is_used_only_when_asked():
     assert Player(rulebook(MATERIAL), own_book=True).choose(chess.Board(), depth=1).source == "book"
     assert Player(rulebook(MATERIAL)).choose(chess.Board(), depth=1).source == "search"
@@ -65,6 +94,58 @@ def test_tablebases_mate_where_the_rulebook_knows_nothing(shared):
         assert choice.source == "tablebase"
         board.push(choice.move)
     assert board.result() == "1-0"
+
+
+@pytest.mark.parametrize(
+    ("fen", "mate"),
+    [
+        ("k7/8/2K5/8/8/8/7P/7R w - - 0 1", 2),
+        ("k7/8/1K6/8/8/8/6P1/7R w - - 0 1", 1),
+    ],
+)
+def test_tablebases_pass_up_no_short_mate(shared, fen, mate):
+    player = Player(rulebook(MATERIAL), syzygy_path=str(shared / "data" / "syzygy"))
+    assert player.choose(chess.Board(fen), nodes=20_000).mate == mate
+
+
+@pytest.mark.parametrize("lines", [4, 99])
+@pytest.mark.parametrize(
+    "fen", ["8/8/8/8/1k6/8/6P1/6K1 w - - 0 1", "8/4k3/4P3/4K3/8/8/8/8 b - - 0 1", "8/8/8/4k3/8/8/8/R3K3 b - - 0 1"]
+)
+def test_tablebases_give_every_line_with_its_own_outcome(shared, fen, lines):
+    board, folder = chess.Board(fen), str(shared / "data" / "syzygy")
+    variations = Player(rulebook(MATERIAL), syzygy_path=folder, lines=lines).choose(board, depth=4).variations
+    assert len({variation.move for variation in variations}) == min(lines, board.legal_moves.count())
+    scores = [variation.centipawns for variation in variations]
+    assert scores == sorted(scores, reverse=True)
+    with chess.syzygy.open_tablebase(folder) as oracle:
+        for variation in variations:
+            board.push(variation.move)
+            assert 2 * round(variation.centipawns / 25_000) == -oracle.probe_wdl(board)
+            board.pop()
+
+
+def test_tablebases_score_a_move_that_is_not_their_best(shared):
+    player = Player(rulebook(MATERIAL), syzygy_path=str(shared / "data" / "syzygy"))
+    choice = player.choose(chess.Board("8/8/8/4k3/8/8/8/R3K3 w - - 0 1"), depth=1, moves=[chess.Move.from_uci("a1a2")])
+    assert choice.source == "tablebase"
+    assert choice.centipawns > 20_000
+
+
+def test_tablebases_keep_to_the_deadline_and_to_stop(shared):
+    player = Player(rulebook(MATERIAL), syzygy_path=str(shared / "data" / "syzygy"))
+    board, stopped = chess.Board("8/8/3k4/8/3r4/8/8/K6Q w - - 0 1"), Timekeeper(Limits(), infinite=True)
+    stopped.stop()
+    assert [player.think(board, limits).source for limits in (Limits(seconds=0), stopped)] == ["search", "search"]
+
+
+def test_outcomes_alone_keep_a_win(shared, tmp_path):
+    for table in (shared / "data" / "syzygy").glob("K?vK.rtbw"):
+        (tmp_path / table.name).symlink_to(table)
+    board = chess.Board("8/8/4k3/8/8/4K3/4P3/8 w - - 0 1")
+    choice = Player(rulebook(""), syzygy_path=str(tmp_path)).choose(board, depth=2)
+    assert choice.source == "tablebase"
+    assert board.san(choice.move) in ("Kd4", "Ke4", "Kf4")
 
 
 def test_tablebases_know_their_limits(shared):

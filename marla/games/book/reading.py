@@ -22,6 +22,7 @@ BONUS_MARK = int.from_bytes(b"ML\x01\x00", "big")
 """The last byte takes the bonus, and the one before it is the version of this use of the field."""
 
 _ENTRIES_CHECKED = 200
+_SHORTEST_THREEFOLD = 8
 
 
 class OpeningBook:
@@ -58,8 +59,15 @@ class OpeningBook:
     def choose(
         self, board: chess.Board, chance: random.Random | None = None, among: Container[chess.Move] | None = None
     ) -> chess.Move | None:
-        """Draws a move by weight; with no `chance`, takes the heaviest. None when out of book."""
-        weights = {move: weight for move, weight in self.moves(board).items() if among is None or move in among}
+        """Draws a move by weight; with no `chance`, takes the heaviest. None when out of book.
+
+        The book knows nothing of the game so far, so a move that would allow a draw is left for the search to judge.
+        """
+        weights = {
+            move: weight
+            for move, weight in self.moves(board).items()
+            if (among is None or move in among) and not _allows_a_draw(board, move)
+        }
         if not weights:
             return None
         if chance is None:
@@ -71,5 +79,14 @@ class OpeningBook:
         return {
             entry.move: min(entry.learn - BONUS_MARK, MAX_BONUS)
             for entry in self._entries.find_all(board, minimum_weight=0)
-            if entry.move and 0 < entry.learn - BONUS_MARK <= 0xFF
+            if entry.move and 0 < entry.learn - BONUS_MARK <= 0xFF and not _allows_a_draw(board, entry.move)
         }
+
+
+def _allows_a_draw(board: chess.Board, move: chess.Move) -> bool:
+    """By a third occurrence or the fifty-move rule, at once or with the reply."""
+    if board.halfmove_clock < _SHORTEST_THREEFOLD - 2:
+        return False
+    after = board.copy(stack=board.halfmove_clock)
+    after.push(move)
+    return after.can_claim_draw()
