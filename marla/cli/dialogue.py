@@ -27,7 +27,6 @@ from marla.rulebook import editing
 from marla.rulebook.book import Rulebook
 from marla.rulebook.checking import check
 from marla.rulebook.contents import Entry
-from marla.rulebook.examples import verdicts
 from marla.rulebook.names import one_line
 
 HELP = """\
@@ -114,7 +113,7 @@ class Dialogue:
         self._record(change)
         for entry in list(entries_of(change).values())[-1:]:
             self._demonstrate(self.book, entry)
-            if entry.note.kind == "maxim" and not (self._board_chosen and verdicts(self.book, entry, self.board)):
+            if entry.note.kind == "maxim" and not (self._board_chosen and self.book.verdicts(entry, self.board)):
                 illustration = show_in_a_master_game(self.book, entry)
                 if illustration and not self._board_chosen:
                     self.board = illustration.board
@@ -154,7 +153,7 @@ class Dialogue:
         if not self._board_chosen:
             return
         if entry.note.kind == "maxim":
-            show_verdicts(self.board, verdicts(book, entry, self.board), flipped=self._flipped)
+            show_verdicts(self.board, book.verdicts(entry, self.board), flipped=self._flipped)
         elif entry.note.kind == "term":
             self._answered(entry.title, self._light_phrase, self._judge_condition, self._light_strategy, book=book)
         else:

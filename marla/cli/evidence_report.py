@@ -18,6 +18,9 @@ def as_data(evidence: Evidence) -> dict[str, Any]:
     return {
         "sentence": evidence.maxim.sentence,
         **{name: getattr(evidence, name) for name in (*_FIGURES, "weight", "weight_error", "weights", "gain")},
+        "sampled": evidence.is_sampled,
+        "games_read": evidence.games_read,
+        "weighed": evidence.weighed,
         "set_aside": [entry.title for entry in evidence.set_aside],
         "when_followed": _group_data(evidence.kept),
         "when_not_followed": _group_data(evidence.broken),
@@ -33,6 +36,8 @@ def _group_data(group: Group) -> dict[str, Any]:
 def show(evidence: Evidence) -> None:
     say_wrapped(evidence.maxim.sentence)
     say()
+    if evidence.is_sampled:
+        say_wrapped(_sampling(evidence), "Sampled   ")
     everything = f"{counted(evidence.positions, 'position')} of {counted(evidence.games, 'game')}"
     if not evidence.applies:
         say_wrapped(f"It never applies in the {everything}, so they say nothing for it or against it.")
@@ -62,6 +67,15 @@ def show(evidence: Evidence) -> None:
             _show_example(heading, example, evidence)
 
 
+def _sampling(evidence: Evidence) -> str:
+    parts = []
+    if evidence.games < evidence.games_read:
+        parts.append(f"{evidence.games:,} of the {counted(evidence.games_read, 'game')}")
+    if evidence.weighed < evidence.applies:
+        parts.append(f"{evidence.weighed:,} of the positions where it applies")
+    return f"{', then '.join(parts)}, by lot. --sample 0 takes all"
+
+
 def _verdict(evidence: Evidence) -> str:
     excess, margin = evidence.followed - evidence.expected, 2 * evidence.excess_error
     if evidence.weight:
@@ -84,9 +98,10 @@ def _show_cases(weights: dict[str, float]) -> None:
 
 def _show_example(heading: str, example: Illustration, evidence: Evidence) -> None:
     board, named = example.board, {False: list[chess.Move](), True: list[chess.Move]()}
+    signs = evidence.book.verdicts(evidence.maxim, board)
     for advice in evidence.book.advise(board):
-        for warns in {reason.warns for reason in advice.reasons if reason.maxim == evidence.maxim}:
-            named[warns].append(advice.move)
+        for sign in signs.get(advice.move, ()):
+            named[sign < 0].append(advice.move)
     say()
     played = f"{board.fullmove_number}{'.' if board.turn else '...'} {board.san(example.played)}"
     say_wrapped(f"{heading}: {played} in {example.game}.")

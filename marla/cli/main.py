@@ -6,6 +6,7 @@ import io
 import os
 import pkgutil
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any
@@ -14,7 +15,7 @@ import click
 
 from marla.cli import commands
 from marla.cli.interruptions import ending_as_by_ctrl_c, is_reader_gone, outlasting_its_reader
-from marla.cli.output import plain
+from marla.cli.output import note, plain
 from marla.errors import InputError
 from marla.language.problems import LanguageError
 
@@ -151,6 +152,7 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout = outlasting_its_reader(sys.stdout)
     if sys.stderr is sys.__stderr__:
         sys.stderr = outlasting_its_reader(sys.stderr)
+    warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
     marla(arguments, prog_name="marla")
 
 

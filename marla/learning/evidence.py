@@ -13,9 +13,8 @@ from marla.errors import InputError
 from marla.language.problems import LanguageError
 from marla.language.sentences import split
 from marla.learning.decisions import Decisions, MoveModel, log_chances
-from marla.learning.gists import gists_of
 from marla.learning.model import Progress
-from marla.learning.packs import PLIES_IN_A_PACK, Array, Lesson, Pack, Shelf
+from marla.learning.packs import PLIES_IN_A_PACK, Array, Lesson, Pack, Shelf, drawn
 from marla.learning.priors import Prior
 from marla.learning.rounds import Sample
 from marla.learning.solver import Quadratic, minimize
@@ -26,6 +25,7 @@ from marla.rulebook.contents import Entry
 from marla.rulebook.editing import finished
 
 BYTES_IN_MEMORY = 400 << 20
+SEARCHED_PER_SAMPLED = 50  # to find where one maxim applies is far quicker than to ask them all
 NATS_BY_CHANCE = 3.0  # a maxim that says nothing gains less than this, 99 times in 100
 
 
@@ -49,9 +49,11 @@ class Evidence:
     book: Rulebook
     maxim: Entry
     set_aside: list[Entry]  # the rulebook's own ways of saying the same
-    games: int = 0
+    games_read: int = 0
+    games: int = 0  # those searched for positions where it applies
     positions: int = 0
     applies: int = 0
+    weighed: int = 0  # the positions where it applies that the figures below come from
     followed: float = 0.0
     expected: float = 0.0
     followed_error: float = 0.0  # standard errors, which allow for a game's positions being alike
@@ -62,6 +64,10 @@ class Evidence:
     gain: float = 0.0  # in nats a position
     kept: Group = field(default_factory=Group)
     broken: Group = field(default_factory=Group)
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.games < self.games_read or self.weighed < self.applies
 
 
 def on_trial(book: Rulebook, text: str) -> Evidence:
@@ -80,21 +86,32 @@ def on_trial(book: Rulebook, text: str) -> Evidence:
         valuations = " For valuations, use `marla train --valuations --gains`." * any(v.own for v in whole.valuations)
         raise InputError(f"Evidence is for one maxim at a time, and this is {found}.{valuations}")
     [maxim] = new
-    gists = gists_of(whole.contents.reading(maxim).meaning)
-    same = [e for e in whole.maxims if e != maxim and gists_of(whole.contents.reading(e).meaning) <= gists]
+    strategies = {claim.strategy for claim in maxim.note.claims}
+    same = [e for e in whole.maxims if e != maxim and all(claim.strategy in strategies for claim in e.note.claims)]
+    if all(map(whole.stands_alone, whole.maxims)):
+        # With no weight they count for nothing, and the tables that are compiled already still serve.
+        return Evidence(whole.with_weights(same, [0.0] * len(whole.weights.flat(same))), maxim, same)
     return Evidence(whole.without(same), maxim, same)
 
 
 def weigh_evidence(
-    evidence: Evidence, lessons: Iterable[Lesson], examples: int, workers: Workers, progress: Progress
+    evidence: Evidence, lessons: Iterable[Lesson], examples: int, workers: Workers, progress: Progress, sample: int = 0
 ) -> Evidence:
+    """`sample` is about the most positions in which the whole rulebook is asked, and 0 sets no limit."""
     shelf, model = Shelf.of(lessons, PLIES_IN_A_PACK // 4), MoveModel(evidence.book, [evidence.maxim])
+    evidence.games_read, stands_alone = shelf.games, evidence.book.stands_alone(evidence.maxim)
+    if sample:
+        shelf = shelf.some_games(sample * (SEARCHED_PER_SAMPLED if stands_alone else 1), np.random.default_rng(0))
+    evidence.games = shelf.games
+    if stands_alone:
+        shelf = _search(evidence, shelf, sample, workers, progress)
     shards: Spill[Decisions] = Spill(BYTES_IN_MEMORY)
     moments, random = np.zeros((3, 3)), np.random.default_rng(0)
     totals = np.zeros(3)
     for done, (pack, shard) in enumerate(zip(shelf, workers.map(model.collect, shelf), strict=True), 1):
         progress("Weighing the evidence", done / len(shelf))
-        evidence.positions += len(shard.places)
+        if not stands_alone:
+            evidence.positions += len(shard.places)
         if len(shard.columns):
             shard = _where_it_applies(shard)
             shards.append(shard)
@@ -106,11 +123,28 @@ def weigh_evidence(
                 _record(group, pack, shard.places[chosen], examples, random)
     if not evidence.positions:
         raise InputError("No position counts: each needs more than one legal move, from ply 11 on.")
-    evidence.games, evidence.applies = shelf.games, int(totals[0])
-    if evidence.applies:
+    evidence.weighed = int(totals[0])
+    evidence.applies = max(evidence.applies, evidence.weighed)
+    if evidence.weighed:
         _summarize(evidence, totals, moments)
-        _fit(evidence, model, Sample(model, workers, shards, evidence.applies))
+        _fit(evidence, model, Sample(model, workers, shards, evidence.weighed))
     return evidence
+
+
+def _search(evidence: Evidence, shelf: Shelf, sample: int, workers: Workers, progress: Progress) -> Shelf:
+    """Asks the maxim alone where it applies, and draws the sample from there. So a rare one loses no evidence."""
+    book, maxim = evidence.book, evidence.maxim
+    model, places = MoveModel(book.without(other for other in book.maxims if other != maxim), [maxim]), []
+    for done, shard in enumerate(workers.map(model.collect, shelf), 1):
+        progress("Finding where it applies", done / len(shelf))
+        evidence.positions += len(shard.places)
+        places.append(_where_it_applies(shard).places if len(shard.columns) else shard.places[:0])
+    sizes = list(map(len, places))
+    evidence.applies = sum(sizes)
+    if 0 < sample < evidence.applies:
+        chosen = np.split(drawn(sample, evidence.applies, np.random.default_rng(0)), np.cumsum(sizes)[:-1])
+        places = [some[kept] for some, kept in zip(places, chosen, strict=True)]
+    return shelf.only(places)
 
 
 def _where_it_applies(shard: Decisions) -> Decisions:
@@ -142,10 +176,10 @@ def _record(group: Group, pack: Pack, places: Array, examples: int, random: np.r
     lots = random.random(len(firsts))
     for number in lots.argsort()[:examples]:
         if len(group.examples) < examples or lots[number] < group.examples[-1].lot:
-            drawn = Illustration(
+            shown = Illustration(
                 lots[number], pack.labels[games[firsts[number]]], *pack.position(places[firsts[number]])
             )
-            group.examples = sorted([*group.examples, drawn], key=lambda example: example.lot)[:examples]
+            group.examples = sorted([*group.examples, shown], key=lambda example: example.lot)[:examples]
 
 
 def _summarize(evidence: Evidence, totals: Array, moments: Array) -> None:
@@ -171,6 +205,7 @@ def _fit(evidence: Evidence, model: MoveModel, sample: Sample) -> None:
     if len(weights) == 1:
         evidence.weight_error = float((information[0] + belief.matrix[0, 0]) ** -0.5)
     if nats > NATS_BY_CHANCE + max(freedom - 1, 0):
-        evidence.weight, evidence.gain = float(np.average(weights, weights=information)), nats / evidence.positions
+        evidence.weight = float(np.average(weights, weights=information))
+        evidence.gain = nats / evidence.weighed * evidence.applies / evidence.positions
         slots = evidence.book.weights.slots([evidence.maxim])
         evidence.weights = {s.part: float(w) for s, w, seen in zip(slots, weights, information, strict=True) if seen}

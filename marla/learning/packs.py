@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, NamedTuple, TypeAlias
 
 import chess
@@ -67,6 +68,17 @@ class Pack:
         wanted[places] = True
         return replace(self, wanted=wanted)
 
+    def games(self) -> Iterator[_Packed]:
+        for game, span in enumerate(map(slice, self.bounds[:-1], self.bounds[1:])):
+            yield (
+                self.moves[span],
+                self.wanted[span],
+                self.plies[span],
+                self.fens[game],
+                self.points[game],
+                self.labels[game],
+            )
+
     def position(self, place: int) -> tuple[chess.Board, chess.Move]:
         """The game so far, and the move that was played."""
         game = int(self.game_at(np.asarray(place)))
@@ -101,10 +113,34 @@ class Shelf(Spill[Pack]):
     def add(self, lesson: Lesson) -> None:
         game, moves = lesson.game, np.frombuffer(lesson.game.packed_moves, np.uint16)
         plies, points = plies_of(game).astype(np.uint32), POINTS.get(game.result, np.nan)
-        self._loose.append((moves, lesson.wanted, plies, game.start_fen, points, _label(game)))
+        self._add((moves, lesson.wanted, plies, game.start_fen, points, _label(game)))
+
+    def some_games(self, positions: int, random: np.random.Generator) -> Shelf:
+        """Games drawn by lot, as many as have about so many wanted positions."""
+        if self.wanted <= positions:
+            return self
+        chosen = iter(drawn(max(1, self.games * positions // self.wanted), self.games, random))
+        shelf = Shelf(self._plies_in_a_pack)
+        for pack in self:
+            for game in compress(pack.games(), chosen):
+                shelf._add(game)
+        return shelf.pack_up()
+
+    def only(self, places: Iterable[Array]) -> Shelf:
+        """The games that have these places, given for each pack, with no others wanted."""
+        shelf = Shelf(self._plies_in_a_pack)
+        for pack, some in zip(self, places, strict=True):
+            for game in pack.only(some).games():
+                if game[1].any():
+                    shelf._add(game)
+        return shelf.pack_up()
+
+    def _add(self, game: _Packed) -> None:
+        moves, wanted, *_ = game
+        self._loose.append(game)
         self._loose_plies += len(moves)
         self.games += 1
-        self.wanted += int(np.count_nonzero(lesson.wanted))
+        self.wanted += int(np.count_nonzero(wanted))
         if self._loose_plies >= self._plies_in_a_pack:
             self.pack_up()
 
@@ -113,6 +149,13 @@ class Shelf(Spill[Pack]):
             self.append(Pack.of(self._loose))
             self._loose, self._loose_plies = [], 0
         return self
+
+
+def drawn(count: int, total: int, random: np.random.Generator) -> Array:
+    """For each of `total` things, whether it is one of the `count` that are drawn by lot."""
+    chosen = np.zeros(total, bool)
+    chosen[random.choice(total, min(count, total), replace=False)] = True
+    return chosen
 
 
 def _label(game: Game) -> str:

@@ -7,7 +7,7 @@ import operator
 import os
 import threading
 from collections.abc import Iterable, Sequence
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from pathlib import Path
 from typing import Literal
 
@@ -20,12 +20,13 @@ from marla.kernel.program import Program
 from marla.kernel.questions import Question
 from marla.kernel.record import Record
 from marla.kernel.tables import Tables
+from marla.kernel.verdicts import amounts_by_move, moves_by_piece
 from marla.language.sentences import split
 from marla.rulebook import locations
 from marla.rulebook.contents import Contents, Entry
 from marla.rulebook.includes import SourceFile, rulebook_text
 from marla.rulebook.judgements import Advice, Evaluation, Reason, Term, ranked
-from marla.rulebook.programs import Purpose, question_program, tables_for
+from marla.rulebook.programs import Purpose, chunk_tables, question_program, small_chunks, tables_for
 from marla.rulebook.quick import abridged, rules_of
 from marla.rulebook.weights import Weights
 from marla.rulebook.weights_file import weights_path
@@ -48,6 +49,7 @@ class Rulebook:
         self.valuations = contents.of_kind("valuation", "drawishness")
         self.terms = contents.of_kind("term")
         self._questions: dict[tuple[Sort, str], Question] = {}
+        self._chunk_advisers: dict[Entry, Adviser] = {}  # by each chunk's first maxim
         contents.notebook.save()
 
     @classmethod
@@ -96,9 +98,19 @@ class Rulebook:
 
     def advise(self, board: chess.Board) -> list[Advice]:
         """Every legal move, best first, with the reasons for its weight."""
+        record = record_of(board)  # a copy, so the board may change before the reasons are read
+
+        @cache
+        def signatures() -> dict[chess.Move, list[tuple[int, int, list[tuple[int, ...]]]]]:
+            with _LOCK:
+                return self._adviser.signatures(record)
+
+        def explain(move: chess.Move) -> tuple[Reason, ...]:
+            reasons = [self._reason(*signature) for signature in signatures()[move]]
+            return tuple(sorted(reasons, key=lambda reason: -abs(reason.amount)))
+
         with _LOCK:
-            signatures = self._adviser.signatures(record_of(board))
-        return ranked((move, [self._reason(*signature) for signature in found]) for move, found in signatures.items())
+            return ranked(amounts_by_move(self._adviser, record, self._amounts), explain)
 
     def evaluate(self, board: chess.Board) -> Evaluation:
         """The sum of the valuations, for the mover."""
@@ -139,8 +151,26 @@ class Rulebook:
     def firing(self, record: Record) -> set[Entry]:
         """The maxims that sign some move."""
         with _LOCK:
-            pieces = {piece for found in self._adviser.signatures(record).values() for piece, _, _ in found}
+            pieces = moves_by_piece(self._adviser, record, 0, len(self._pieces_of_advice))
         return {self._pieces_of_advice[piece][0] for piece in pieces}
+
+    def verdicts(self, maxim: Entry, board: chess.Board) -> dict[chess.Move, set[int]]:
+        """The moves that the maxim signs, with 1 where it advises and -1 where it warns, whatever its weights."""
+        if maxim not in self._chunk_of:
+            return {}
+        with _LOCK:
+            maxims, adviser = self._least_adviser(maxim)
+            first = sum(len(other.note.claims) for other in maxims[: maxims.index(maxim)])
+            signed = moves_by_piece(adviser, record_of(board), first, first + len(maxim.note.claims))
+        signs: dict[chess.Move, set[int]] = {}
+        for piece, moves in signed.items():
+            for move in moves:
+                signs.setdefault(move, set()).add(maxim.note.claims[piece - first].sign)
+        return signs
+
+    def stands_alone(self, maxim: Entry) -> bool:
+        """Whether it says the same with the other maxims as without them."""
+        return not maxim.note.listens and not self._has_settling
 
     def tables(self, purpose: Purpose, *, whole: bool = True) -> list[Tables]:
         with _LOCK:
@@ -187,6 +217,34 @@ class Rulebook:
     @cached_property
     def _adviser(self) -> Adviser:
         return Adviser(Program(self.tables("traced advice", whole=False), self.weights.flat(self.maxims)))
+
+    def _least_adviser(self, maxim: Entry) -> tuple[Sequence[Entry], Adviser]:
+        """The quickest that gives this maxim's advice, and the maxims that it has."""
+        if not self.stands_alone(maxim):
+            return self.maxims, self._adviser
+        chunk = self._chunk_of[maxim]
+        if chunk[0] not in self._chunk_advisers:
+            self._chunk_advisers[chunk[0]] = Adviser(Program([chunk_tables(self.contents, chunk, "traced advice")]))
+        return chunk, self._chunk_advisers[chunk[0]]
+
+    @cached_property
+    def _has_settling(self) -> bool:
+        return any(maxim.note.settles for maxim in self.maxims)
+
+    @cached_property
+    def _chunk_of(self) -> dict[Entry, list[Entry]]:
+        return {maxim: chunk for chunk in small_chunks(self.maxims) for maxim in chunk}
+
+    @cached_property
+    def _amounts(self) -> list[float]:
+        """For each of the kernel's slots, its weight with its sign. The kernel's own are rounded."""
+        signs = (
+            claim.sign
+            for maxim in self.maxims
+            for claim in maxim.note.claims
+            for _ in range(math.prod(axis.cases for axis in claim.axes))
+        )
+        return [sign * weight for sign, weight in zip(signs, self.weights.flat(self.maxims), strict=True)]
 
     @cached_property
     def _evaluator(self) -> Evaluator:

@@ -1,5 +1,6 @@
 """What is wrong, or probably not meant, in a rulebook that reads."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ from marla.rulebook.contents import Contents, Entry
 from marla.rulebook.examples import failure_of, unreadable_examples
 from marla.rulebook.illustration import silent_maxims
 from marla.rulebook.includes import SourceFile, rulebook_text
+from marla.rulebook.weights import WeightsWarning
 from marla.rulebook.weights_file import read_weights, weights_path
 from marla.storage.text import excerpt
 
@@ -30,7 +32,8 @@ def check_file(path: Path) -> tuple[Rulebook | None, Findings]:
     """There is no rulebook if some sentence cannot be read."""
     root = SourceFile(path, split(rulebook_text(path), str(path)))
     try:
-        book = Rulebook(Contents(root))
+        with warnings.catch_warnings(action="ignore", category=WeightsWarning):  # they are among the findings
+            book = Rulebook(Contents(root))
         return book, check(book)
     except LanguageError as error:
         return None, Findings(mistakes=error.problems + unreadable_examples(root.sentences))
@@ -57,6 +60,9 @@ def check(book: Rulebook) -> Findings:
     findings.unused_terms = [
         entry for entry in theirs if (entry.own or not entry.file.shipped) and _is_unused(book, entry)
     ]
+    for file in book.contents.files:
+        if file.path and not file.shipped:
+            findings.warnings += book.weights.unused_parts(weights_path(file.path))
     if book.path:
         findings.unused_weights = book.weights.unused_subjects(read_weights(weights_path(book.path)))
     return findings

@@ -36,22 +36,13 @@ def failure_of(book: Rulebook, sentence: Sentence, maxim: Entry) -> Problem | No
         board, moves = _position_and_moves(sentence, example)
     except LanguageError as error:
         return error.problems[0]
-    signs = verdicts(book, maxim, board)
+    signs = book.verdicts(maxim, board)
     for written, move in zip(example.moves, moves, strict=True):
         said = signs.get(move, set())
         if bool(said) if example.verdict == "ignores" else _SIGNS[example.verdict] not in said:
             message = f"this example fails for {board.san(move)}: {excerpt(maxim.title)} {_summary(board, signs)}"
             return sentence.problem(message, sentence.text.rfind(written))
     return None
-
-
-def verdicts(book: Rulebook, maxim: Entry, board: chess.Board) -> dict[chess.Move, set[int]]:
-    """The moves that the maxim signs, with 1 where it advises and -1 where it warns, whatever its weights."""
-    return {
-        advice.move: signs
-        for advice in book.advise(board)
-        if (signs := {-1 if reason.warns else 1 for reason in advice.reasons if reason.maxim == maxim})
-    }
 
 
 def _position_and_moves(sentence: Sentence, example: Example) -> tuple[chess.Board, list[chess.Move]]:

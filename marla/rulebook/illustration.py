@@ -15,7 +15,6 @@ from marla.language.problems import LanguageError
 from marla.resources import shipped
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
-from marla.rulebook.examples import verdicts
 from marla.rulebook.listening import taken_for_granted
 from marla.rulebook.programs import question_program
 
@@ -106,7 +105,7 @@ class _Search:
                 board = game.start
                 for move in game.moves[:ply]:
                     board.push(move)
-                if signs := verdicts(self._book, self._maxim, board):
+                if signs := self._book.verdicts(self._maxim, board):
                     yield Illustration(game, board, signs)
 
 

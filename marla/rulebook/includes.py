@@ -1,6 +1,7 @@
 """A rulebook's files: the one that was named, and all that it includes."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -12,6 +13,14 @@ from marla.language.problems import LanguageError, Problem
 from marla.language.sentences import Include, Sentence, split
 from marla.rulebook import locations
 from marla.storage.text import excerpt, read_text
+
+_GAMES, _POSITIONS = "a file of games", "a file of positions"
+_KINDS_BY_SUFFIX = {".pgn": _GAMES, ".epd": _POSITIONS, ".fen": _POSITIONS, ".bin": "an opening book"}
+_OTHER_KINDS = {
+    _GAMES: re.compile(r'(?:\s*+[%;].*+)*+\s*+(?:\[\s*\w+\s+"|1\. ?N?[a-h][34]\s+(?:N?[a-h][56]\s+)?[2{])'),
+    _POSITIONS: re.compile(r"\s*(?:[1-8pnbrqkPNBRQK]{1,8}/){7}[1-8pnbrqkPNBRQK]{1,8} [wb]"),
+    "a file of weights": re.compile(r'\s*# MARLA weights, format \d+\s+"'),
+}
 
 
 @dataclass(eq=False)
@@ -31,10 +40,29 @@ class SourceFile:
 
 def rulebook_text(path: Path) -> str:
     if os.path.exists(path):
-        return read_text(path)
+        return _read(path)
     if path == locations.own_rulebook():
         return locations.OWN_RULEBOOK_TEXT
     raise locations.missing(path)
+
+
+def _read(path: Path) -> str:
+    """Another kind of file is refused in a line, and not with a mistake for each of its own."""
+    if kind := _kind_by_name(path):
+        raise InputError(f"{path} is {kind}, and not a rulebook.")
+    text = read_text(path)
+    for kind, opening in _OTHER_KINDS.items():
+        if opening.match(text):
+            raise InputError(f"{path} is {kind}, and not a rulebook.")
+    return text
+
+
+def _kind_by_name(path: Path) -> str | None:
+    """A database is too large to be read as a rulebook is, and a book or a packed file is not text."""
+    suffixes = [suffix.lower() for suffix in path.suffixes[-2:]]
+    if locations.SUFFIX in suffixes or not os.path.isfile(path):
+        return None
+    return next((_KINDS_BY_SUFFIX[suffix] for suffix in suffixes if suffix in _KINDS_BY_SUFFIX), None)
 
 
 def gather(root: SourceFile, beneath: Sequence[SourceFile] = ()) -> tuple[list[SourceFile], list[Problem]]:
@@ -83,7 +111,7 @@ class _Gatherer:
         if len(self._open) > MOST_NESTING:
             raise _Runaway(f"includes are nested too deep: the limit is {MOST_NESTING}")
         if identity not in self._finished:
-            self.visit(SourceFile(path, _sentences_of(read_text(path), str(path))))
+            self.visit(SourceFile(path, _sentences_of(_read(path), str(path))))
         return self._finished[identity]
 
     def _count(self, file: SourceFile) -> None:

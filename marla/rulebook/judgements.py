@@ -1,8 +1,9 @@
 """What a rulebook says of a position."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 
 import chess
 
@@ -26,12 +27,30 @@ class Reason:
         return self.maxim.note.claims[self.claim].sign < 0
 
 
+class _DeferredReasons:
+    """A field that may be given as a function, which is called when the field is first read."""
+
+    def __get__(self, advice: "Advice | None", owner: type) -> tuple[Reason, ...]:
+        if advice is None:
+            return ()  # the default
+        given = vars(advice)["reasons"]
+        reasons: tuple[Reason, ...] = given() if callable(given) else given
+        vars(advice)["reasons"] = reasons
+        return reasons
+
+    def __set__(self, advice: "Advice", reasons: tuple[Reason, ...] | Callable[[], tuple[Reason, ...]]) -> None:
+        vars(advice)["reasons"] = reasons
+
+
 @dataclass(frozen=True)
 class Advice:
     move: chess.Move
     weight: float
     probability: float
-    reasons: tuple[Reason, ...]
+    reasons: _DeferredReasons = _DeferredReasons()
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"reasons": self.reasons}
 
 
 @dataclass(frozen=True)
@@ -48,13 +67,15 @@ class Evaluation:
     terms: tuple[Term, ...]
 
 
-def ranked(reasons: Iterable[tuple[chess.Move, list[Reason]]]) -> list[Advice]:
-    """The moves, best first, each with its weightiest reason first."""
-    weighed = [(math.fsum(reason.amount for reason in found), move, found) for move, found in reasons]
+def ranked(
+    amounts: Iterable[tuple[chess.Move, list[float]]], explain: Callable[[chess.Move], tuple[Reason, ...]]
+) -> list[Advice]:
+    """The moves, best first. `explain` is asked only for those whose reasons are read."""
+    weighed = [(math.fsum(found), move) for move, found in amounts]
     weighed.sort(key=lambda row: (-row[0], row[1].uci()))
-    odds = [math.exp(weight - weighed[0][0]) for weight, _, _ in weighed]
+    odds = [math.exp(weight - weighed[0][0]) for weight, _ in weighed]
     total = math.fsum(odds)
     return [
-        Advice(move, weight, share / total, tuple(sorted(found, key=lambda reason: -abs(reason.amount))))
-        for (weight, move, found), share in zip(weighed, odds, strict=True)
+        Advice(move, weight, share / total, partial(explain, move))
+        for (weight, move), share in zip(weighed, odds, strict=True)
     ]

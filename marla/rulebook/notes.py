@@ -24,6 +24,7 @@ class Claim(NamedTuple):
     worth: float | None = None
     words: str = ""
     gist: str = ""  # shared by claims about the same thing, which so repeat or contradict each other
+    strategy: str = ""  # of advice: like the gist, but whatever its cases, and a warning's is not the advice's
 
 
 class Note(NamedTuple):
@@ -36,6 +37,7 @@ class Note(NamedTuple):
     claims: tuple[Claim, ...] = ()
     listens: bool = False  # to the advice of other maxims
     doubtful: bool = False  # its reading has warnings
+    settles: bool = False  # its crux, which maxims of a lower grade then leave alone
 
     @classmethod
     def from_json(cls, stored: list[Any]) -> Note:

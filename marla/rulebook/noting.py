@@ -28,15 +28,15 @@ def note_of(reading: Reading, fingerprints: Fingerprints) -> Note:
         case m.Drawishness():
             kind, claims = "drawishness", [Claim(0 if meaning.dead else 1, gist=fingerprint)]
     crux_words = tuple(reading.crux_words)
-    return Note(
-        kind, reading.paraphrase, terms, fingerprint, topic, crux_words, tuple(claims), listens(meaning), doubtful
-    )
+    flags = listens(meaning), doubtful, isinstance(meaning, m.Production) and meaning.settles
+    return Note(kind, reading.paraphrase, terms, fingerprint, topic, crux_words, tuple(claims), *flags)
 
 
 def _advice_claim(maxim: m.Production, advice: m.Advice, words: str, fingerprints: Fingerprints) -> Claim:
     bare = m.Production(maxim.crux, maxim.condition, (replace(advice, grade=m.Grade.HINT, warns=False),))
-    sign = -1 if advice.warns else 1
-    return Claim(sign, _axes(advice.cases), int(advice.grade), words=words, gist=fingerprints.of(bare))
+    caseless = m.Production(maxim.crux, maxim.condition, (replace(advice, grade=m.Grade.HINT, cases=()),))
+    sign, gist, strategy = -1 if advice.warns else 1, fingerprints.of(bare), fingerprints.of(caseless)
+    return Claim(sign, _axes(advice.cases), int(advice.grade), words=words, gist=gist, strategy=strategy)
 
 
 def _axes(cases: tuple[m.Cases, ...]) -> tuple[Axis, ...]:

@@ -28,7 +28,7 @@ def tables_for(contents: Contents, entries: Sequence[Entry], purpose: Purpose, *
     tables = []
     for large in list(_large_chunks(entries)) or [[]]:
         if whole or not large or _cached(contents, large, purpose):
-            tables.append(_tables_of(contents, large, purpose))
+            tables.append(chunk_tables(contents, large, purpose))
         else:
             tables += small_tables(contents, large, purpose)
     return tables
@@ -37,7 +37,7 @@ def tables_for(contents: Contents, entries: Sequence[Entry], purpose: Purpose, *
 def small_tables(contents: Contents, entries: Sequence[Entry], purpose: Purpose) -> list[Tables]:
     # Traced advice weighs moves as the plain does, so one set of chunks serves for both.
     purpose = "traced advice" if purpose == "advice" else purpose
-    return [_tables_of(contents, chunk, purpose) for chunk in small_chunks(entries)]
+    return [chunk_tables(contents, chunk, purpose) for chunk in small_chunks(entries)]
 
 
 def too_costly(contents: Contents, new: set[Entry]) -> dict[Entry, Problem]:
@@ -52,11 +52,11 @@ def too_costly(contents: Contents, new: set[Entry]) -> dict[Entry, Problem]:
             suspects = [entry for entry in chunk if entry in new]
             if suspects[1:]:
                 with suppress(LanguageError):
-                    _tables_of(contents, chunk, purpose)
+                    chunk_tables(contents, chunk, purpose)
                     continue
             for entry in suspects:
                 try:
-                    _tables_of(contents, [entry], purpose)
+                    chunk_tables(contents, [entry], purpose)
                 except LanguageError as error:
                     refused[entry] = error.problems[0]
     return refused
@@ -93,7 +93,7 @@ def _cut(entries: list[Entry], usual_size: int) -> list[list[Entry]]:
     return chunks
 
 
-def _tables_of(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables:
+def chunk_tables(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables:
     tables = _cached(contents, chunk, purpose)
     if tables is None:
         name = _name(chunk, purpose)

@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
+import re
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy as shallow_copy
+from pathlib import Path
 from typing import NamedTuple
 
+from marla.language.problems import Problem
 from marla.language.sentences import StartingWeight, split
 from marla.rulebook.contents import Contents, Entry
 from marla.rulebook.includes import SourceFile
 from marla.rulebook.names import words_key
 from marla.rulebook.slots import parts_of
-from marla.rulebook.weights_file import WeightTable, check_weight, read_weights, weights_path
+from marla.rulebook.weights_file import WeightTable, check_weight, line_numbers, read_weights, weights_path
+from marla.storage.text import excerpt
+
+_PART = re.compile(
+    r"(advice [1-9]\d*|middlegame|endgame|factor)(, (to|from|on|rank|file|takes|count|distance|\w+ moves)\b.*)?"
+)
+
+
+class WeightsWarning(UserWarning):
+    """A line of a weights file is ignored."""
 
 
 class Slot(NamedTuple):
@@ -90,6 +103,16 @@ class Weights:
     def unused_subjects(self, table: WeightTable) -> list[str]:
         return sorted(table.keys() - self._subjects(table, self._weighed).values())
 
+    def unused_parts(self, path: Path) -> list[Problem]:
+        """One for each sentence of the rulebook that a weights file gives a weight which it does not have."""
+        table = read_weights(path)
+        known: dict[str, list[str]] = {}
+        for entry, subject in self._subjects(table, self._weighed).items():
+            if subject is not None:
+                known.setdefault(subject, []).extend(self._part_names[entry])
+        unused = {subject: parts for subject in known if (parts := table[subject].keys() - known[subject])}
+        return _problems(path, unused, known)
+
     def _start(self, file: SourceFile) -> None:
         for remark, entry in self._contents.remarks:
             if remark.file is file and isinstance(remark.sentence.directive, StartingWeight):
@@ -100,7 +123,11 @@ class Weights:
         if not table:
             return
         governed = [entry for entry in self._weighed if file.governs(entry.file) and entry.note.claims[0].sign]
-        for entry, subject in self._subjects(table, governed).items():
+        subjects = self._subjects(table, governed)
+        if file.path and not file.shipped:
+            known = {subject: self._part_names[entry] for entry, subject in subjects.items() if subject is not None}
+            _warn_of_misspellings(weights_path(file.path), table, known)
+        for entry, subject in subjects.items():
             if subject is not None and not table[subject].keys().isdisjoint(self._part_names[entry]):
                 self._values[entry] = list(map(table[subject].get, self._part_names[entry], self._values[entry]))
                 self.trained_in[entry] = file
@@ -120,3 +147,27 @@ class Weights:
         if len(sentences) != 1 or sentences[0].directive:
             return None
         return self._contents.notebook.fingerprint(sentences[0])
+
+
+def _warn_of_misspellings(path: Path, table: WeightTable, known: Mapping[str, Sequence[str]]) -> None:
+    """A part that some earlier wording of the sentence could have had is left for `marla check` to mention."""
+    misspelled = {
+        subject: parts
+        for subject, names in known.items()
+        if (parts := {part for part in table[subject].keys() - names if not _PART.fullmatch(part)})
+    }
+    for problem in _problems(path, misspelled, known):
+        warnings.warn(str(problem), WeightsWarning, stacklevel=1)
+
+
+def _problems(path: Path, unused: Mapping[str, set[str]], known: Mapping[str, Sequence[str]]) -> list[Problem]:
+    import difflib
+
+    lines, problems = line_numbers(path) if unused else {}, []
+    for subject, parts in unused.items():
+        line, part = min((lines.get((subject, part), 1), part) for part in parts)
+        [nearest] = difflib.get_close_matches(part[:100], known[subject], 1, 0)
+        ignored = f"this line and {len(parts) - 1:,} more are" if len(parts) > 1 else "this line is"
+        message = f'{excerpt(subject)} has no weight {excerpt(part)}, so {ignored} ignored. The nearest is "{nearest}"'
+        problems.append(Problem(message, line, file=str(path)))
+    return problems

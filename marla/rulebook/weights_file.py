@@ -82,6 +82,12 @@ def parse_weights(text: str, name: str) -> WeightTable:
     return table
 
 
+def line_numbers(path: Path) -> dict[tuple[str, str], int]:
+    """Of each subject and part, in a file that can be read."""
+    lines = enumerate(map(str.strip, tidy(read_text(path, MAX_WEIGHTS_BYTES)).split("\n")), 1)
+    return {_parse_line(line)[:2]: number for number, line in lines if line.startswith('"')}
+
+
 def format_weights(table: Mapping[str, Mapping[str, float]]) -> str:
     lines = []
     for subject, parts in table.items():

@@ -75,3 +75,14 @@ def test_a_maxim_that_never_applies(run, pgn, rulebook):
 )
 def test_anything_but_one_maxim_is_refused(run, pgn, rulebook, text, message):
     assert message.lower() in run("evidence", text, pgn(5), "-r", rulebook(BOOK), status=1).lower()
+
+
+def test_a_sample_says_so_and_is_near_the_whole(run, pgn, rulebook):
+    arguments = "evidence", "Recapture.", pgn(100), "-r", rulebook(BOOK), "--sample"
+    whole, part, least = (run(*arguments, size, "--json") for size in (0, 400, 20))
+    assert (whole["sampled"], whole["weighed"]) == (False, whole["applies"])
+    assert (part["sampled"], part["weighed"], part["applies"]) == (True, 400, whole["applies"])
+    assert part["followed"] == pytest.approx(whole["followed"], abs=3 * part["followed_error"])
+    assert part["gain"] == pytest.approx(whole["gain"], rel=0.3)
+    assert least["games"] < least["games_read"] == whole["games"]
+    assert "Sampled   400 of the positions" in run(*arguments, 400)

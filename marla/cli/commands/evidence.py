@@ -16,6 +16,14 @@ from marla.cli.output import print_json
 @click.option(
     "--examples", type=click.IntRange(0, 100), default=2, show_default=True, help="Positions to show, for and against."
 )
+@click.option(
+    "--sample",
+    type=click.IntRange(0),
+    default=5_000,
+    show_default=True,
+    metavar="N",
+    help="Weigh at most N of the positions where it applies, drawn by lot. 0 weighs them all.",
+)
 @jobs_option
 @json_option
 def command(
@@ -26,6 +34,7 @@ def command(
     player: str | None,
     min_elo: int | None,
     examples: int,
+    sample: int,
     jobs: int | None,
     as_json: bool,
 ) -> None:
@@ -45,7 +54,7 @@ def command(
 
     evidence, reader = on_trial(Rulebook.load(rulebook_name), sentence), GameReader(pgn, strict)
     with hire(jobs) as workers, progress_bar() as progress:
-        weigh_evidence(evidence, Selection(player, min_elo).lessons(reader), examples, workers, progress)
+        weigh_evidence(evidence, Selection(player, min_elo).lessons(reader), examples, workers, progress, sample)
     if as_json:
         print_json(evidence_report.as_data(evidence) | {"skipped": reader.skipped})
     else:

@@ -102,7 +102,7 @@ class Discovery:
         self._findings: list[Finding] = []
         self._barred: set[Choice] = set()
         self._weights = np.zeros(0)  # of the refitted maxims, and then of the findings
-        self._gists = {gist for entry in book.maxims for gist in gists_of(book.contents.reading(entry).meaning)}
+        self._gists = {claim.strategy for entry in book.maxims for claim in entry.note.claims}
 
     def run(self, count: int, about: Sequence[Entry] = ()) -> Discoveries:
         """With `about`, each maxim uses one of those terms."""
