@@ -1,6 +1,7 @@
 """What `marla find` prints and writes. A database may match a million times, so nothing is held in memory."""
 
 import json
+import os
 import shutil
 import sys
 from collections import Counter
@@ -16,13 +17,14 @@ from marla.cli.games import GameReader
 from marla.cli.output import note, plain, say
 from marla.coach.finding import Finder, Finding
 from marla.coach.pgn_writing import Remark, first_ply, game_as_pgn
-from marla.coach.spelling import fen_at
+from marla.coach.spelling import fen_at, sans
 from marla.coach.words import counted, game_title, move_text, side_name
 from marla.games.pgn import Game
 from marla.storage.atomic import replacing_text
 from marla.storage.text import MEGABYTE
 
 GAMES_AT_A_TIME = 200
+LONGEST_TITLE = 255  # of a string in EPD
 RESULT_NAMES = {"1-0": "White won", "1/2-1/2": "drawn", "0-1": "Black won", "*": "unfinished"}
 NUMBER = "\0"
 """Stands for a game's number, which the process that searches the game does not know."""
@@ -72,30 +74,36 @@ class Search:
         """Games are numbered from 1 as they stand in the files, so a skipped one keeps its number."""
         reader = self._reader
         with ExitStack() as stack:
-            file = None if self._output is None else self._opened(stack, self._output)
+            file = None
             searched = reader.mapped(lambda game: self._searched(game, style), self._jobs)
-            for positions, matches, result, text, pgn in stack.enter_context(closing(searched)):
+            for positions, matches, result, text, written in stack.enter_context(closing(searched)):
                 self._positions += positions
                 if not matches:
                     continue
                 self._matches += matches
                 self._games += 1
                 self._results[result] += 1
-                if file:
-                    file.write(pgn)
+                number = str(reader.games + reader.skipped)
+                if self._output is not None:
+                    # Not before the first match, so that a search with none leaves an old file as it was.
+                    file = file or self._opened(stack, self._output)
+                    file.write(written.replace(NUMBER, number))
                 if text:
-                    yield text.replace(NUMBER, str(reader.games + reader.skipped))
+                    yield text.replace(NUMBER, number)
                 if self._games == self._limit:
                     return
 
     def _searched(self, game: Game, style: Style | None) -> tuple[int, int, str, str, str]:
         """The game's positions, matches and result, what to print, and what to write. It runs in any process."""
-        finding, text, pgn = self._finder.search(game), "", ""
+        finding, text, written = self._finder.search(game), "", ""
         if finding.plies and style:
             text = style(finding)
         if finding.plies and self._output is not None:
-            pgn = game_as_pgn(game, {first: self._remark for first, _ in finding.spells()})
-        return finding.record.plies + 1, len(finding.plies), game.result, text, pgn
+            written = _POSITION_FILES.get(kind_of(self._output), self._as_pgn)(finding)
+        return finding.record.plies + 1, len(finding.plies), game.result, text, written
+
+    def _as_pgn(self, finding: Finding) -> str:
+        return game_as_pgn(finding.game, {first: self._remark for first, _ in finding.spells()})
 
     @staticmethod
     def _opened(stack: ExitStack, output: str) -> TextIO:
@@ -111,8 +119,11 @@ class Search:
         ]
         if shares:
             yield f"Results: {', '.join(shares)}."
-        if self._output not in (None, "-"):
-            yield f"Wrote {counted(self._games, 'game')} to {self._output}."
+        if self._output is not None and self._output != "-":
+            written = (
+                counted(self._games, "game") if kind_of(self._output) == ".pgn" else counted(self._matches, "position")
+            )
+            yield f"Wrote {written} to {self._output}." if self._games else f"Nothing was written to {self._output}."
 
 
 def as_a_line(finding: Finding) -> str:
@@ -137,6 +148,32 @@ def as_boards(finding: Finding) -> str:
 def _as_json(finding: Finding) -> str:
     record = finding.record
     return ", ".join([f'{{"game": {NUMBER}, "ply": {ply}, "fen": "{fen_at(record, ply)}"}}' for ply in finding.plies])
+
+
+def _as_epd(finding: Finding) -> str:
+    """`sm` is the move that was played."""
+    lines, played = [], sans(finding.record)
+    # An operand has no way to escape these.
+    title = " ".join(plain(game_title(finding.game.tags)).replace('"', "'").replace(";", ",").split())[:LONGEST_TITLE]
+    for ply in finding.plies:
+        position, halfmoves, move = fen_at(finding.record, ply).rsplit(" ", 2)
+        operations = [f'c0 "{title}"', f"fmvn {move}", f"hmvc {halfmoves}", f'id "game {NUMBER}, ply {ply}"']
+        operations += [f"sm {san}" for san in played[ply : ply + 1]]
+        lines.append(f"{position} {'; '.join(operations)};\n")
+    return "".join(lines)
+
+
+def _as_fens(finding: Finding) -> str:
+    return "".join(f"{fen_at(finding.record, ply)}\n" for ply in finding.plies)
+
+
+_POSITION_FILES: dict[str, Style] = {".epd": _as_epd, ".fen": _as_fens}
+
+
+def kind_of(output: str) -> str:
+    """The usual suffix of what is written under this name."""
+    suffix = os.path.splitext(output)[1].lower()
+    return suffix if suffix in _POSITION_FILES else ".pgn"
 
 
 def _heading(game: Game) -> str:

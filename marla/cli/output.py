@@ -1,6 +1,7 @@
 """Printing: results to standard output, progress to standard error, and users' text as text."""
 
 import json
+import os
 import re
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,13 @@ if TYPE_CHECKING:
 
 # Beyond the control codes: what turns the direction of the text, and what separates lines and paragraphs.
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u206f]")
+_OTHER_KINDS = ".epd .fen .html .htm .json .csv .bin .maxims .weights .gz .zst .zip .bz2 .xz"
+
+
+def check_named_as_pgn(output: str, choices: str = ".pgn") -> None:
+    """Other programs go by a file's name, so PGN is not written under one that says it is something else."""
+    if (suffix := os.path.splitext(output)[1].lower()) in _OTHER_KINDS.split():
+        raise click.UsageError(f"This command cannot write a {suffix} file. End the name after -o in {choices}.")
 
 
 def plain(text: str) -> str:

@@ -26,7 +26,18 @@ UNFINISHED = "*"
 _CONTROL = re.compile(r"(\d{1,5}(?:\.\d{1,3})?)(?:\+(\d{1,4}(?:\.\d{1,3})?))?")
 _TIMES = re.compile(r"(-?\d{1,9}(?:\.\d+)?) (-?\d{1,9}(?:\.\d+)?)")
 _LESSON = re.compile(r"Lesson\d+")
-_OWN_TAGS = ("Level", "Rulebook", "Coach", "TimeControl", "TimeUsed", "Ending", "SetUp", "FEN", "PlyCount")
+_OWN_TAGS = (
+    "Level",
+    "Rulebook",
+    "RulebookKey",
+    "Coach",
+    "TimeControl",
+    "TimeUsed",
+    "Ending",
+    "SetUp",
+    "FEN",
+    "PlyCount",
+)
 
 
 @dataclass(frozen=True)
@@ -60,6 +71,8 @@ class Contest:
     control: TimeControl | None = None
     coached: bool = False
     rulebook: str | None = None
+    rulebook_key: str | None = None
+    """Under which the user's data folder notes where that file is. A game gets passed on, so it names no folder."""
     lessons: list[str] = field(default_factory=list)
     """Sentences taught on top of a rulebook that cannot be changed."""
     used: dict[chess.Color, float] = field(default_factory=lambda: dict.fromkeys(chess.COLORS, 0.0))
@@ -81,7 +94,7 @@ class Contest:
         contest.level = next((level for level in LEVELS if str(level) == tags.get("Level")), DEFAULT_LEVEL)
         contest.notes = {ply: standard_notes(notes) for ply, notes in game.notes.items()}
         contest.coached = tags.get("Coach") == "yes"
-        contest.rulebook = tags.get("Rulebook")
+        contest.rulebook, contest.rulebook_key = tags.get("Rulebook"), tags.get("RulebookKey")
         contest.lessons = [value for name, value in tags.items() if _LESSON.fullmatch(name)]
         if times := _TIMES.fullmatch(tags.get("TimeUsed", "")):
             contest.used = {chess.WHITE: float(times[1]), chess.BLACK: float(times[2])}
@@ -175,6 +188,7 @@ class Contest:
             "FEN": start.fen() * (start != chess.Board()),
             "Level": str(self.level),
             "Rulebook": self.rulebook,
+            "RulebookKey": self.rulebook_key,
             **{f"Lesson{number}": lesson for number, lesson in enumerate(self.lessons, 1)},
             "Coach": "yes" * self.coached,
             "TimeControl": self.control and str(self.control),

@@ -6,6 +6,7 @@ import click
 
 from marla.cli.games import GameReader, games_arguments
 from marla.cli.options import cores_option, json_option, rulebook_option
+from marla.cli.output import check_named_as_pgn
 
 
 @click.command("find")
@@ -17,7 +18,11 @@ from marla.cli.options import cores_option, json_option, rulebook_option
 @click.option("--first", "first_only", is_flag=True, help="Take only each game's first such position.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop after N games with a match.")
 @click.option(
-    "-o", "--output", type=click.Path(readable=False), metavar="PGN", help="Write the games, with the places marked."
+    "-o",
+    "--output",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Write the games as PGN with the places marked, or the positions to an .epd or .fen file.",
 )
 @cores_option
 @json_option
@@ -43,7 +48,7 @@ def command(
       marla find "you have a knight on an outpost" games.pgn
       marla find "it is a rook ending" games.pgn -o rooks.pgn
     """
-    from marla.cli.finding import Search, as_a_line, as_boards
+    from marla.cli.finding import Search, as_a_line, as_boards, kind_of
     from marla.coach.finding import Finder
     from marla.rulebook.locations import locate
     from marla.storage.atomic import check_output
@@ -53,7 +58,9 @@ def command(
     finder = Finder(locate(rulebook_name), condition, first_only=first_only)
     reader = GameReader(pgn, strict, "Searching games")
     if output is not None:
-        check_output(output, [*reader.files, *finder.files], ".pgn")
+        check_output(output, [*reader.files, *finder.files], kind_of(output))
+        if kind_of(output) == ".pgn":
+            check_named_as_pgn(output, ".pgn, .epd or .fen")
     search = Search(finder, reader, condition, limit=limit, output=output, jobs=jobs)
     gc.freeze()  # or each full collection would go through all that has been imported
     if as_json:

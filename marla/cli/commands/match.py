@@ -6,7 +6,7 @@ import sys
 import click
 
 from marla.cli.options import json_option
-from marla.cli.output import note, print_json, say
+from marla.cli.output import check_named_as_pgn, note, print_json, say
 from marla.cli.searching import FiniteRange, limit_options
 from marla.player.limits import Clock, Limits
 from marla.player.match.entrants import Entrant
@@ -83,6 +83,7 @@ def command(
         raise click.UsageError("-o - needs standard output for the games.")
     if output:
         check_output(output, filter(None, [openings, *entrants[0].files, *entrants[1].files]), ".pgn")
+        check_named_as_pgn(output)
     limits = Limits(
         depth, nodes, seconds, clock or (None if depth or nodes or seconds else DEFAULT_CLOCK), cpu_time=cpu_time
     )

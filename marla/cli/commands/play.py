@@ -73,9 +73,11 @@ def command(
 
     from marla.cli.play.keeping import Keeper
     from marla.cli.play.opponent import Opponent
+    from marla.cli.play.rulebooks import rulebook_of
     from marla.cli.play.sitting import Sitting
     from marla.coach.contest import Contest, TimeControl
     from marla.games.positions import read_position
+    from marla.rulebook.locations import locate
 
     if resume is not None and fen is not None:
         raise click.UsageError("--resume goes on from where the game stopped, so it cannot have --fen.")
@@ -90,5 +92,6 @@ def command(
         contest.control, contest.used = TimeControl.parse(clock), dict.fromkeys(contest.used, 0.0)
     contest.level = level or contest.level
     contest.coached = contest.coached if coach is None else coach
-    opponent = Opponent(contest, rulebook_name, seconds=seconds, trust=trust, opening_book=opening_book)
+    rulebook = locate(rulebook_name) if rulebook_name else rulebook_of(contest, resume)
+    opponent = Opponent(contest, rulebook, seconds=seconds, trust=trust, opening_book=opening_book)
     Sitting(contest, opponent, keeper).play()

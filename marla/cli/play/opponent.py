@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import reduce
+from pathlib import Path
 
 import chess
 
 from marla.cli.output import say
+from marla.cli.play.rulebooks import name_rulebook
 from marla.cli.teaching import report_change
 from marla.coach.coach import Coach
 from marla.coach.contest import Contest
@@ -39,15 +41,12 @@ class Decision:
 
 class Opponent:
     def __init__(
-        self, contest: Contest, rulebook_name: str | None, *, seconds: float, trust: int, opening_book: bool | None
+        self, contest: Contest, rulebook: Path, *, seconds: float, trust: int, opening_book: bool | None
     ) -> None:
         self._contest, self._seconds, self._opening_book = contest, seconds, opening_book
-        self._path = locations.locate(rulebook_name or contest.rulebook)
+        self._path = rulebook
         book = self._with_lessons(Rulebook.load(self._path))
-        if locations.is_shipped(self._path):
-            contest.rulebook = self._path.stem
-        else:
-            contest.rulebook = None if self._path == locations.own_rulebook() else str(self._path.resolve())
+        name_rulebook(contest, rulebook)
         self._player = Player(book, level=contest.level, trust=trust, own_book=self._uses_opening_book(book))
         self.coach = Coach(book)
         self.decisions: dict[int, Decision] = {}

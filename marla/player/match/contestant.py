@@ -20,6 +20,7 @@ class Reply:
     move: chess.Move
     centipawns: int | None
     seconds: float
+    mate: int | None = None
 
 
 class Contestant(Protocol):
@@ -39,7 +40,7 @@ class MarlaContestant:
 
     def play(self, board: chess.Board, limits: Limits, their_clock: Clock | None) -> Reply:
         choice = self._player.think(board, limits)
-        return Reply(choice.move, choice.centipawns if choice.depth else None, choice.seconds)
+        return Reply(choice.move, choice.centipawns if choice.depth else None, choice.seconds, choice.mate)
 
     def close(self) -> None:
         self._player.stop()

@@ -51,8 +51,9 @@ class EngineContestant:
             watchdog.cancel()
         if not result.move:
             raise Forfeit("the engine made no move")
-        score = result.info.get("score")
-        return Reply(result.move, score.relative.score(mate_score=MATE_CENTIPAWNS) if score else None, seconds)
+        if (score := result.info.get("score")) is None:
+            return Reply(result.move, None, seconds)
+        return Reply(result.move, score.relative.score(mate_score=MATE_CENTIPAWNS), seconds, score.relative.mate())
 
     def close(self) -> None:
         self._engine.close()

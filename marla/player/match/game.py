@@ -11,7 +11,7 @@ from marla.player.match.contestant import Contestant, Forfeit, Reply
 
 WON_CENTIPAWNS, WON_PLIES = 600, 6
 DRAWN_CENTIPAWNS, DRAWN_PLIES, DRAWN_FROM_MOVE = 10, 12, 40
-TIME_FORFEIT = "time forfeit"
+TIME_FORFEIT, ADJUDICATION, FORFEIT = "time forfeit", "adjudication", "forfeit"
 
 Ending = tuple[chess.Color | None, str]
 """The winner and the reason."""
@@ -33,6 +33,13 @@ class PlayedGame:
     def result(self) -> str:
         return "1/2-1/2" if self.winner is None else "1-0" if self.winner == chess.WHITE else "0-1"
 
+    @property
+    def termination(self) -> str:
+        """One of the PGN standard's values."""
+        if self.reason.startswith(FORFEIT):
+            return "rules infraction" if "illegal" in self.reason else "abandoned"
+        return self.reason if self.reason in (TIME_FORFEIT, ADJUDICATION) else "normal"
+
     def points(self, color: chess.Color) -> float:
         return 0.5 if self.winner is None else float(self.winner == color)
 
@@ -51,9 +58,11 @@ def play_game(
     for contestant in sides.values():
         contestant.new_game()
     while not (ending := _ending(game.board) or (_adjudication(game) if adjudicate else None)):
+        ending = _take_turn(game, sides[game.board.turn], limits, clocks)
+        # Calling a match off stops its contestants, so that their last move or forfeit is not their own.
         if called_off.is_set():
             raise Abandoned
-        if ending := _take_turn(game, sides[game.board.turn], limits, clocks):
+        if ending:
             break
     game.winner, game.reason = ending
     return game
@@ -67,7 +76,7 @@ def _take_turn(
     try:
         reply = mover.play(game.board, dataclasses.replace(limits, clock=clock), clocks[not color])
     except Forfeit as error:
-        return not color, f"forfeit: {error}"
+        return not color, f"{FORFEIT}: {error}"
     if clock:
         if reply.seconds > clock.remaining:
             return None if game.board.has_insufficient_material(not color) else not color, TIME_FORFEIT
@@ -89,10 +98,10 @@ def _adjudication(game: PlayedGame) -> Ending | None:
     """Ends a game when both sides have agreed for some moves that it is won, or that it is level."""
     scores = _latest_scores(game, WON_PLIES)
     if scores and (min(scores) >= WON_CENTIPAWNS or max(scores) <= -WON_CENTIPAWNS):
-        return game.board.turn == (scores[0] > 0), "adjudication"
+        return game.board.turn == (scores[0] > 0), ADJUDICATION
     scores = _latest_scores(game, DRAWN_PLIES)
     if scores and game.board.fullmove_number >= DRAWN_FROM_MOVE and max(map(abs, scores)) <= DRAWN_CENTIPAWNS:
-        return None, "adjudication"
+        return None, ADJUDICATION
     return None
 
 

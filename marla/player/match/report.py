@@ -2,6 +2,8 @@
 
 import datetime
 import math
+import re
+import textwrap
 from collections import Counter
 from typing import Any
 
@@ -9,9 +11,14 @@ import chess
 import chess.pgn
 
 from marla.player.limits import Limits
+from marla.player.match.contestant import Reply
 from marla.player.match.game import TIME_FORFEIT, PlayedGame
 from marla.player.match.match import FIRST_ENTRANTS_COLORS
 from marla.player.match.statistics import SPRT_BOUND, Tally
+
+COLUMNS = 79
+LONGEST_REASON = 70
+_INSEPARABLE = re.compile(r" (?=[\[%}])|(?<=%eval) |(?<=%emt) |(?<=\.) ")
 
 
 class Report:
@@ -95,13 +102,29 @@ class Report:
             "Black": black,
             "Result": played.result,
             "TimeControl": f"{clock.remaining:g}+{clock.increment:g}" if clock else "-",
-            "Termination": played.reason,
+            "Termination": played.termination,
         }
         game.headers.update({name: _tag_text(value) for name, value in tags.items()})
+        mover = not played.board.turn
         for node, reply in zip(reversed(list(game.mainline())), reversed(played.replies), strict=False):
-            score = "" if reply.centipawns is None else f"{reply.centipawns / 100:+.2f} "
-            node.comments = [f"{score}{reply.seconds:.3f}s"]
-        return game.accept(chess.pgn.StringExporter()) + "\n\n"
+            node.comments, mover = [_commands(reply, mover)], not mover
+        game.end().comments.append(_tag_text(textwrap.shorten(played.reason, LONGEST_REASON, placeholder="...")))
+        head, _, moves = game.accept(chess.pgn.StringExporter(columns=None)).partition("\n\n")
+        # A line that began with a comment's command would be taken for a tag.
+        lines = textwrap.wrap(_INSEPARABLE.sub("\0", moves), COLUMNS, break_long_words=False, break_on_hyphens=False)
+        return "\n".join([head, "", *lines, "", ""]).replace("\0", " ")
+
+
+def _commands(reply: Reply, mover: chess.Color) -> str:
+    """The score after the move, for White, and the time that it took, as other programs read them."""
+    minutes, milliseconds = divmod(round(1000 * reply.seconds), 60_000)
+    elapsed = f"[%emt {minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}]"
+    sign = 1 if mover == chess.WHITE else -1
+    if reply.centipawns is None or reply.mate in (0, 1):
+        return elapsed
+    if reply.mate is None:
+        return f"[%eval {sign * reply.centipawns / 100:.2f}] {elapsed}"
+    return f"[%eval #{sign * (reply.mate - (reply.mate > 0))}] {elapsed}"
 
 
 def _tag_text(value: str) -> str:
