@@ -1,5 +1,9 @@
 """What `marla bench` searches: positions from every stage of the sample games."""
 
+import chess
+
+from marla.player.player import Player
+
 BENCH_DEPTH = 13
 BENCH_POSITIONS = (
     "rnbq1rk1/ppp1ppbp/3p1np1/8/2PP4/5NP1/PP2PPBP/RNBQK2R w KQ - 0 6",
@@ -23,3 +27,9 @@ BENCH_POSITIONS = (
     "8/p3k3/1p6/1P2P1N1/2r4p/4KB1P/6P1/8 w - - 2 66",
     "7k/1R3p1P/3K4/4P2P/8/8/8/5r2 w - - 11 71",
 )
+
+
+def run_bench(player: Player, depth: int) -> tuple[int, float]:
+    """The nodes and the seconds that it takes."""
+    choices = [player.choose(chess.Board(fen), depth=depth) for fen in BENCH_POSITIONS]
+    return sum(choice.nodes for choice in choices), sum(choice.seconds for choice in choices)

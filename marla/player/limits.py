@@ -7,6 +7,8 @@ import chess
 
 from marla.errors import InputError
 
+MAX_PERFT_DEPTH = 20
+
 
 @dataclass(frozen=True)
 class Clock:

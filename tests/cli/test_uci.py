@@ -1,6 +1,8 @@
 """The engine as a GUI meets it: a real process, over pipes."""
 
+import os
 import queue
+import re
 import subprocess
 import sys
 import threading
@@ -147,9 +149,9 @@ def test_the_maxims_behind_the_move_are_named(gui):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("position startpos moves e2e5", "e2e5"),
-        ("position fen 8/8/8/8/8/8/8/K7 w - - 0 1", "no king"),
-        ("position", "startpos"),
+        ("go perft", "depth from 1 to 20"),
+        ("go perft 99", "depth from 1 to 20"),
+        ("bench x", "depth"),
         ("frobnicate \udcff", "frobnicate"),
         ("setoption name Hash value 99999999", "Hash stays"),
         ("setoption name Threads value many", "whole number"),
@@ -165,6 +167,71 @@ def test_a_bad_command_is_explained_and_survived(gui, line, cause):
     assert answer.startswith("info string ")
     assert cause in answer
     assert gui.move("go depth 2") in chess.Board().legal_moves
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("position startpos moves e2e5", "e2e5"),
+        ("position fen 8/8/8/8/8/8/8/K7 w - - 0 1", "no king"),
+        ("position", "startpos"),
+    ],
+)
+def test_a_refused_position_gets_no_move_until_another_is_set(gui, line, cause):
+    assert cause in gui.tell(line)
+    assert gui.ask("go depth 2")[-1] == gui.ask("go infinite searchmoves e2e4", "stop")[-1] == "bestmove 0000"
+    assert "no position" in gui.tell("go perft 1")
+    assert gui.move("position startpos moves e2e4", "go depth 2").from_square > chess.H6
+
+
+def test_the_moves_end_at_a_null_move_as_in_stockfish(gui):
+    assert "0000" in gui.tell("position startpos moves e2e4 0000 d2d4")
+    assert gui.move("go depth 2").from_square > chess.H6
+
+
+@pytest.mark.parametrize(
+    ("fen", "chances"),
+    [
+        ("8/8/4k3/8/8/2B5/8/4K3 w - - 0 1", "0 1000 0"),
+        (MATE_IN_TWO, "1000 0 0"),
+        ("k7/8/1K6/8/8/8/8/7R b - - 0 1", "0 0 1000"),
+    ],
+)
+def test_chances_are_exact_where_the_result_is_known(gui, fen, chances):
+    lines = gui.ask("setoption name UCI_ShowWDL value true", f"position fen {fen}", "go depth 5")
+    gui.tell("setoption name UCI_ShowWDL value false")
+    assert f" wdl {chances} " in lines[-3]
+
+
+def test_perft(gui):
+    *moves, blank, total = gui.ask("go perft 6", until="Nodes")
+    assert (len(moves), blank, total) == (20, "", "Nodes searched: 119060324")
+    assert gui.tell() == ""
+    assert "e2e4: 1\n" in gui.tell("go perft 1")
+    assert "was stopped" in gui.tell("go perft 20", "stop")
+
+
+def test_bench_is_read_as_openbench_reads_it(gui, command):
+    run = subprocess.run([*command, "bench", "2"], stdin=subprocess.PIPE, capture_output=True, text=True, check=True)
+    nodes = re.fullmatch(r"(\d+) nodes \d+ nps\n", run.stdout)[1]
+    assert gui.tell("bench 2").startswith(f"{nodes} nodes ")
+
+
+def test_a_missing_tablebase_folder_is_named_and_the_others_are_used(fresh, shared):
+    assert "nowhere" in fresh.tell(f"setoption name SyzygyPath value nowhere{os.pathsep}{shared / 'data' / 'syzygy'}")
+    assert "from the tablebase" in fresh.ask("position fen 8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "go depth 2")[-2]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps another process's memory")
+def test_threads_that_do_not_fit_in_memory(fresh):
+    import resource
+
+    fresh.tell()
+    with open(f"/proc/{fresh.process.pid}/statm") as statistics:
+        cap = int(statistics.read().split()[0]) * resource.getpagesize() + (40 << 20)
+    resource.prlimit(fresh.process.pid, resource.RLIMIT_AS, (cap, cap))
+    assert fresh.tell("setoption name Threads value 256").endswith("stays as it was: there is not enough memory")
+    assert fresh.move("go depth 2") in chess.Board().legal_moves
 
 
 def test_blank_lines_and_carriage_returns(gui):

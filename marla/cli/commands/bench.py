@@ -1,13 +1,12 @@
 import time
 from typing import Any
 
-import chess
 import click
 
 from marla.cli.options import json_option, rulebook_option
 from marla.cli.output import print_json, say
 from marla.cli.searching import advice_option, hash_option, threads_option
-from marla.player.bench import BENCH_DEPTH, BENCH_POSITIONS
+from marla.player.bench import BENCH_DEPTH, BENCH_POSITIONS, run_bench
 from marla.player.player import Player
 from marla.rulebook.book import Rulebook
 
@@ -31,11 +30,11 @@ def command(rulebook_name: str | None, depth: int, as_json: bool, **settings: An
     """
     player = Player(Rulebook.load(rulebook_name), **settings)
     started = time.process_time()
-    choices = [player.choose(chess.Board(fen), depth=depth) for fen in BENCH_POSITIONS]
+    nodes, seconds = run_bench(player, depth)
     cpu_seconds = time.process_time() - started
-    nodes, seconds = sum(choice.nodes for choice in choices), sum(choice.seconds for choice in choices)
     speed = round(nodes / seconds)
     if as_json:
         print_json({"nodes": nodes, "seconds": seconds, "cpu_seconds": cpu_seconds, "nps": speed, "depth": depth})
     else:
-        say(f"{len(choices)} positions to depth {depth}: {nodes:,} nodes in {seconds:.2f} s, {speed:,} nodes a second")
+        effort = f"{nodes:,} nodes in {seconds:.2f} s, {speed:,} nodes a second"
+        say(f"{len(BENCH_POSITIONS)} positions to depth {depth}: {effort}")

@@ -6,12 +6,11 @@ from marla.cli.options import json_option
 from marla.cli.output import note, print_json, say
 from marla.games.positions import read_position
 from marla.kernel.record import Record
-
-MAX_DEPTH = 20
+from marla.player.limits import MAX_PERFT_DEPTH
 
 
 @click.command("perft")
-@click.argument("depth", type=click.IntRange(0, MAX_DEPTH))
+@click.argument("depth", type=click.IntRange(0, MAX_PERFT_DEPTH))
 @click.argument("position", required=False)
 @click.option("--divide", is_flag=True, help="Also give the count after each first move.")
 @json_option

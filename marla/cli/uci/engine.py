@@ -8,12 +8,13 @@ from functools import cached_property
 import chess
 
 from marla.cli.output import say
+from marla.cli.uci.measures import bench_line
 from marla.errors import InputError
 from marla.language.problems import LanguageError
-from marla.player.choice import Choice, GameOverError, Variation
+from marla.player.choice import Choice, GameOverError, Source, Variation
 from marla.player.options import PLAYER_OPTIONS, Option, find_option
 from marla.player.player import Player
-from marla.player.scores import chances
+from marla.player.scores import chances_in
 from marla.player.timekeeper import Timekeeper
 from marla.rulebook.book import Rulebook
 
@@ -39,6 +40,10 @@ def send(line: str) -> None:
 def inform(message: str) -> None:
     for line in filter(str.strip, message.splitlines()):
         send(f"info string {line}")
+
+
+def cause_of(error: Exception) -> str:
+    return "there is not enough memory" if isinstance(error, MemoryError) else str(error) or type(error).__name__
 
 
 class Engine:
@@ -70,15 +75,20 @@ class Engine:
                 self._shows_chances = value
             elif option is not PONDER:
                 self._player.configure(**{option.setting: value})
+            if option.setting == "syzygy_path":
+                inform("\n".join(self._player.tablebase_problems))
         except (InputError, LanguageError, OSError, MemoryError) as error:
-            inform(f"{option.name} stays as it was: {error or 'there is not enough memory'}")
+            inform(f"{option.name} stays as it was: {cause_of(error)}")
+
+    def bench(self, depth: int) -> None:
+        send(bench_line(self._player, depth))
 
     def go(self, board: chess.Board, timekeeper: Timekeeper) -> list[chess.Move]:
         """Searches and reports; returns the best line, which is empty if the game is over."""
 
         def report_progress(choice: Choice) -> None:
             if choice.seconds >= QUIET_SECONDS or not timekeeper.limits.clock:
-                self._report(choice)
+                self._report(board, choice)
 
         try:
             choice = self._player.think(board, timekeeper, on_progress=report_progress)
@@ -86,25 +96,28 @@ class Engine:
             inform(str(ending))
             send(f"info depth 0 score {'mate' if ending.checkmate else 'cp'} 0")
             return []
-        self._report(choice)
+        self._report(board, choice)
         self._explain(choice)
         return choice.line
 
-    def _report(self, choice: Choice) -> None:
+    def _report(self, board: chess.Board, choice: Choice) -> None:
         effort = (
             f"nodes {choice.nodes} nps {round(choice.nodes / max(choice.seconds, 1e-3))} "
             f"hashfull {self._player.permille_of_hash_used} tbhits {int(choice.source == 'tablebase')} "
             f"time {int(choice.seconds * 1000)}"
         )
         for number, variation in enumerate(choice.variations, start=1):
+            score = self._score(board, variation, choice.source)
             send(
-                f"info depth {variation.depth} seldepth {choice.deepest_ply} multipv {number} {self._score(variation)} "
+                f"info depth {variation.depth} seldepth {choice.deepest_ply} multipv {number} {score} "
                 f"{effort} pv {' '.join(move.uci() for move in variation.line)}"
             )
 
-    def _score(self, variation: Variation) -> str:
+    def _score(self, board: chess.Board, variation: Variation, source: Source) -> str:
         score = f"score cp {variation.centipawns}" if variation.mate is None else f"score mate {variation.mate}"
-        return "{} wdl {} {} {}".format(score, *chances(variation.centipawns)) if self._shows_chances else score
+        if not self._shows_chances:
+            return score
+        return "{} wdl {} {} {}".format(score, *chances_in(board, variation, source))
 
     def _explain(self, choice: Choice) -> None:
         if choice.source != "search":

@@ -13,6 +13,7 @@ from marla.storage.text import excerpt
 
 _NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")
 _GO_WORDS = (*_NUMBERS, "searchmoves", "ponder", "infinite")
+_NULL_MOVE = "0000"
 _LARGEST_NUMBER = 10**15
 _SET_OPTION = re.compile(r"\s*name\s+(.+?)(?:\s+value(?:\s+(.*?))?)?\s*", re.IGNORECASE)
 
@@ -31,16 +32,20 @@ class Game:
     """The latest position. A GUI sends the whole game before each move, so only what is new is played."""
 
     def __init__(self) -> None:
-        self.board = chess.Board()
+        self.board: chess.Board | None = chess.Board()
         self._start = ["startpos"]
         self._moves: list[str] = []
 
-    def set(self, words: list[str]) -> None:
-        """`board` becomes a new object, so that a search can keep the old one. After an error it stays."""
+    def set(self, words: list[str], complain: Callable[[str], object]) -> None:
+        """`board` becomes a new object, so that a search can keep the old one. After an error it is None."""
+        before, self.board = self.board, None
         split = words.index("moves") if "moves" in words else len(words)
         start, moves = words[:split], words[split + 1 :]
-        if start == self._start and moves[: len(self._moves)] == self._moves:
-            board, unplayed = self.board.copy(), moves[len(self._moves) :]
+        if _NULL_MOVE in moves:
+            complain(f"position: {_NULL_MOVE} is no move, so the moves end before it")
+            moves = moves[: moves.index(_NULL_MOVE)]
+        if before and start == self._start and moves[: len(self._moves)] == self._moves:
+            board, unplayed = before.copy(), moves[len(self._moves) :]
         else:
             board, unplayed = _starting_board(start), moves
         for word in unplayed:
@@ -61,6 +66,13 @@ def read_option(text: str) -> tuple[str, str]:
     if not (match := _SET_OPTION.fullmatch(text)):
         raise InputError("expected setoption name NAME value VALUE")
     return match[1], match[2] or ""
+
+
+def read_depth(words: list[str], most: int) -> int:
+    text = " ".join(words)
+    if text not in map(str, range(1, most + 1)):
+        raise InputError(f"expected a depth from 1 to {most}, not {excerpt(text)}")
+    return int(text)
 
 
 def read_go(words: list[str], board: chess.Board, complain: Callable[[str], object]) -> Timekeeper:

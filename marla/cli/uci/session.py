@@ -9,14 +9,22 @@ from functools import partial
 
 import chess
 
-from marla.cli.uci.engine import OPTIONS, Engine, inform, send
-from marla.cli.uci.requests import Game, read_go, read_option
+from marla.cli.uci.engine import OPTIONS, Engine, cause_of, inform, send
+from marla.cli.uci.measures import perft_lines
+from marla.cli.uci.requests import Game, read_depth, read_go, read_option
 from marla.errors import InputError
+from marla.kernel.search.searcher import MAX_DEPTH
+from marla.player.bench import BENCH_DEPTH
+from marla.player.limits import MAX_PERFT_DEPTH
 from marla.player.timekeeper import Timekeeper
 from marla.storage.text import excerpt
 
 GRACE_SECONDS = 0.4
 """At the end of input, how long a bounded search may go on."""
+PERFT_GRACE_SECONDS = 60
+"""Scripts send `quit` straight after `go perft`, and expect the count."""
+
+_NO_POSITION = "there is no position, since the last one was refused"
 
 
 class Session:
@@ -26,6 +34,7 @@ class Session:
         self._tasks: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self._worker = threading.Thread(target=self._work, daemon=True)
         self._unanswered: list[Timekeeper] = []
+        self._perfts: list[threading.Event] = []
         self._has_begun_searching = threading.Event()
         self._has_quit = False
         self._commands: dict[str, Callable[[str], object]] = {
@@ -33,9 +42,10 @@ class Session:
             "isready": self._answer_ready,
             "setoption": lambda text: self._tasks.put(partial(engine.set_option, *read_option(text))),
             "ucinewgame": lambda _: self._tasks.put(engine.new_game),
-            "position": lambda text: self._game.set(text.split()),
+            "position": lambda text: self._game.set(text.split(), inform),
             "go": self._go,
-            "stop": lambda _: self._stop(),
+            "bench": self._bench,
+            "stop": self._stop_all,
             "ponderhit": self._ponderhit,
             "debug": lambda _: None,
             "register": lambda _: None,
@@ -60,6 +70,8 @@ class Session:
             self._has_begun_searching.wait()
             self._worker.join(GRACE_SECONDS)
         self._stop()
+        self._worker.join(PERFT_GRACE_SECONDS)
+        self._stop_all("")
         self._worker.join()
 
     def _obey(self, line: str) -> None:
@@ -72,7 +84,7 @@ class Session:
             if name:
                 self._commands[name](line.partition(name)[2].strip())
         except InputError as error:
-            inform(f"{name} is ignored: {error}")
+            inform(f"{name} is refused: {error}")
 
     def _identify(self, _: str) -> None:
         send(f"id name MARLA {importlib.metadata.version('marla')}")
@@ -89,20 +101,47 @@ class Session:
 
     def _go(self, text: str) -> None:
         self._stop_open_ended()
-        timekeeper = read_go(text.split(), self._game.board, inform)
+        words, board = text.split(), self._game.board
+        if "perft" in words:
+            depth = read_depth(words[words.index("perft") + 1 :][:1], MAX_PERFT_DEPTH)
+            if board is None:
+                raise InputError(_NO_POSITION)
+            self._perfts.append(stopped := threading.Event())
+            self._tasks.put(partial(self._perft, board, depth, stopped))
+            return
+        timekeeper = read_go(words, board or chess.Board.empty(), inform)
         self._unanswered.append(timekeeper)
-        self._tasks.put(partial(self._search, self._game.board, timekeeper))
+        self._tasks.put(partial(self._search, board, timekeeper))
 
-    def _search(self, board: chess.Board, timekeeper: Timekeeper) -> None:
+    def _perft(self, board: chess.Board, depth: int, stopped: threading.Event) -> None:
+        for line in perft_lines(board, depth, stopped.is_set):
+            send(line)
+        self._perfts.remove(stopped)
+
+    def _bench(self, text: str) -> None:
+        self._stop_open_ended()
+        self._tasks.put(partial(self._engine.bench, read_depth(text.split(), MAX_DEPTH) if text else BENCH_DEPTH))
+
+    def _search(self, board: chess.Board | None, timekeeper: Timekeeper) -> None:
         self._has_begun_searching.set()
         # A `go` gets its one `bestmove` whatever happens.
-        line = list(timekeeper.limits.moves or board.legal_moves)[:1]
+        line = list(timekeeper.limits.moves or board.legal_moves)[:1] if board else []
         try:
-            line = self._engine.go(board, timekeeper)
+            if board:
+                line = self._engine.go(board, timekeeper)
+            else:
+                inform(_NO_POSITION)
+        except Exception as error:  # a GUI reads no further than `bestmove`
+            inform(cause_of(error))
         finally:
             timekeeper.wait_for_leave()
             self._unanswered.remove(timekeeper)
             send(f"bestmove {' ponder '.join(move.uci() for move in line[:2]) or '0000'}")
+
+    def _stop_all(self, _: str) -> None:
+        self._stop()
+        for stopped in self._perfts.copy():
+            stopped.set()
 
     def _stop(self) -> None:
         for timekeeper in self._unanswered.copy():
@@ -126,4 +165,4 @@ class Session:
             try:
                 task()
             except Exception as error:  # an engine that dies loses the game
-                inform(str(error) or type(error).__name__)
+                inform(cause_of(error))
