@@ -13,9 +13,8 @@ from marla.coach.coach import Explanation
 from marla.coach.lines import outcome_of
 from marla.coach.phrasing import cited, facts_of, harm_done, joined, quoted
 from marla.coach.survey import Point, Strategy, Survey, wording
-from marla.coach.words import capitalized, counted, kind_on, line_text, listed, side_name
+from marla.coach.words import capitalized, counted, kind_on, line_text, listed, score_for_mover, side_name
 from marla.player.choice import Variation
-from marla.player.scores import score_text
 from marla.rulebook.contents import Entry
 
 MOVES_EXPLAINED = 3
@@ -224,17 +223,19 @@ def _print_verdict_on_move(explanation: Explanation) -> None:
 def _fault(explanation: Explanation) -> str:
     board, assessment = explanation.board, explanation.assessment
     san, played = board.san(explanation.move), assessment.played
+    if assessment.is_book:
+        return f"{san} is in the opening book, though a short search doubts it: {_line(board, played)}."
     if not assessment.mark:
         is_close = assessment.centipawns_lost <= CLOSE_CENTIPAWNS
         return f"{san} is {'not much worse' if is_close else 'worse'}: {_line(board, played)}."
     kind = MARK_NAMES[assessment.mark]
-    verdict = f"{san} is {'an' if kind[0] == 'i' else 'a'} {kind} ({score_text(played.centipawns, played.mate)})."
+    verdict = f"{san} is {'an' if kind[0] == 'i' else 'a'} {kind} ({score_for_mover(played)})."
     return f"{verdict} It {joined(harm_done(board, assessment, explanation.consequence))}"
 
 
 def _line(board: chess.Board, variation: Variation) -> str:
     line = variation.line if variation.mate else variation.line[:PLIES_SHOWN]
-    return f"{line_text(board, line)} ({score_text(variation.centipawns, variation.mate)})"
+    return f"{line_text(board, line)} ({score_for_mover(variation)})"
 
 
 def _print_changes(explanation: Explanation, variation: Variation, in_full: bool) -> None:

@@ -1,14 +1,25 @@
 """Assessing every move of many games, on several threads."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeAlias
 
 import chess
 
-from marla.coach.assessment import Assessment, against_the_others, careful_player, is_suspect, leading_to, outcome
+from marla.coach.assessment import (
+    Assessment,
+    against_the_others,
+    careful_player,
+    is_drawn,
+    is_in_the_book,
+    is_suspect,
+    leading_to,
+    outcome,
+)
 from marla.coach.words import after
 from marla.games.pgn import Game
 from marla.player.choice import Variation
@@ -25,6 +36,12 @@ STRETCH = 24
 """Plies that one thread takes at a time, so that even a single game uses every core."""
 OVERLAP = 4
 """Plies of the next stretch that are searched first, since a combination is best seen from its end."""
+STRETCHES_AHEAD = 4
+"""For each thread."""
+HISTORY = 200
+"""Plies that a board remembers: more than the fifty-move rule needs. With all, a long game takes quadratic time."""
+NEAR_FIFTY_MOVES = 80
+"""In plies: from here on a search may reach the rule."""
 
 Sides: TypeAlias = Sequence[chess.Color]
 
@@ -44,11 +61,13 @@ class AssessedGame:
         return self.moves[color != self.game.start.turn :: 2]
 
     def turns(self) -> Iterator[tuple[int, chess.Board, Assessment]]:
-        """The plies played before each move, and the board. It is one board, which moves on."""
+        """The plies played before each move, and the board, which then moves on."""
         board = self.game.start
         for ply, assessment in enumerate(self.moves):
             yield ply, board, assessment
             board.push(assessment.played.move)
+            if len(board.move_stack) >= HISTORY + STRETCH:
+                board = board.copy(stack=HISTORY)
 
 
 class Analyst:
@@ -60,37 +79,52 @@ class Analyst:
         self._players: list[Player] = []
         self._is_cancelled = False
 
-    def assessed(self, games: Sequence[Game], jobs: int, sides: Sequence[Sides] | None = None) -> list[AssessedGame]:
-        """With `sides`, only the moves of those colors in each game get a second look."""
+    def assessed(self, games: Iterable[tuple[Game, Sides]], jobs: int) -> Generator[AssessedGame, None, None]:
+        """Each game as soon as it is done. Only the moves of its sides get a second look. Close it to stop early."""
         with ThreadPoolExecutor(jobs) as pool:
+            work = (
+                (game, pool.submit(self._stretch, board, moves, colors))
+                for game, colors in games
+                for board, moves in _stretches(game)
+            )
+            waiting: deque[tuple[Game, Future[list[Assessment]]]] = deque()
+            done: list[Assessment] = []
             try:
-                work = [
-                    [pool.submit(self._stretch, game, first, colors) for first in range(0, len(game.moves), STRETCH)]
-                    for game, colors in zip(games, sides or [chess.COLORS] * len(games), strict=True)
-                ]
-                return [
-                    AssessedGame(game, [move for stretch in stretches for move in stretch.result()])
-                    for game, stretches in zip(games, work, strict=True)
-                ]
-            except BaseException:
-                self._is_cancelled = True
-                pool.shutdown(wait=False, cancel_futures=True)
-                for player in self._players:
-                    player.stop()
-                raise
+                waiting.extend(islice(work, STRETCHES_AHEAD * jobs))
+                while waiting:
+                    game, stretch = waiting[0]
+                    done += stretch.result()
+                    waiting.popleft()
+                    waiting.extend(islice(work, 1))
+                    if len(done) == len(game.moves):
+                        yield AssessedGame(game, done)
+                        done = []
+            finally:
+                self._cancel([stretch for _, stretch in waiting if not stretch.cancel()])
 
-    def _stretch(self, game: Game, first: int, colors: Sides) -> list[Assessment]:
+    def _cancel(self, running: list[Future[list[Assessment]]]) -> None:
+        self._is_cancelled = True
+        # A move takes several searches, and each has to be stopped.
+        while wait(running, timeout=0.01).not_done:
+            for player in self._players:
+                player.stop()
+
+    def _stretch(self, start: chess.Board, moves: list[chess.Move], colors: Sides) -> list[Assessment]:
         """Goes backward, so that what was found later in the game is still in the hash table."""
-        player, moves = self._player(), game.moves[first : first + STRETCH + OVERLAP]
+        player, board = self._player(), after(start, moves)
         player.new_game()
-        board = after(game.start, game.moves[: first + len(moves)])
-        reply: Variation | None = player.think(board, Limits(nodes=self._nodes)) if any(board.legal_moves) else None
+        reply: Variation | None = None
         assessments = []
-        for move in reversed(moves):
+        for place, move in reversed(list(enumerate(moves))):
             if self._is_cancelled:
                 break
+            if board.is_repetition(2) or board.halfmove_clock > NEAR_FIFTY_MOVES:
+                # The table has draws in it that were not yet draws a move earlier.
+                player.new_game()
+            if is_drawn(board):
+                reply = None
             board.pop()
-            is_own = len(board.move_stack) < first + STRETCH
+            is_own = place < STRETCH
             assessment = self._assess(player, board, move, reply, is_watched=is_own and board.turn in colors)
             reply = assessment.best
             if is_own:
@@ -102,10 +136,12 @@ class Analyst:
         self, player: Player, board: chess.Board, move: chess.Move, reply: Variation | None, *, is_watched: bool
     ) -> Assessment:
         first, second = Limits(nodes=self._nodes), Limits(nodes=SECOND_LOOK * self._nodes)
-        best = player.think(board, first)
         played = leading_to(move, reply) if reply else outcome(player, board, move, first)
+        best = player.think(board, first)
         if not (is_watched and is_suspect(best, played)):
             return Assessment.of(best, played)
+        if is_in_the_book(board, played):
+            return Assessment(best, played, is_book=True)
         if not played.mate:
             played = outcome(player, board, move, second)
         assessment = against_the_others(player, board, played, second)
@@ -121,3 +157,12 @@ class Analyst:
             self._players.append(self._own.player)
         player: Player = self._own.player
         return player
+
+
+def _stretches(game: Game) -> Iterator[tuple[chess.Board, list[chess.Move]]]:
+    """Where each starts, and its moves with the overlap. A game of no moves has one too."""
+    board = game.start
+    for first in range(0, len(game.moves) or 1, STRETCH):
+        moves = game.moves[first : first + STRETCH + OVERLAP]
+        yield board, moves
+        board = after(board.copy(stack=HISTORY), moves[:STRETCH])

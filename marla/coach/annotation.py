@@ -1,15 +1,21 @@
 """An annotated game, and its PGN and JSON."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import chess
 
 from marla.coach.analysis import AssessedGame
 from marla.coach.notes import Note
-from marla.coach.pgn_writing import Remark, game_as_pgn
-from marla.coach.words import line_sans
+from marla.coach.pgn_writing import Remark, game_as_pgn, notes_of_game, users_notes
+from marla.coach.words import OVERWHELMING, line_sans
+from marla.games.pgn import Game
+from marla.player.choice import Variation
+
+_OWN_EVALUATION = re.compile(r"\{\s*\[%eval\s+[^\s\]]+\]\s*\[%by\s+MARLA\]\s*\}")
+_COMMAND_NAME = re.compile(r"\[%(\w+)\s")
 
 
 @dataclass(frozen=True)
@@ -21,12 +27,17 @@ class AnnotatedGame(AssessedGame):
         return Counter(move.mark for move in self.moves_of(color))
 
     def as_pgn(self) -> str:
-        remarks = {
-            ply + 1: Remark(note.text, note.mark, line_sans(board, note.better))
-            for ply, board, _ in self.turns()
-            if (note := self.notes.get(ply + 1))
-        }
-        return game_as_pgn(self.game, remarks, annotating=True)
+        game = _without_own_evaluations(self.game)
+        notes, remarks, evaluations = notes_of_game(game), {}, {}
+        for ply, board, assessment in self.turns():
+            note = self.notes.get(ply + 1)
+            commands = _commands(board.turn, assessment.played, note, notes.get(ply + 1, []))
+            if note:
+                remarks[ply + 1] = Remark(f"{note.text} {commands}", note.mark, line_sans(board, note.better))
+            elif commands:
+                # Signed with a command, which viewers hide: "MARLA:" would show after every move.
+                evaluations[ply + 1] = f"{{{commands} [%by MARLA]}}"
+        return game_as_pgn(_with_comments(game, evaluations), remarks, annotating=True)
 
     def as_json(self) -> dict[str, Any]:
         notes = [
@@ -39,10 +50,50 @@ class AnnotatedGame(AssessedGame):
                 "text": note.text,
                 "better": [move.uci() for move in note.better],
                 "refutation": [move.uci() for move in note.refutation],
-                "broken": [point.maxim.title for point in note.broken],
-                "kept": [point.maxim.title for point in note.kept],
+                "broken": [maxim.title for maxim in note.broken],
+                "kept": [maxim.title for maxim in note.kept],
             }
             for ply, board, assessment in self.turns()
             if (note := self.notes.get(ply + 1))
         ]
         return {"tags": self.game.tags, "result": self.game.result, "notes": notes}
+
+
+def _without_own_evaluations(game: Game) -> Game:
+    spans = [span for span in game.note_spans if not _OWN_EVALUATION.fullmatch(game.text, *span[1:])]
+    return replace(game, note_spans=spans)
+
+
+def _with_comments(game: Game, comments: dict[int, str]) -> Game:
+    """Each goes before its move's variations, since a comment that follows one would be taken to be about it."""
+    places, end = {}, len(game.text)
+    for ply, comment in comments.items():
+        places[ply] = ply, end, end + len(comment)
+        end += len(comment)
+    spans = []
+    for span in game.note_spans:
+        if game.text[span[1]] == "(" and span[0] in places:
+            spans.append(places.pop(span[0]))
+        spans.append(span)
+    spans = sorted([*spans, *places.values()], key=lambda span: span[0])
+    return replace(game, text=game.text + "".join(comments.values()), note_spans=spans)
+
+
+def _commands(mover: chess.Color, played: Variation, note: Note | None, users: list[str]) -> str:
+    """The evaluation, arrows and circles for a move, less the kinds that the user's own comments on it have."""
+    values = {"eval": _evaluation(mover, played)}
+    if note:
+        arrows = {"R": played.line, "G": note.better, "B": note.refutation} if note.mark else {}
+        values["cal"] = ",".join(color + line[0].uci()[:4] for color, line in arrows.items() if line)
+        values["csl"] = ",".join(f"Y{chess.square_name(square)}" for square in note.crux)
+    taken = {name for text in users_notes(users) if not text.startswith("(") for name in _COMMAND_NAME.findall(text)}
+    return " ".join(f"[%{name} {value}]" for name, value in values.items() if value and name not in taken)
+
+
+def _evaluation(mover: chess.Color, played: Variation) -> str:
+    """For White, of the position after the move. A checkmate has none."""
+    sign = 1 if mover == chess.WHITE else -1
+    if played.mate is None:
+        return f"{sign * max(-OVERWHELMING, min(played.centipawns, OVERWHELMING)) / 100:.2f}"
+    moves_left = played.mate - (played.mate > 0)
+    return f"#{sign * moves_left}" if moves_left else ""

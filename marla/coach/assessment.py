@@ -2,9 +2,12 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cache
 
 import chess
 
+from marla.coach.words import after
+from marla.games.book import OpeningBook
 from marla.player.choice import Variation
 from marla.player.limits import Limits
 from marla.player.player import Player
@@ -18,7 +21,9 @@ MARK_NAMES = {"??": "blunder", "?": "mistake", "?!": "inaccuracy"}
 CAREFUL = {"late_move_base": 24, "history_pruning_depth": 0, "noisy_exchange_margin": 300}
 """A player gains by passing over most quiet moves and sacrifices. A coach who misses one gives a false note."""
 SHORT_MATE = 3
-"""To miss a mate in so many moves is worth a mark, however won the game still is."""
+"""To miss or allow a mate in so many moves is worth a mark, however won or lost the game is."""
+HOPELESS = -1_000
+"""In centipawns. Below this it is no blunder to be mated sooner."""
 
 
 def careful_player(book: Rulebook) -> Player:
@@ -38,6 +43,8 @@ class Assessment:
 
     best: Variation
     played: Variation
+    is_book: bool = False
+    """Masters play it, and they have looked further than a short search does."""
 
     @classmethod
     def of(cls, best: Variation, played: Variation) -> "Assessment":
@@ -64,13 +71,19 @@ class Assessment:
 
     @property
     def misses_mate(self) -> bool:
-        return (self.best.mate or 0) > 0 >= (self.played.mate or 0)
+        """A mate that takes twice as long is no substitute for a short one."""
+        best, played = self.best.mate or 0, self.played.mate or 0
+        return best > 0 >= played or 0 < best <= min(SHORT_MATE, played // 2)
 
     @property
     def mark(self) -> str:
-        if self.allows_mate:
+        if self.is_book:
+            return ""
+        allows_short_mate = self.allows_mate and -(self.played.mate or 0) <= SHORT_MATE
+        if allows_short_mate and self.best.centipawns >= HOPELESS:
             return "??"
-        least = "?!" if self.misses_mate and (self.best.mate or 0) <= SHORT_MATE else ""
+        misses_short_mate = self.misses_mate and (self.best.mate or 0) <= SHORT_MATE
+        least = "?!" if allows_short_mate or misses_short_mate else ""
         return next((mark for mark, loss in MARKS.items() if self.loss >= loss), least)
 
 
@@ -80,6 +93,8 @@ def assess(
     """Searches the position, unless its `best` line is known, and then the position after the move."""
     best = best or player.think(board, limits)
     played = outcome(player, board, move, limits)
+    if is_suspect(best, played) and is_in_the_book(board, played):
+        return Assessment(best, played, is_book=True)
     if best.move != move or not is_suspect(best, played):
         return Assessment.of(best, played)
     return against_the_others(player, board, played, limits)
@@ -87,11 +102,27 @@ def assess(
 
 def outcome(player: Player, board: chess.Board, move: chess.Move, limits: Limits) -> Variation:
     """A search passes over no move at its root, so from there it sees a sacrifice that it misses from a ply before."""
-    later = board.copy()
-    later.push(move)
-    if later.is_checkmate() or later.is_stalemate() or later.is_repetition(2) or later.is_fifty_moves():
+    later = after(board, [move])
+    if later.is_checkmate():
         return player.think(board, Limits(depth=2, moves=(move,)))
+    if is_drawn(later):
+        return Variation([move], 0, None, 1)
     return leading_to(move, player.think(later, limits))
+
+
+def is_drawn(board: chess.Board) -> bool:
+    """By the rules, counting a draw that has to be claimed."""
+    return board.is_stalemate() or board.is_insufficient_material() or board.is_fifty_moves() or board.is_repetition(3)
+
+
+def is_in_the_book(board: chess.Board, played: Variation) -> bool:
+    """The book knows only the position, and not that a move repeats it once too often."""
+    return played.move in _opening_book().moves(board) and not is_drawn(after(board, [played.move]))
+
+
+@cache
+def _opening_book() -> OpeningBook:
+    return OpeningBook()
 
 
 def against_the_others(player: Player, board: chess.Board, played: Variation, limits: Limits) -> Assessment:

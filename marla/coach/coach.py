@@ -6,9 +6,9 @@ from functools import cached_property
 import chess
 
 from marla.coach.anatomy import Anatomy
-from marla.coach.assessment import MARKS, Assessment, assess, careful_player
+from marla.coach.assessment import Assessment, assess, careful_player
 from marla.coach.bearing import bearing_on
-from marla.coach.consequences import Consequence, consequence_of
+from marla.coach.consequences import Consequence, Harm, consequence_of
 from marla.coach.lines import Change, changes, settled
 from marla.coach.phrasing import cited, harm_done, joined, quoted, shows_better_line
 from marla.coach.survey import Survey
@@ -22,6 +22,7 @@ from marla.rulebook.contents import Entry
 QUICK = Limits(nodes=12_000)
 WATCHFUL = Limits(nodes=25_000)
 MOST_MOVES_NAMED = 4
+_CHANCES = {Harm.MISSES_MATE: "a mate", Harm.MISSES_MATERIAL: "a chance to win material", Harm.MISSES_DRAW: "a draw"}
 
 
 @dataclass(frozen=True)
@@ -76,11 +77,11 @@ class Coach:
     def warning(self, board: chess.Board, move: chess.Move) -> str | None:
         """What is wrong with a move that would be marked ? or ??. It does not give the better move away."""
         assessment = assess(self.player, board, move, WATCHFUL)
-        if not (assessment.allows_mate or assessment.loss >= MARKS["?"]):
+        if assessment.mark not in ("?", "??"):
             return None
         consequence = consequence_of(self.book, board, assessment)
         if shows_better_line(consequence):
-            return f"{board.san(move)} misses {'a mate' if assessment.misses_mate else 'a chance to win material'}."
+            return f"{board.san(move)} misses {_CHANCES[consequence.harm]}."
         broken = bearing_on(Survey(self._anatomy, board), assessment, consequence).broken
         reasons = "".join(f" It breaks {cited(point)}." for point in broken[:1])
         return f"{board.san(move)} {joined(harm_done(board, assessment, consequence))}{reasons}"

@@ -7,9 +7,10 @@ from typing import TypeAlias
 
 import chess
 
-from marla.coach.assessment import Assessment
+from marla.coach.assessment import Assessment, is_drawn
 from marla.coach.lines import Change, Outcome, changes, outcome_of, quiet_outcomes, settled
 from marla.coach.words import after
+from marla.player.choice import Variation
 from marla.rulebook.book import Rulebook
 
 # In plies. Material that changes hands later is an effect of the mistake, and not what is wrong with it.
@@ -38,6 +39,7 @@ class Harm(Enum):
     LOSES_MATERIAL = auto()
     MISSES_MATERIAL = auto()
     ALLOWS_DRAW = auto()
+    MISSES_DRAW = auto()
     BAD_TRADE = auto()
     POSITION = auto()
 
@@ -61,7 +63,7 @@ def consequence_of(book: Rulebook, board: chess.Board, assessment: Assessment) -
     played, best = outcome_of(board, refutation), outcome_of(board, better)
     if assessment.allows_mate:
         return Consequence(Harm.ALLOWS_MATE, played, best, lines[0][1:], better)
-    if _allows_a_draw(board, assessment):
+    if _is_a_draw(board, assessment.played):
         return Consequence(Harm.ALLOWS_DRAW, played, best, lines[0][1:], better)
     if assessment.misses_mate:
         return Consequence(Harm.MISSES_MATE, played, best, [], lines[1])
@@ -70,6 +72,8 @@ def consequence_of(book: Rulebook, board: chess.Board, assessment: Assessment) -
         return Consequence(Harm.LOSES_MATERIAL, loss, best, loss.line[1:], better)
     if gain:
         return Consequence(Harm.MISSES_MATERIAL, played, gain, [], gain.line)
+    if _is_a_draw(board, assessment.best):
+        return Consequence(Harm.MISSES_DRAW, played, best, [], lines[1])
     if played.won and played.lost and abs(played.net) <= 1 and not (best.won or best.lost):
         return Consequence(Harm.BAD_TRADE, played, best, played.line[1:], better)
     if not is_grave and played.net < 0 <= best.net and _is_borne_out(board, played, lines[0], assessment):
@@ -92,12 +96,17 @@ def _is_borne_out(board: chess.Board, shown: Outcome, line: list[chess.Move], as
     return _is_forced(shown, assessment) and shown.net * outcome_of(board, line).net > 0
 
 
-def _allows_a_draw(board: chess.Board, assessment: Assessment) -> bool:
-    line = assessment.played.line
+def _is_a_draw(board: chess.Board, variation: Variation) -> bool:
+    """Whether the line ends in a draw that is its point, and not just how a loss of material works out."""
+    line = variation.line
     end = after(board, line)
-    if assessment.played.centipawns or end.is_stalemate() or len(line) > LONG_LINE:
-        return end.is_stalemate()
-    return (end.is_insufficient_material() or end.is_repetition(2)) and outcome_of(board, line).net >= 0
+    if end.is_stalemate() or (end.is_fifty_moves() and not variation.centipawns):
+        return True
+    if variation.centipawns or len(line) > LONG_LINE:
+        return False
+    # What can be repeated once within the line can be repeated again. A return to the game's past proves nothing.
+    goes_round = end.copy(stack=len(line) - 1).is_repetition(2)
+    return (goes_round or is_drawn(end)) and outcome_of(board, line).net >= 0
 
 
 def _material_at_stake(board: chess.Board, assessment: Assessment) -> tuple[Outcome | None, Outcome | None]:

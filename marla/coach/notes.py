@@ -21,15 +21,20 @@ FIRST_PLY_PRAISED = 10
 BETTER_PLIES = 3
 DECIDED = 0.1
 """A game is decided once either side's chances are below this."""
+MOST_CIRCLED = 4
 
 
 @dataclass(frozen=True)
 class Note:
+    """It holds no Point, since each keeps alive all the advice on its position."""
+
     mark: str
     passages: list[Passage]
-    broken: list[Point] = field(default_factory=list)
-    kept: list[Point] = field(default_factory=list)
+    broken: list[Entry] = field(default_factory=list)
+    kept: list[Entry] = field(default_factory=list)
     """By the better move, or in a note with no mark by the move itself."""
+    crux: list[chess.Square] = field(default_factory=list)
+    """The squares that those maxims speak of."""
     better: list[chess.Move] = field(default_factory=list)
     refutation: list[chess.Move] = field(default_factory=list)
 
@@ -72,7 +77,7 @@ class _Writer:
         passages = [Passage(f"{MARK_NAMES[assessment.mark].title()} ({scores}). ")]
         lines = consequence.better, consequence.refutation
         if again := self._said_before(board, fault):
-            return Note(assessment.mark, passages + again, [], [], *lines)
+            return Note(assessment.mark, passages + again, [], [], [], *lines)
         bearing = bearing_on(Survey(self._anatomy, board), assessment, consequence)
         broken, kept = bearing.broken[:1], bearing.passed_up[:1]
         passages += [Passage("It "), *harm_done(board, assessment, consequence)]
@@ -84,7 +89,8 @@ class _Writer:
         for point in kept:
             if self._is_news(point) and not any(point.men == other.men for other in broken):
                 passages.append(Passage(f" {board.san(point.move)} keeps {self._cite(point)}."))
-        return Note(assessment.mark, passages, broken, kept, *lines)
+        crux = _crux(broken + kept, assessment.played.move)
+        return Note(assessment.mark, passages, _maxims(broken), _maxims(kept), crux, *lines)
 
     def _said_before(self, board: chess.Board, fault: _Fault) -> list[Passage]:
         """When both players overlook something, it stays on the board for several moves."""
@@ -122,7 +128,8 @@ class _Writer:
         if not points:
             return None
         self._praised[board.turn] = ply
-        return Note("", [Passage(f"Good. It keeps {self._cite(points[0])}.")], kept=points[:1])
+        praise = Passage(f"Good. It keeps {self._cite(points[0])}.")
+        return Note("", [praise], kept=_maxims(points[:1]), crux=_crux(points[:1], move))
 
     def _is_instructive(self, point: Point) -> bool:
         nature = point.nature
@@ -143,6 +150,16 @@ class _Writer:
         is_first = point.maxim not in self._cited
         self._cited.add(point.maxim)
         return cited(point, in_full=is_first)
+
+
+def _maxims(points: list[Point]) -> list[Entry]:
+    return [point.maxim for point in points]
+
+
+def _crux(points: list[Point], move: chess.Move) -> list[chess.Square]:
+    masks = [fact.mask for point in points for fact in point.facts if fact.text]
+    squares = {square for mask in masks if chess.popcount(mask) <= MOST_CIRCLED for square in chess.SquareSet(mask)}
+    return sorted(squares - {move.from_square})
 
 
 def _is_prompted(board: chess.Board, move: chess.Move) -> bool:

@@ -57,6 +57,9 @@ def harm_done(board: chess.Board, assessment: Assessment, consequence: Consequen
             return [Passage(f"allows {_mate(assessment.played.mate)}"), *shown]
         case Harm.ALLOWS_DRAW:
             return [Passage(_draw(after(board, assessment.played.line), is_immediate=not reply.text)), *shown]
+        case Harm.MISSES_DRAW:
+            rule = _drawing_rule(after(board, consequence.better))
+            return [Passage("misses "), better, Passage(f", which draws by {rule}.")]
         case Harm.MISSES_MATE:
             return [Passage(f"misses {_mate(assessment.best.mate)}: "), better, Passage(".")]
         case Harm.LOSES_MATERIAL:
@@ -71,7 +74,7 @@ def harm_done(board: chess.Board, assessment: Assessment, consequence: Consequen
 
 
 def shows_better_line(consequence: Consequence) -> bool:
-    return consequence.harm in (Harm.MISSES_MATE, Harm.MISSES_MATERIAL)
+    return consequence.harm in (Harm.MISSES_MATE, Harm.MISSES_MATERIAL, Harm.MISSES_DRAW)
 
 
 def _mate(moves: int | None) -> str:
@@ -83,7 +86,15 @@ def _draw(end: chess.Board, *, is_immediate: bool) -> str:
         return "gives stalemate" if is_immediate else "allows stalemate"
     if end.is_insufficient_material():
         return "leaves too few men to mate"
-    return "repeats the position, and so offers a draw" if is_immediate else "allows a draw by repetition"
+    return f"allows a draw by {_drawing_rule(end)}"
+
+
+def _drawing_rule(end: chess.Board) -> str:
+    if end.is_stalemate():
+        return "stalemate"
+    if end.is_insufficient_material():
+        return "leaving too few men to mate"
+    return "the fifty-move rule" if end.is_fifty_moves() else "repetition"
 
 
 def _gain(board: chess.Board, outcome: Outcome) -> str:

@@ -4,6 +4,7 @@ import math
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 
@@ -18,11 +19,10 @@ from marla.coach.pgn_writing import record_of_game
 from marla.coach.phrasing import harm_done, joined, shows_better_line
 from marla.coach.scanning import count_habits
 from marla.coach.survey import Counsel, Survey
-from marla.coach.words import counted, listed, move_text, side_name
+from marla.coach.words import counted, game_title, listed, move_text, side_name
 from marla.errors import InputError
 from marla.games.pgn import Game
 from marla.kernel.productions import Adviser
-from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 from marla.rulebook.illustration import master_games
 from marla.storage.text import excerpt
@@ -61,11 +61,12 @@ class Lapse:
     """A marked move."""
 
     game: int
-    """Its place among the games given, from 0."""
+    """Its place among the games that were read, from 1."""
+    title: str
     ply: int
     """The plies played before it."""
     fen: str
-    assessment: Assessment
+    loss: float
     text: str
 
 
@@ -140,29 +141,78 @@ def sides_of(player: str, games: Sequence[Game]) -> list[tuple[chess.Color, ...]
     return [tuple(color for color in chess.COLORS if game.tags.get(side_name(color), "?") in fitting) for game in games]
 
 
-def report_card(anatomy: Anatomy, player: str, games: Sequence[AssessedGame], jobs: int) -> ReportCard:
-    """Masters break maxims all the time, knowing when. So only the breaks that cost something are counted."""
-    sides = sides_of(player, [game.game for game in games])
-    lapses = _lapses(anatomy, games, sides)
-    suspects = {counsel: found for counsel, found in lapses.items() if len(found) >= LEAST_LAPSES}
-    habits = []
-    if suspects:
-        sample = Analyst(anatomy.book, MASTER_NODES).assessed(list(islice(master_games(), MASTER_GAMES)), jobs)
-        both = [chess.COLORS] * len(sample)
-        own = _rates(anatomy.book, games, sides, lapses)
-        masters = _rates(anatomy.book, sample, both, _lapses(anatomy, sample, both))
-        habits = [
-            Habit(counsel[0], own[counsel], masters[counsel], found, [])
-            for counsel, found in suspects.items()
-            if own[counsel].standard_errors_above(masters[counsel]) >= LEAST_STANDARD_ERRORS
+class _Tally:
+    """What a card needs to know of some games, so that they need not be kept."""
+
+    def __init__(self, anatomy: Anatomy) -> None:
+        self.games = 0
+        self.marks: Counter[str] = Counter()
+        self.lapses: dict[Counsel, list[Lapse]] = defaultdict(list)
+        """For each piece of advice, the marked moves that it bears on."""
+        self._anatomy = anatomy
+        self._adviser = Adviser(anatomy.book.advice_program)
+        counsels = [(maxim, claim) for maxim in anatomy.book.maxims for claim in range(len(maxim.note.claims))]
+        self._places = {counsel: place for place, counsel in enumerate(counsels)}
+        self._chances, self._breaks = (array("i", [0] * len(counsels)) for _ in range(2))
+
+    def add(self, number: int, game: AssessedGame, colors: Sides) -> None:
+        title = game_title(game.game.tags)
+        found = [
+            _lapse(self._anatomy, number, title, ply, board, assessment)
+            for ply, board, assessment in game.turns()
+            if board.turn in colors and assessment.mark
         ]
-    marks = Counter(
-        assessment.mark
-        for game, colors in zip(games, sides, strict=True)
-        for color in colors
-        for assessment in game.moves_of(color)
-    )
-    return ReportCard(player, sum(map(bool, sides)), marks.total(), marks, _distinct(habits))
+        record = record_of_game(game.game)
+        count_habits(self._adviser, record, chess.WHITE in colors, chess.BLACK in colors, self._chances, self._breaks)
+        for lapse, counsels in found:
+            for counsel in counsels:
+                self.lapses[counsel].append(lapse)
+        self.marks.update(assessment.mark for color in colors for assessment in game.moves_of(color))
+        self.games += bool(colors)
+
+    def rate(self, counsel: Counsel) -> Rate:
+        # A warning against every move is no chance to keep it, though a note may cite it.
+        place = self._places[counsel]
+        return Rate(self._chances[place], min(self._breaks[place], len(self.lapses.get(counsel, ()))))
+
+
+class Examiner:
+    """Masters break maxims all the time, knowing when. So only the breaks that cost something are counted."""
+
+    def __init__(self, anatomy: Anatomy, player: str, jobs: int) -> None:
+        self._anatomy, self._player, self._jobs = anatomy, player, jobs
+        self._own = _Tally(anatomy)
+        self._masters: _Tally | None = None
+
+    def add(self, number: int, game: AssessedGame, colors: Sides) -> None:
+        """The masters are examined as soon as they are needed, so that a card is ready whenever the work stops."""
+        self._own.add(number, game, colors)
+        if self._masters is None and self._suspects():
+            self._masters = self._tally_of_masters()
+
+    def card(self) -> ReportCard | None:
+        """None if there is no game yet, or if the masters' games were interrupted."""
+        own, masters, habits = self._own, self._masters, []
+        if not own.games:
+            return None
+        for counsel in self._suspects():
+            if masters is None:
+                return None
+            if own.rate(counsel).standard_errors_above(masters.rate(counsel)) >= LEAST_STANDARD_ERRORS:
+                lapses = sorted(own.lapses[counsel], key=lambda lapse: -lapse.loss)
+                habits.append(Habit(counsel[0], own.rate(counsel), masters.rate(counsel), lapses, []))
+        return ReportCard(self._player, own.games, own.marks.total(), own.marks, _distinct(habits))
+
+    def _suspects(self) -> list[Counsel]:
+        return [counsel for counsel, lapses in self._own.lapses.items() if len(lapses) >= LEAST_LAPSES]
+
+    def _tally_of_masters(self) -> _Tally:
+        tally = _Tally(self._anatomy)
+        games = ((game, chess.COLORS) for game in islice(master_games(), MASTER_GAMES))
+        with closing(Analyst(self._anatomy.book, MASTER_NODES).assessed(games, self._jobs)) as assessed:
+            for number, game in enumerate(assessed, 1):
+                tally.add(number, game, chess.COLORS)
+        return tally
 
 
 def _words(name: str) -> frozenset[str]:
@@ -174,38 +224,11 @@ def _percent(share: float) -> str:
 
 
 def _cost(lapses: Iterable[Lapse]) -> float:
-    return math.fsum(lapse.assessment.loss for lapse in lapses)
-
-
-def _rates(
-    book: Rulebook, games: Sequence[AssessedGame], sides: Sequence[Sides], lapses: dict[Counsel, list[Lapse]]
-) -> dict[Counsel, Rate]:
-    counsels = [(maxim, claim) for maxim in book.maxims for claim in range(len(maxim.note.claims))]
-    chances, breaks = (array("i", [0] * len(counsels)) for _ in range(2))
-    adviser = Adviser(book.advice_program)
-    for game, colors in zip(games, sides, strict=True):
-        count_habits(adviser, record_of_game(game.game), chess.WHITE in colors, chess.BLACK in colors, chances, breaks)
-    # A warning against every move is no chance to keep it, though a note may cite it.
-    return {
-        counsel: Rate(chance, min(broken, len(lapses.get(counsel, ()))))
-        for counsel, chance, broken in zip(counsels, chances, breaks, strict=True)
-    }
-
-
-def _lapses(anatomy: Anatomy, games: Sequence[AssessedGame], sides: Sequence[Sides]) -> dict[Counsel, list[Lapse]]:
-    """For each piece of advice, the marked moves that it bears on, dearest first."""
-    lapses: dict[Counsel, list[Lapse]] = defaultdict(list)
-    for number, (game, colors) in enumerate(zip(games, sides, strict=True)):
-        for ply, board, assessment in game.turns():
-            if board.turn in colors and assessment.mark:
-                lapse, counsels = _lapse(anatomy, number, ply, board, assessment)
-                for counsel in counsels:
-                    lapses[counsel].append(lapse)
-    return {counsel: sorted(found, key=lambda lapse: -lapse.assessment.loss) for counsel, found in lapses.items()}
+    return math.fsum(lapse.loss for lapse in lapses)
 
 
 def _lapse(
-    anatomy: Anatomy, game: int, ply: int, board: chess.Board, assessment: Assessment
+    anatomy: Anatomy, game: int, title: str, ply: int, board: chess.Board, assessment: Assessment
 ) -> tuple[Lapse, list[Counsel]]:
     consequence = consequence_of(anatomy.book, board, assessment)
     bearing = bearing_on(Survey(anatomy, board), assessment, consequence)
@@ -214,7 +237,7 @@ def _lapse(
     if not shows_better_line(consequence):
         text += f" Better is {move_text(board, assessment.best.move)}."
     counsels = [point.counsel for point in bearing.broken + bearing.passed_up]
-    return Lapse(game, ply, board.fen(), assessment, text), counsels
+    return Lapse(game, title, ply, board.fen(), assessment.loss, text), counsels
 
 
 def _distinct(habits: list[Habit]) -> list[Habit]:
@@ -224,7 +247,7 @@ def _distinct(habits: list[Habit]) -> list[Habit]:
     for habit in sorted(habits, key=lambda habit: -habit.cost):
         fresh = [lapse for lapse in habit.lapses if lapse not in covered]
         if len(fresh) >= LEAST_LAPSES and _cost(fresh) >= (1 - MOST_OVERLAP) * habit.cost:
-            dearest_of_each_game = {lapse.game: lapse for lapse in reversed(fresh)}.values()
+            dearest_of_each_game = set({lapse.game: lapse for lapse in reversed(fresh)}.values())
             examples = [lapse for lapse in fresh if lapse in dearest_of_each_game][:MOST_EXAMPLES]
             chosen.append(Habit(habit.maxim, habit.own, habit.masters, habit.lapses, examples))
             covered.update(fresh)

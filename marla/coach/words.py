@@ -5,6 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 import chess
 
 from marla.player.choice import Variation
+from marla.player.scores import score_text
+
+OVERWHELMING = 2_000
+"""In centipawns. A greater score says only who wins."""
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _QUEENSIDE = chess.BB_FILE_A | chess.BB_FILE_B | chess.BB_FILE_C | chess.BB_FILE_D
@@ -85,7 +89,15 @@ def score_for_white(variation: Variation, mover: chess.Color) -> str:
     sign = 1 if mover == chess.WHITE else -1
     if variation.mate is not None:
         return f"#{sign * variation.mate}"
+    if abs(variation.centipawns) > OVERWHELMING:
+        return f"won for {side_name(sign * variation.centipawns > 0)}"
     return f"{round(sign * variation.centipawns / 100, 1) + 0:+.1f}"
+
+
+def score_for_mover(variation: Variation) -> str:
+    if variation.mate is None and abs(variation.centipawns) > OVERWHELMING:
+        return "winning" if variation.centipawns > 0 else "losing"
+    return score_text(variation.centipawns, variation.mate)
 
 
 def game_title(tags: Mapping[str, str]) -> str:

@@ -61,7 +61,7 @@ def test_the_pgn_has_marks_better_lines_and_the_users_own(run, folder):
     source = io.StringIO((folder / "out.pgn").read_text())
     first, second = chess.pgn.read_game(source), chess.pgn.read_game(source)
     assert (first.errors, second.errors) == ([], [])
-    assert (first.next().comments, first.next().variations[1].san()) == (["Mine."], "c5")
+    assert (first.next().comments[0], first.next().variations[1].san()) == ("Mine.", "c5")
     blunder = list(second.mainline())[4]
     assert blunder.nags == {chess.pgn.NAG_BLUNDER}
     assert len(blunder.parent.variations) == 2
@@ -97,7 +97,10 @@ def test_bad_input_changes_no_file(run, folder):
         ((20, None), (-150, None), "?"),
         ((20, None), (-280, None), "??"),
         ((1500, None), (1200, None), ""),
-        ((-1500, None), (-31990, -3), "??"),
+        ((-500, None), (-31994, -3), "??"),
+        ((-1500, None), (-31994, -3), "?!"),
+        ((-1500, None), (-31980, -10), ""),
+        ((20, None), (-31980, -10), "??"),
         ((-31990, -5), (-31998, -1), ""),
         ((31999, 1), (1500, None), "?!"),
     ],

@@ -44,7 +44,7 @@ def command(
       marla annotate games.pgn -o games.html
       marla annotate games.pgn --player "Tal, Mikhail"
     """
-    from marla.cli import annotating
+    from marla.cli.annotating import Annotator
     from marla.rulebook.book import Rulebook
 
     if output == "-" and as_json:
@@ -57,13 +57,4 @@ def command(
         kind = FORMATS.get(suffix, "pgn")
     if output is None and player is None and not as_json:
         output = "-"
-    book = Rulebook.load(rulebook_name)
-    report = annotating.annotate(
-        book, list(reader), player, nodes, jobs, keeps_all=output is not None or player is None
-    )
-    if output is not None:
-        annotating.write(report, output, kind)
-    if as_json:
-        annotating.print_as_json(report, reader.skipped)
-    else:
-        annotating.print_summary(report, output)
+    Annotator(Rulebook.load(rulebook_name), reader, player, nodes, jobs, output).run(kind, as_json=as_json)

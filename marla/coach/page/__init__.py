@@ -1,19 +1,29 @@
 """Annotated games as one HTML file that needs nothing else."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
 
 import chess
 import chess.svg
 import jinja2
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
+from marla.coach.analysis import Sides
 from marla.coach.annotation import AnnotatedGame
 from marla.coach.assessment import MARK_NAMES, winning_chances
 from marla.coach.notes import Note
-from marla.coach.pgn_writing import MARK_NAGS, first_ply, move_number, record_of_game, spelled_out, users_notes
-from marla.coach.report_card import ReportCard, marks_text, sides_of
+from marla.coach.pgn_writing import (
+    MARK_NAGS,
+    first_ply,
+    move_number,
+    notes_of_game,
+    record_of_game,
+    spelled_out,
+    users_notes,
+)
+from marla.coach.report_card import ReportCard, marks_text
 from marla.coach.spelling import fen_at, sans
 from marla.coach.survey import wording
 from marla.coach.words import counted, game_title, score_for_white, side_name
@@ -21,23 +31,47 @@ from marla.coach.words import counted, game_title, score_for_white, side_name
 _NAG_MARKS = {nag: mark for mark, nag in MARK_NAGS.items()}
 _NAG_SIGNS = {"$10": "=", "$13": "∞", "$14": "+=", "$15": "=+", "$16": "+/-", "$17": "-/+", "$18": "+-", "$19": "-+"}
 _COMMAND = re.compile(r"\[%[^\[\]]*\]")
-_MOST_CIRCLED = 4
+# Like those that `spelled_out` shows, these turn the direction of the text or break its lines.
+_LAYOUT_CONTROLS = re.compile(r"[\u061c\u200e\u200f\u2028\u2029\u206a-\u206f\ufff9-\ufffb]")
 
 
-def page_of(games: Sequence[AnnotatedGame], card: ReportCard | None) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("marla.coach.page", ""), autoescape=True, undefined=jinja2.StrictUndefined
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    sides = sides_of(card.player, [game.game for game in games]) if card else [_persons(game) for game in games]
-    page = environment.get_template("page.html").render(
-        title=game_title(games[0].game.tags) if len(games) == 1 else f"Notes on {counted(len(games), 'game')}",
-        chessmen=Markup("\n".join(chess.svg.PIECES.values())),
-        games=list(map(_text_of, games)),
-        positions=[_positions(game, colors == (chess.BLACK,)) for game, colors in zip(games, sides, strict=True)],
-        card=card and _card(card, games),
-    )
-    return spelled_out(page)
+class Page:
+    """The top of the page depends on every game, so the games wait in two temporary files."""
+
+    def __init__(self, articles: IO[str], positions: IO[str]) -> None:
+        self._articles, self._positions = articles, positions
+        self._titles: list[tuple[str, str]] = []
+        self._templates = jinja2.Environment(
+            loader=jinja2.PackageLoader("marla.coach.page", ""), autoescape=True, undefined=jinja2.StrictUndefined
+        )
+
+    def add(self, annotated: AnnotatedGame, sides: Sides | None) -> None:
+        """`sides` are the colors of the report card's player, if there is a card."""
+        is_flipped = tuple(_persons(annotated) if sides is None else sides) == (chess.BLACK,)
+        positions = htmlsafe_json_dumps(_positions(annotated, is_flipped), separators=(",", ":"))
+        text = _text_of(annotated)
+        article = self._templates.get_template("game.html").render(game=text, number=len(self._titles) + 1)
+        self._articles.write(f"{article}\n")
+        self._positions.write(f"{',' * bool(self._titles)}{positions}\n")
+        self._titles.append((text["title"], text["result"]))
+
+    def write(self, file: IO[str], card: ReportCard | None) -> None:
+        self._articles.seek(0)
+        self._positions.seek(0)
+        titles = self._titles
+        pieces = self._templates.get_template("page.html").generate(
+            title=titles[0][0] if len(titles) == 1 else f"Notes on {counted(len(titles), 'game')}",
+            chessmen=Markup("\n".join(chess.svg.PIECES.values())),
+            choices=[", ".join(title) for title in titles],
+            articles=self._articles,
+            positions=self._positions,
+            card=card and _card(card),
+        )
+        file.writelines(map(_harmless, pieces))
+
+
+def _harmless(text: str) -> str:
+    return _LAYOUT_CONTROLS.sub(lambda match: ascii(match[0])[1:-1], spelled_out(text))
 
 
 def _persons(game: AnnotatedGame) -> tuple[chess.Color, ...]:
@@ -45,7 +79,7 @@ def _persons(game: AnnotatedGame) -> tuple[chess.Color, ...]:
 
 
 def _text_of(annotated: AnnotatedGame) -> dict[str, Any]:
-    game = annotated.game
+    game, notes = annotated.game, notes_of_game(annotated.game)
     details = [game.tags.get(name, "").replace(".??", "") for name in ("Event", "Site", "Date", "ECO", "Opening")]
     return {
         "title": game_title(game.tags),
@@ -54,15 +88,15 @@ def _text_of(annotated: AnnotatedGame) -> dict[str, Any]:
         "tallies": [
             f"{side_name(color)}: {marks_text(annotated.marks(color))}" for color in (chess.WHITE, chess.BLACK)
         ],
-        "preface": _readable(users_notes(game.notes.get(0, []))),
-        "moves": list(_moves(annotated)),
+        "preface": _readable(users_notes(notes.get(0, []))),
+        "moves": list(_moves(annotated, notes)),
     }
 
 
-def _moves(annotated: AnnotatedGame) -> Iterator[dict[str, Any]]:
+def _moves(annotated: AnnotatedGame, notes: dict[int, list[str]]) -> Iterator[dict[str, Any]]:
     game, start, needs_number = annotated.game, first_ply(annotated.game), True
     for played, san in enumerate(sans(record_of_game(game)), 1):
-        ply, note, users = start + played - 1, annotated.notes.get(played), users_notes(game.notes.get(played, []))
+        ply, note, users = start + played - 1, annotated.notes.get(played), users_notes(notes.get(played, []))
         mark = note.mark if note else ""
         number = f"{move_number(ply)} " if needs_number or ply % 2 == 0 else ""
         sign = next((_NAG_MARKS[nag] for nag in users if nag in _NAG_MARKS), mark)
@@ -97,13 +131,11 @@ def _positions(annotated: AnnotatedGame, flipped: bool) -> dict[str, Any]:
 
 
 def _drawing(board: chess.Board, move: chess.Move, note: Note) -> dict[str, Any]:
-    masks = [fact.mask for point in note.broken + note.kept for fact in point.facts if fact.text]
-    crux = {square for mask in masks if chess.popcount(mask) <= _MOST_CIRCLED for square in chess.SquareSet(mask)}
     return {
         "kind": MARK_NAMES.get(note.mark, ""),
         "better": _frames(board, note.better),
         "reply": _frames(board, [move, *note.refutation])[1:],
-        "crux": [chess.square_name(square) for square in sorted(crux - {move.from_square})],
+        "crux": [chess.square_name(square) for square in note.crux],
     }
 
 
@@ -115,14 +147,14 @@ def _frames(board: chess.Board, line: Iterable[chess.Move]) -> list[list[str]]:
     return frames
 
 
-def _card(card: ReportCard, games: Sequence[AnnotatedGame]) -> dict[str, Any]:
+def _card(card: ReportCard) -> dict[str, Any]:
     habits = [
         {
             "title": habit.maxim.name or wording(habit.maxim),
             "sentence": wording(habit.maxim) if habit.maxim.name else "",
             "evidence": habit.evidence,
             "examples": [
-                {"game": lapse.game + 1, "ply": lapse.ply + 1, "caption": f"Game {lapse.game + 1}: {lapse.text}"}
+                {"game": lapse.game, "ply": lapse.ply + 1, "caption": f"Game {lapse.game}: {lapse.text}"}
                 for lapse in habit.examples
             ],
         }
