@@ -64,8 +64,8 @@ def silent_maxims(book: Rulebook, maxims: list[Entry]) -> tuple[list[Entry], int
     """Those of the maxims that sign no move in the masters' games, and how many games were tried."""
     games, tried, deadline = master_games(), 0, time.process_time() + CHECKING_CPU_SECONDS
     # Most maxims fire early, and the rulebook's own tables show that with nothing more to compile.
-    for game in islice(games, FIRST_GAMES_CHECKED if len(maxims) > FEW_MAXIMS else 0):
-        fired = {maxim for record in _positions(game) for maxim in book.firing(record)}
+    while len(maxims) > FEW_MAXIMS and tried < FIRST_GAMES_CHECKED:
+        fired = {maxim for record in _positions(next(games)) for maxim in book.firing(record)}
         maxims, tried = [maxim for maxim in maxims if maxim not in fired], tried + 1
     silent = {maxim: _may_fire(book, maxim) for maxim in maxims}
     while silent and tried < GAMES_CHECKED and time.process_time() < deadline:
