@@ -148,10 +148,9 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    if sys.stdout is sys.__stdout__:
-        sys.stdout = outlasting_its_reader(sys.stdout)
-    if sys.stderr is sys.__stderr__:
-        sys.stderr = outlasting_its_reader(sys.stderr)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is getattr(sys, f"__{name}__"):
+            setattr(sys, name, outlasting_its_reader(getattr(sys, name)))
     warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
     marla(arguments, prog_name="marla")
 
