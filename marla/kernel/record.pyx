@@ -34,6 +34,7 @@ from marla.kernel.board cimport (
     king_square,
     men_of,
     origin_of,
+    pass_turn,
     play,
     promotion_of,
     put_man,
@@ -131,7 +132,8 @@ cdef int from_chess_move(const Position *position, move) except -1:
         if is_castling(moves[index]) and castling_rook_origin(moves[index]) == destination:
             return moves[index]
     number = f"{position.fullmove_number}{'.' if position.turn == WHITE else '...'}"
-    raise InputError(f"{number} {move.uci()} is {'an illegal' if move else 'a null'} move")
+    fault = "an illegal move" if move else "a null move in check" if position.checkers else "a null move"
+    raise InputError(f"{number} {move.uci()} is {fault}")
 
 
 cdef void *resized(void *block, size_t size) except NULL:
@@ -205,7 +207,12 @@ cdef class Record:
         load_position(board.root(), &root)
         self.restart(&root)
         for move in board.move_stack:
-            self.push(move)
+            if move or self.current().checkers:
+                self.push(move)
+            else:
+                # No repetition or line of play reaches back over a null move, so the history starts again.
+                pass_turn(self.current(), &root)
+                self.restart(&root)
         if self.keys[self.plies] != last.key:
             # The board was edited after its last move, so its history no longer leads to it.
             return self.restart(&last)

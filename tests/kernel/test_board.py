@@ -155,7 +155,7 @@ def test_a_board_edited_after_its_moves_loses_its_history():
         (chess.Board("k6R/8/8/8/8/8/8/K7 w - - 0 1"), "Black is in check"),
         (chess.Board.from_chess960_pos(0), "standard chess"),
         (chess.variant.AtomicBoard(), "standard chess"),
-        (played("e4 --"), "1... 0000 is a null move"),
+        (played("e4 f5 Qh5+ -- Qd1"), "2... 0000 is a null move in check"),
     ],
 )
 def test_impossible_boards_are_refused(board, cause):
