@@ -25,7 +25,7 @@ class GameOverError(InputError):
 class Variation:
     line: list[chess.Move]
     centipawns: int
-    """For the side that makes the first move. A mate is worth nearly 32,000."""
+    """For the side that makes the first move. A mate is worth nearly 32,000, and a tablebase win nearly 25,000."""
     mate: int | None
     """Moves until mate, if one was found; negative when the mover is mated."""
     depth: int

@@ -1,16 +1,21 @@
 """The kernel's scores and traces, as users see them."""
 
 import math
+from typing import Literal
 
 import chess
 
 from marla.kernel.search.searcher import moves_to_mate
-from marla.player.choice import Bound, Branch, Variation
+from marla.player.choice import Bound, Branch, Source, Variation
 
 BOUNDS: dict[int, Bound] = {1: "at most", 2: "at least", 3: "exact"}
 EVEN_CHANCES = 150
 """The advantage in centipawns that wins half of the games."""
 CHANCES_SPREAD = 90
+LEAST_TABLEBASE_WIN = 21_000
+"""In centipawns: no evaluation reaches it."""
+FEW_MEN = 5
+"""With no more, a score of exactly nothing is a known draw rather than a balanced game."""
 
 
 def variation(line: list[chess.Move], score: int, depth: int) -> Variation:
@@ -35,7 +40,38 @@ def chances(centipawns: int) -> tuple[int, int, int]:
     return wins, 1000 - wins - losses, losses
 
 
+def chances_in(board: chess.Board, found: Variation, source: Source) -> tuple[int, int, int]:
+    """Like `chances`, but certain where the rules or the tablebases leave no doubt."""
+    if found.centipawns == 0 and (source == "tablebase" or (source == "search" and _ends_drawn(board, found.line))):
+        return 0, 1000, 0
+    wins, _, losses = chances(found.centipawns)
+    wins *= not board.has_insufficient_material(board.turn)
+    losses *= not board.has_insufficient_material(not board.turn)
+    return wins, 1000 - wins - losses, losses
+
+
+def _ends_drawn(board: chess.Board, line: list[chess.Move]) -> bool:
+    end = board.copy(stack=board.halfmove_clock)
+    for move in line:
+        end.push(move)
+    return (
+        end.occupied.bit_count() <= FEW_MEN
+        or any(map(end.has_insufficient_material, chess.COLORS))
+        or end.is_stalemate()
+        or end.is_fifty_moves()
+        or end.is_repetition()
+    )
+
+
+def tablebase_result(centipawns: int, mate: int | None) -> Literal["win", "loss"] | None:
+    """What a score stands for, if it only ranks a result whose mate is not in sight."""
+    if mate is not None or abs(centipawns) < LEAST_TABLEBASE_WIN:
+        return None
+    return "win" if centipawns > 0 else "loss"
+
+
 def score_text(centipawns: int, mate: int | None) -> str:
-    if mate is None:
-        return f"{centipawns / 100:+.2f}"
-    return f"mate in {mate}" if mate > 0 else f"mated in {-mate}"
+    if mate is not None:
+        return f"mate in {mate}" if mate > 0 else f"mated in {-mate}"
+    result = tablebase_result(centipawns, mate)
+    return f"tablebase {result}" if result else f"{centipawns / 100:+.2f}"

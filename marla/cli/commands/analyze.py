@@ -13,7 +13,7 @@ from marla.games.positions import read_position
 from marla.player.choice import Branch, Choice, GameOverError, Variation
 from marla.player.limits import Limits
 from marla.player.player import DEFAULT_SECONDS, Player
-from marla.player.scores import score_text
+from marla.player.scores import score_text, tablebase_result
 from marla.rulebook.book import Rulebook
 
 SELECTIVE_WIDTH = 5
@@ -144,7 +144,8 @@ def tree_lines(board: chess.Board, branches: list[Branch], indent: str = "") -> 
 
 def score_json(scored: Variation | Branch) -> dict[str, Any]:
     score = {"centipawns": scored.centipawns} if scored.mate is None else {"mate": scored.mate}
-    return {"move": scored.move.uci(), **score}
+    result = tablebase_result(scored.centipawns, scored.mate)
+    return {"move": scored.move.uci(), **score} | ({"tablebase": result} if result else {})
 
 
 def variation_json(variation: Variation) -> dict[str, Any]:

@@ -3,12 +3,12 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from marla.kernel.bitboards cimport KING, PAWN, prefetch
+from marla.kernel.bitboards cimport KING, PAWN, popcount, prefetch
 from marla.kernel.board cimport NO_MOVE, Move, Position, is_dead, pass_turn, play
 from marla.kernel.evaluation cimport evaluate
 from marla.kernel.moves cimport attacked_squares, find_checks, has_legal_move
 from marla.kernel.search.history cimport arrival_of, correction, is_quiet
-from marla.kernel.search.scores cimport LARGEST_EVALUATION, NO_SCORE, clamp
+from marla.kernel.search.scores cimport DRAW, LARGEST_EVALUATION, NO_SCORE, clamp
 from marla.kernel.search.state cimport ARRIVALS, Node, Worker
 from marla.kernel.search.table cimport Memory, bucket_of
 
@@ -16,6 +16,7 @@ cdef enum:
     FIFTY_MOVES = 100  # in plies
     FADING_FROM = 20  # on the halfmove clock, from where an advantage fades as the draw comes near
     FADING_PLIES = 200
+    FEW_MEN = 7
     DEAR_WORK = 2000  # rows of the table machine, after which the clock needs a look
 
 
@@ -64,6 +65,11 @@ cdef inline bint has_pieces(const Position *position) noexcept nogil:
     return position.by_side[position.turn] & ~(position.by_kind[PAWN] | position.by_kind[KING]) != 0
 
 
+cdef inline bint captures_may_decide(const Position *position) noexcept nogil:
+    """Whether so little is left that a capture may turn a loss into a draw, and be worth far more than its victim."""
+    return not has_pieces(position) or popcount(position.occupied) <= FEW_MEN
+
+
 cdef inline bint is_repetition(const Worker *worker, const Node *node) noexcept nogil:
     """A third occurrence, or a second if the first lies after the root: who chose to come back will do so again."""
     cdef int back, here = worker.root_index + node.ply
@@ -103,5 +109,6 @@ cdef inline int appraise(Worker *worker, Node *node, const Memory *memory) noexc
     if raw == NO_SCORE:
         raw = evaluate_afresh(worker, &node.position)
     cdef int faded = raw * (FADING_PLIES - waited) // FADING_PLIES
-    node.evaluation = clamp(faded + correction(worker, node), LARGEST_EVALUATION)
+    # What the valuations call a draw is not corrected by errors that were made in other positions.
+    node.evaluation = DRAW if raw == DRAW else clamp(faded + correction(worker, node), LARGEST_EVALUATION)
     return raw

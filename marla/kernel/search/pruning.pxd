@@ -4,7 +4,7 @@ from marla.kernel.board cimport Move, captured_kind, promotion_of
 from marla.kernel.exchange cimport STRENGTH, exchange_at_least
 from marla.kernel.search.advice cimport favor_of, is_always_advised
 from marla.kernel.search.history cimport HISTORY_LIMIT, is_quiet
-from marla.kernel.search.line cimport has_pieces
+from marla.kernel.search.line cimport captures_may_decide, has_pieces
 from marla.kernel.search.scores cimport CENTIPAWNS, INFINITE, SLOWEST_MATE, is_mate
 from marla.kernel.search.state cimport (
     ALWAYS_ADVISED,
@@ -132,6 +132,8 @@ cdef inline int hope_of(const Worker *worker, const Node *node, const Candidate 
         return INFINITE
     if candidate.is_quiet:
         return node.evaluation + worker.margins.futility_base + worker.margins.futility_margin * depth
+    if captures_may_decide(&node.position):
+        return INFINITE
     cdef int gain = CENTIPAWNS * (STRENGTH[captured_kind(&node.position, move)] + STRENGTH[promotion_of(move)])
     return node.evaluation + gain + worker.margins.capture_futility_margin * (1 + depth)
 

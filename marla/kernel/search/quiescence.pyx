@@ -4,7 +4,15 @@ from marla.kernel.board cimport NO_MOVE, Move, captured_kind, promotion_of
 from marla.kernel.exchange cimport STRENGTH, exchange_at_least
 from marla.kernel.moves cimport gives_check, has_legal_move
 from marla.kernel.search.history cimport is_quiet
-from marla.kernel.search.line cimport adopt_line, appraise, descend, evaluate_afresh, is_drawn, survey
+from marla.kernel.search.line cimport (
+    adopt_line,
+    appraise,
+    captures_may_decide,
+    descend,
+    evaluate_afresh,
+    is_drawn,
+    survey,
+)
 from marla.kernel.search.picker cimport ALL_MOVES, GOOD_NOISY_MOVES, Picker, pick_move, start_picking
 from marla.kernel.search.polling cimport must_stop
 from marla.kernel.search.scores cimport (
@@ -26,13 +34,22 @@ from marla.kernel.search.table cimport Memory, proves, recall, remember
 cdef inline int standing_score(const Node *node, const Memory *memory) noexcept nogil:
     if node.position.checkers:
         return node.ply - MATE
-    return memory.score if proves(memory, node.evaluation) and not is_mate(memory.score) else node.evaluation
+    # A drawn ending has so few positions that one wrong score, once remembered, would go on confirming itself.
+    if node.evaluation == DRAW or is_mate(memory.score):
+        return node.evaluation
+    return memory.score if proves(memory, node.evaluation) else node.evaluation
+
+
+cdef inline bint has_parried(const Worker *worker, const Node *node, int best) noexcept nogil:
+    """Whether an answer to the check keeps about what there was before it, so that quiet ones need not be tried."""
+    cdef int expected = -(node - 1).evaluation - CENTIPAWNS * STRENGTH[node.position.captured]
+    return best > -SLOWEST_MATE and best >= expected - worker.margins.threat_margin
 
 
 cdef inline int most_from(const Worker *worker, const Node *node, Move move, int alpha) noexcept nogil:
     """Delta pruning: the most that a capture can be hoped to score, wherever that is no more than alpha."""
     cdef int hope = node.evaluation + worker.margins.delta_margin
-    if hope > alpha or promotion_of(move) or gives_check(&node.position, move):
+    if hope > alpha or promotion_of(move) or captures_may_decide(&node.position) or gives_check(&node.position, move):
         return INFINITE
     cdef int with_victim = hope + CENTIPAWNS * STRENGTH[captured_kind(&node.position, move)]
     return with_victim if with_victim <= alpha or exchange_at_least(&node.position, move, 1) else hope
@@ -49,7 +66,7 @@ cdef inline int search_captures(Worker *worker, Node *node, int alpha, int beta,
         survey(node)
     while best < beta:
         move = pick_move(&picker, worker, node)
-        if not move or (best > -SLOWEST_MATE and is_quiet(&node.position, move)):
+        if not move or (is_quiet(&node.position, move) and has_parried(worker, node, best)):
             break
         score = most_from(worker, node, move, alpha)
         if score > alpha:

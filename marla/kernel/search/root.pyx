@@ -1,6 +1,7 @@
 """The root keeps its moves in order of merit, so that a search may be stopped at any moment."""
 
 from libc.stdint cimport int64_t
+from libc.stdlib cimport abs
 from libc.string cimport memcpy, memmove
 
 from marla.kernel.board cimport NO_MOVE, Move
@@ -10,6 +11,9 @@ from marla.kernel.search.scores cimport INFINITE, NO_BOUND, NO_SCORE, clamp, is_
 from marla.kernel.search.state cimport Candidate, RootMove, Visit
 from marla.kernel.search.table cimport Memory
 from marla.kernel.search.tree cimport describe, search_move
+
+cdef enum:
+    WIDEST_WINDOW = 1000  # short of none at all
 
 
 cdef inline int with_bonus(int score, int bonus) noexcept nogil:
@@ -26,13 +30,28 @@ cdef void move_up(Worker *worker, int index, int place) noexcept nogil:
     worker.root_moves[place] = risen
 
 
-cdef void note_result(RootMove *root_move, Node *root, const Visit *visit, int score) noexcept nogil:
+cdef void promote(Worker *worker, int index, int place) noexcept nogil:
+    worker.root_moves[index].depth = worker.root_depth
+    move_up(worker, index, place)
+
+
+cdef void note_result(RootMove *root_move, Node *root, int score) noexcept nogil:
     root_move.score = score
-    # A fail high has no line of its own, so the move keeps the one that it had.
-    if score < visit.beta:
-        adopt_line(root, root_move.move)
-        root_move.line_length = root.line_length
-        memcpy(root_move.line, root.line, root.line_length * sizeof(Move))
+    adopt_line(root, root_move.move)
+    root_move.line_length = root.line_length
+    memcpy(root_move.line, root.line, root.line_length * sizeof(Move))
+
+
+cdef bint note_fail_high(RootMove *root_move, const RootMove *leader, int score) noexcept nogil:
+    """Whether the move takes the lead. It has no new line, so a mate must wait for the search that gives one."""
+    if is_mate(score):
+        if score < 0 or is_mate(leader.score):
+            return False
+        score = leader.score
+    if is_mate(root_move.score):
+        root_move.line_length = 1
+    root_move.score = score
+    return True
 
 
 cdef int search_root_moves(Worker *worker, int place, int depth, int alpha, int beta) noexcept nogil:
@@ -61,14 +80,22 @@ cdef int search_root_moves(Worker *worker, int place, int depth, int alpha, int 
         if worker.bounds.stopped:
             break
         visit.best_score = max(visit.best_score, with_bonus(score, root_move.bonus))
-        if score > visit.alpha:
-            note_result(root_move, root, &visit, score)
-            root_move.depth = worker.root_depth
-            alpha = merit_of(root_move)
-            move_up(worker, index, place)
-        if alpha >= beta:
+        if score >= visit.beta:
+            if note_fail_high(root_move, &worker.root_moves[place], score):
+                promote(worker, index, place)
             break
+        if score > visit.alpha:
+            note_result(root_move, root, score)
+            alpha = merit_of(root_move)
+            promote(worker, index, place)
     return visit.best_score
+
+
+cdef inline int window_edge(int score, int offset) noexcept nogil:
+    """Pruning makes scores out of the edges, so none may lie in the gap between evaluations and mates."""
+    if abs(offset) > WIDEST_WINDOW or is_mate(score) != is_mate(score + offset):
+        return INFINITE if offset > 0 else -INFINITE
+    return clamp(score + offset, INFINITE)
 
 
 cdef void aspire(Worker *worker, int place) noexcept nogil:
@@ -76,16 +103,18 @@ cdef void aspire(Worker *worker, int place) noexcept nogil:
     cdef int depth = worker.root_depth, window = worker.margins.aspiration_window
     cdef int score = merit_of(&worker.root_moves[place]), alpha = -INFINITE, beta = INFINITE
     if depth >= worker.margins.aspiration_depth and worker.root_moves[place].depth:
-        alpha, beta = clamp(score - window, INFINITE), clamp(score + window, INFINITE)
+        alpha, beta = window_edge(score, -window), window_edge(score, window)
     while True:
         score = search_root_moves(worker, place, depth, alpha, beta)
         if worker.bounds.stopped or alpha < score < beta:
             return
         window += window // 2
         if score <= alpha:
-            alpha, beta, depth = clamp(score - window, INFINITE), (alpha + beta) // 2 + 1, worker.root_depth
+            if beta - alpha <= 2 * WIDEST_WINDOW:
+                beta = (alpha + beta) // 2 + 1
+            alpha, depth = window_edge(score, -window), worker.root_depth
         else:
-            beta = clamp(score + window, INFINITE)
+            beta = window_edge(score, window)
             depth -= depth > worker.root_depth - 2 and not is_mate(score)
 
 

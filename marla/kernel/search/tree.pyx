@@ -148,12 +148,13 @@ cdef inline int try_passing(Worker *worker, Node *node, const Visit *visit) noex
     """The null move: a position that holds even after a pass will hold after a move, unless it is zugzwang."""
     cdef int depth = depth_after_passing(worker, visit)
     cdef int score = probe(worker, descend_by_passing(worker, node), depth, visit.beta, not visit.expects_cut)
-    if score < visit.beta:
+    # A mate after a pass proves no mate, and any number in its place would be remembered as an evaluation.
+    if score < visit.beta or is_mate(score):
         return NO_SCORE
     if visit.depth >= worker.margins.pass_verification_depth and not worker.no_pass_before:
         if not holds_without_passing(worker, node, depth, visit.beta):
             return NO_SCORE
-    return visit.beta if is_mate(score) else score
+    return score
 
 
 cdef inline bint holds_without_passing(Worker *worker, Node *node, int depth, int beta) noexcept nogil:
@@ -277,7 +278,7 @@ cdef inline int singular_extension(Worker *worker, Node *node, const Visit *visi
             and score < target - worker.margins.double_extension_margin
             and node.double_extensions < worker.margins.double_extensions
         )
-    if target >= visit.beta and not visit.is_principal:
+    if target >= visit.beta and not visit.is_principal and not is_mate(visit.beta):
         return MULTI_CUT
     return -1 if visit.memory.score >= visit.beta or visit.expects_cut else 0
 
