@@ -147,7 +147,8 @@ def main(arguments: list[str] | None = None) -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Windows would write a pipe or a file in a code page that lacks most letters.
+            stream.reconfigure(encoding="utf-8" if os.name == "nt" else None, errors="replace")
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is getattr(sys, f"__{name}__"):
             setattr(sys, name, outlasting_its_reader(getattr(sys, name)))

@@ -1,9 +1,9 @@
 """Options that many commands share."""
 
-import os
-
 import click
 from click.shell_completion import CompletionItem
+
+from marla.cores import usable_cores
 
 
 def _rulebooks(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -13,12 +13,13 @@ def _rulebooks(context: click.Context, parameter: click.Parameter, typed: str) -
     return names or [CompletionItem(typed, type="file")]
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 cores_option = click.option(
-    "-j", "--jobs", type=click.IntRange(1, 256), default=_cores, metavar="N", help="Use N cores. The default is all."
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 256),
+    default=usable_cores,
+    metavar="N",
+    help="Use N cores. The default is all.",
 )
 rulebook_option = click.option(
     "-r",

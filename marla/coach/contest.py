@@ -9,7 +9,7 @@ from time import monotonic, strftime
 
 import chess
 
-from marla.coach.pgn_writing import as_pgn, standard_notes
+from marla.coach.pgn_writing import as_pgn, notes_of_game
 from marla.coach.spelling import sans
 from marla.coach.words import side_name
 from marla.errors import InputError
@@ -92,7 +92,7 @@ class Contest:
         contest = cls(board, persons[0] if len(persons) == 1 else board.turn)
         contest.tags = {name: value for name, value in tags.items() if name not in _OWN_TAGS}
         contest.level = next((level for level in LEVELS if str(level) == tags.get("Level")), DEFAULT_LEVEL)
-        contest.notes = {ply: standard_notes(notes) for ply, notes in game.notes.items()}
+        contest.notes = notes_of_game(game)
         contest.coached = tags.get("Coach") == "yes"
         contest.rulebook, contest.rulebook_key = tags.get("Rulebook"), tags.get("RulebookKey")
         contest.lessons = [value for name, value in tags.items() if _LESSON.fullmatch(name)]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
+
+from marla.cores import usable_cores
 
 Result = TypeVar("Result")
 
@@ -69,9 +70,5 @@ def hire(jobs: int | None = None, scheduler: str | None = None) -> Iterator[Work
         with closing(Cluster(scheduler)) as cluster:
             yield cluster
     else:
-        with closing(_Threads(jobs or _cores())) as threads:
+        with closing(_Threads(jobs or usable_cores())) as threads:
             yield threads
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

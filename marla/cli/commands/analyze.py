@@ -85,6 +85,8 @@ def command(
     if (width or settings["cutoff"] is not None) and not settings["advice"]:
         raise click.UsageError("A selective search goes by the advice, so it cannot have --no-advice.")
     player = Player(Rulebook.load(rulebook_name), width=width, **settings)
+    for problem in player.tablebase_problems:
+        note(problem)
     limits = Limits(depth, nodes, seconds or (None if depth or nodes else DEFAULT_SECONDS))
     search_tree(player, board, limits, tree_plies if tree else 0, as_json)
 

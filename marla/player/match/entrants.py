@@ -1,5 +1,6 @@
 """Reads who is to play: MARLA with some rulebook and options, or any UCI engine."""
 
+import os
 import shlex
 import shutil
 from pathlib import Path
@@ -46,7 +47,7 @@ class Entrant:
 def _engine_command(head: str) -> list[str]:
     if head.startswith(ENGINE_PREFIX):
         try:
-            command = shlex.split(head.removeprefix(ENGINE_PREFIX))
+            command = shlex.split(head.removeprefix(ENGINE_PREFIX).replace(os.sep, "/"))
         except ValueError as error:
             raise InputError(f"{head}: {error}") from error
         if not (command and shutil.which(command[0])):
