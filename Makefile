@@ -63,4 +63,4 @@ compiler:
 	touch $@
 
 maxims/prebuilt: .venv/built $(RULEBOOK_SOURCES)
-	$(BIN)/python -m marla.coach.prebuild
+	$(BIN)/python -m marla.rulebook.prebuild

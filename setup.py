@@ -40,7 +40,7 @@ class BuildKernel(build_ext):
     def prebuild_rulebooks(self) -> None:
         """A package without these caches still works: its first run takes longer."""
         # In a checkout, the data folders are beside the package.
-        script = "import marla; marla.__path__.append('.'); import marla.coach.prebuild as step; step.main()"
+        script = "import marla; marla.__path__.append('.'); import marla.rulebook.prebuild as step; step.main()"
         folder = "." if self.editable_mode else self.build_lib
         if subprocess.run([sys.executable, "-B", "-c", script], cwd=folder).returncode:
             self.warn("the shipped rulebooks could not be compiled ahead of time")

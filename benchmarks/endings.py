@@ -10,9 +10,9 @@ import random
 import chess
 
 from marla.games.tablebases import Tablebases
+from marla.match.contestant import Contestant
+from marla.match.entrants import Entrant
 from marla.player.limits import Limits
-from marla.player.match.contestant import Contestant
-from marla.player.match.entrants import Entrant
 
 FORCES = ("Q", "R", "BB", "BN")
 

@@ -8,12 +8,12 @@ import random
 
 from marla.kernel.record import Record
 from marla.language.meaning import STRENGTH
+from marla.match.entrants import Entrant
+from marla.match.game import PlayedGame
+from marla.match.match import FIRST_ENTRANTS_COLORS, play_match
+from marla.match.openings import deal, read_openings
+from marla.match.report import Report
 from marla.player.limits import Limits
-from marla.player.match.entrants import Entrant
-from marla.player.match.game import PlayedGame
-from marla.player.match.match import FIRST_ENTRANTS_COLORS, play_match
-from marla.player.match.openings import deal, read_openings
-from marla.player.match.report import Report
 
 FULL_STRENGTH_NODES = 250_000
 """For level 10, which has no limit of its own."""

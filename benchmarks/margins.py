@@ -13,11 +13,11 @@ import threading
 
 import chess
 
+from marla.match.contestant import MarlaContestant
+from marla.match.game import play_game
+from marla.match.openings import read_openings
+from marla.match.statistics import Z_95, elo_of
 from marla.player.limits import Limits
-from marla.player.match.contestant import MarlaContestant
-from marla.player.match.game import play_game
-from marla.player.match.openings import read_openings
-from marla.player.match.statistics import Z_95, elo_of
 from marla.player.player import Player
 from marla.rulebook.book import Rulebook
 

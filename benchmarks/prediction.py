@@ -16,7 +16,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from marla import Player, Rulebook, read_games
-from marla.player.match.statistics import Z_95
+from marla.match.statistics import Z_95
 from marla.player.prediction import MIX, USUAL_NODES, Evidence
 
 FIRST_PLY = 10

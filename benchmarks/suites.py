@@ -8,10 +8,10 @@ import contextlib
 import math
 
 from marla.games.epd import SuitePosition, read_suite
+from marla.match.contestant import Contestant
+from marla.match.entrants import Entrant
+from marla.match.statistics import Z_95
 from marla.player.limits import Limits
-from marla.player.match.contestant import Contestant
-from marla.player.match.entrants import Entrant
-from marla.player.match.statistics import Z_95
 
 
 def solves(player: Contestant, problem: SuitePosition, limits: Limits) -> bool:

@@ -60,7 +60,7 @@ def test_the_libraries_that_are_imported_are_those_declared():
 def test_the_build_has_the_libraries_that_compile_rulebooks():
     assert all(TO_BUILD[name] == TO_RUN[name] for name in TO_BUILD.keys() & TO_RUN.keys())
     absent = dict.fromkeys(TO_RUN.keys() - TO_BUILD.keys())
-    script = f"import sys; sys.modules.update({absent}); import marla.coach.prebuild, marla.language.earley"
+    script = f"import sys; sys.modules.update({absent}); import marla.rulebook.prebuild, marla.language.syntax.earley"
     subprocess.run([sys.executable, "-c", script], check=True)
 
 

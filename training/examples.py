@@ -15,7 +15,7 @@ import chess
 import click
 
 from marla import Rulebook, read_games
-from marla.language.sentences import Example
+from marla.language.syntax.sentences import Example
 from marla.resources import shipped
 from marla.rulebook.contents import Entry
 

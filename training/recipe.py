@@ -16,6 +16,7 @@ import click
 from marla.cli.games import GameReader
 from marla.cli.learning import jobs_option, progress_bar
 from marla.cli.main import marla
+from marla.files import write_text
 from marla.games.pgn import Game
 from marla.learning.packs import Lesson
 from marla.learning.selection import Selection
@@ -27,7 +28,6 @@ from marla.rulebook.contents import Entry
 from marla.rulebook.locations import shipped_folder, shipped_path
 from marla.rulebook.quick import QUICK_WEIGHTS
 from marla.rulebook.weights_file import format_weights, weights_path
-from marla.storage.atomic import write_text
 from training.quick import quick_rulebook
 
 STEPS = ("valuations", "quick", "maxims", "styles", "book")

@@ -11,7 +11,7 @@ from typing import IO, Any
 from marla.coach.analysis import Sides
 from marla.coach.annotation import AnnotatedGame
 from marla.coach.report_card import Habit, ReportCard
-from marla.storage.atomic import replacing_text
+from marla.files import replacing_text
 
 
 class GamesFile:

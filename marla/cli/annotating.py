@@ -14,13 +14,13 @@ from marla.cli.games import GameReader
 from marla.cli.output import console, note
 from marla.cli.prose import heading, paragraph
 from marla.coach.analysis import FULL_NODES, Analyst, nodes_for
-from marla.coach.anatomy import Anatomy
 from marla.coach.annotation import AnnotatedGame
 from marla.coach.notes import notes_on
 from marla.coach.report_card import Examiner, ReportCard, marks_text, sides_of
 from marla.coach.survey import wording
-from marla.coach.words import counted
 from marla.rulebook.book import Rulebook
+from marla.rulebook.probes.running import Anatomy
+from marla.text import counted
 
 
 class Annotator:

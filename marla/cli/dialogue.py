@@ -10,7 +10,6 @@ from marla.cli.board import print_board
 from marla.cli.listing import matching, print_entries, print_list
 from marla.cli.output import note, say
 from marla.cli.teaching import (
-    counted,
     entries_of,
     listed_moves,
     mover,
@@ -28,6 +27,7 @@ from marla.rulebook.book import Rulebook
 from marla.rulebook.checking import check
 from marla.rulebook.contents import Entry
 from marla.rulebook.names import one_line
+from marla.text import counted
 
 HELP = """\
 Type a sentence to teach it. Tab completes a word, and a line that ends in a comma goes on.

@@ -19,8 +19,7 @@ from marla.cli.dialogue import COMMANDS, Dialogue
 from marla.cli.output import plain, say
 from marla.cli.teaching import inventory
 from marla.errors import InputError
-from marla.storage.atomic import check_writable
-from marla.storage.folders import data_folder
+from marla.files import check_writable, data_folder
 
 PROMPT = "teach> "
 GOING_ON = "  ...> "

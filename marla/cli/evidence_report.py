@@ -5,9 +5,10 @@ from typing import Any
 import chess
 
 from marla.cli.board import print_board
-from marla.cli.learning import counted, say_wrapped
+from marla.cli.learning import say_wrapped
 from marla.cli.output import say
 from marla.learning.evidence import Evidence, Group, Illustration
+from marla.text import counted
 
 MOVES_LISTED = 6
 CASES_LISTED = 3

@@ -7,15 +7,17 @@ import chess
 
 from marla.cli.board import print_board
 from marla.cli.prose import heading, paragraph
-from marla.coach.anatomy import Fact
 from marla.coach.assessment import MARK_NAMES
 from marla.coach.coach import Explanation
 from marla.coach.lines import outcome_of
 from marla.coach.phrasing import cited, facts_of, harm_done, joined, quoted
 from marla.coach.survey import Point, Strategy, Survey, wording
-from marla.coach.words import capitalized, counted, kind_on, line_text, listed, score_for_mover, side_name
+from marla.games.words import kind_on, line_text, side_name
 from marla.player.choice import Variation
+from marla.player.scores import score_for_mover
 from marla.rulebook.contents import Entry
+from marla.rulebook.probes.running import Fact
+from marla.text import capitalized, counted, listed
 
 MOVES_EXPLAINED = 3
 MOST_TIED_EXPLAINED = 5

@@ -16,12 +16,12 @@ from marla.cli.board import draw_board
 from marla.cli.games import GameReader
 from marla.cli.output import note, plain, say
 from marla.coach.finding import Finder, Finding
-from marla.coach.pgn_writing import Remark, first_ply, game_as_pgn
-from marla.coach.spelling import fen_at, sans
-from marla.coach.words import counted, game_title, move_text, side_name
+from marla.files import MEGABYTE, replacing_text
 from marla.games.pgn import Game
-from marla.storage.atomic import replacing_text
-from marla.storage.text import MEGABYTE
+from marla.games.pgn.writing import Remark, first_ply, game_as_pgn
+from marla.games.san import fen_at, sans
+from marla.games.words import game_title, move_text, side_name
+from marla.text import counted
 
 GAMES_AT_A_TIME = 200
 LONGEST_TITLE = 255  # of a string in EPD

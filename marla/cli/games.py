@@ -11,7 +11,7 @@ import click
 
 from marla.cli.output import console, note, plain
 from marla.errors import InputError
-from marla.storage.text import display_name
+from marla.files import display_name
 
 if TYPE_CHECKING:
     from marla.games.pgn import Game, Skip

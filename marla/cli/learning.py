@@ -34,11 +34,11 @@ def selection_options(command: Command) -> Command:
 
 def checked_destination(book: Rulebook, name: str | None, output: str | None, reader: GameReader) -> Destination:
     """Whatever would stop the result from being written is refused now, and not after the work."""
+    from marla.files import check_output
     from marla.rulebook import locations
     from marla.rulebook.book import Rulebook
     from marla.rulebook.editing import Destination
     from marla.rulebook.weights_file import weights_path
-    from marla.storage.atomic import check_output
 
     destination = Destination.choose(locations.locate(name), output)
     for path in (destination.path, weights_path(destination.path)):
@@ -72,7 +72,3 @@ def say_wrapped(text: str, first: str = "") -> None:
     """Later lines are indented as far as `first` reaches. A pipe gets the text on one line."""
     width = max(get_terminal_size().columns, 40) if sys.stdout.isatty() else sys.maxsize
     say(textwrap.fill(text, width, initial_indent=first, subsequent_indent=" " * len(first), break_on_hyphens=False))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from marla.cli.output import say
-from marla.cli.teaching import NOUNS, counted, file_name, show_in_a_master_game
+from marla.cli.teaching import NOUNS, file_name, show_in_a_master_game
 from marla.cli.weight_tables import weight_lines
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 from marla.rulebook.names import one_line
+from marla.text import counted
 
 MOST_NAMES_SHOWN = 12
 
@@ -29,7 +30,7 @@ def print_list(book: Rulebook, entries: Iterable[Entry]) -> None:
 
 def weight_in_short(book: Rulebook, entry: Entry) -> str:
     """The weight, or the range of the weights if there are several."""
-    if not entry.note.claims:
+    if not entry.note.advice:
         return "term"
     if entry.note.kind == "drawishness":
         return f"x {book.weights.of(entry)[0]:.2f}"
@@ -53,7 +54,7 @@ def _print_entry(book: Rulebook, entry: Entry) -> None:
     for remark, subject in book.contents.remarks:
         if subject == entry:
             say(f"  {one_line(remark.sentence.text)}")
-    if entry.note.claims:
+    if entry.note.advice:
         _print_weights(book, entry)
     if entry.note.kind == "maxim":
         say()

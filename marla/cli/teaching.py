@@ -9,7 +9,7 @@ import chess
 from marla.cli.board import print_board
 from marla.cli.output import note, say
 from marla.language.problems import Problem
-from marla.language.sentences import Example, Forget, Sentence, StartingWeight
+from marla.language.syntax.sentences import Example, Forget, Sentence, StartingWeight
 from marla.rulebook.book import Rulebook
 from marla.rulebook.checking import Findings, doubts
 from marla.rulebook.contents import Entry
@@ -18,6 +18,7 @@ from marla.rulebook.examples import failure_of
 from marla.rulebook.illustration import CPU_SECONDS, Illustration, illustrate
 from marla.rulebook.locations import real, shipped_folder
 from marla.rulebook.names import key_of, one_line, title_of
+from marla.text import counted
 
 MOST_ILLUSTRATED = 3
 NOUNS = {"term": "term", "maxim": "maxim", "valuation": "valuation", "drawishness": "valuation"}
@@ -118,10 +119,6 @@ def listed_moves(board: chess.Board, moves: Iterable[chess.Move]) -> str:
 
 def mover(board: chess.Board) -> str:
     return chess.COLOR_NAMES[board.turn].title()
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def inventory(book: Rulebook) -> str:

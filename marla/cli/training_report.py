@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from marla.cli.learning import counted, say_wrapped
+from marla.cli.learning import say_wrapped
 from marla.cli.output import say
 from marla.learning import findings
 from marla.learning.gains import Gains
 from marla.learning.selection import Selection
 from marla.learning.training import Training
+from marla.text import counted
 
 LISTED = 10
 

@@ -19,10 +19,10 @@ def weight_lines(note: Note, weights: Sequence[float]) -> Iterator[str]:
         yield f"factor: {weights[0]:.2f}"
     elif note.kind == "valuation":
         for phase, name in enumerate(PHASES):
-            yield from _claim_lines(name, note.claims[0].axes, weights[phase::2])
+            yield from _claim_lines(name, note.advice[0].axes, weights[phase::2])
     else:
         first = 0
-        for claim in note.claims:
+        for claim in note.advice:
             end = first + math.prod(axis.cases for axis in claim.axes)
             label = ("for" if claim.sign > 0 else "against") + f' "{claim.words}"'
             yield from _claim_lines(label, claim.axes, weights[first:end])

@@ -20,8 +20,8 @@ from marla.coach.assessment import (
     leading_to,
     outcome,
 )
-from marla.coach.words import after
 from marla.games.pgn import Game
+from marla.games.words import after
 from marla.player.choice import Variation
 from marla.player.limits import Limits
 from marla.player.player import Player

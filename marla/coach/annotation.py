@@ -9,10 +9,11 @@ import chess
 
 from marla.coach.analysis import AssessedGame
 from marla.coach.notes import Note
-from marla.coach.pgn_writing import Remark, game_as_pgn, notes_of_game, users_notes
-from marla.coach.words import OVERWHELMING, line_sans
 from marla.games.pgn import Game
+from marla.games.pgn.writing import Remark, game_as_pgn, notes_of_game, users_notes
+from marla.games.words import line_sans
 from marla.player.choice import Variation
+from marla.player.scores import OVERWHELMING
 
 _OWN_EVALUATION = re.compile(r"\{\s*\[%eval\s+[^\s\]]+\]\s*\[%by\s+MARLA\]\s*\}")
 _COMMAND_NAME = re.compile(r"\[%(\w+)\s")

@@ -6,8 +6,8 @@ from functools import cache
 
 import chess
 
-from marla.coach.words import after
 from marla.games.book import OpeningBook
+from marla.games.words import after
 from marla.player.choice import Variation
 from marla.player.limits import Limits
 from marla.player.player import Player

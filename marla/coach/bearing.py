@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import chess
 
-from marla.coach.anatomy import Fact
 from marla.coach.assessment import Assessment
 from marla.coach.consequences import Consequence, Harm
 from marla.coach.survey import Point, Survey
 from marla.kernel.record import Record
+from marla.rulebook.probes.running import Fact
 
 LEAST_EDGE = 0.005
 LEAST_POSITIONAL_EDGE = 0.2
@@ -74,7 +74,9 @@ def _is_a_device(fact: Fact) -> bool:
 
 def _is_decisive(advice: Point) -> bool:
     """Weighty, given to few moves, and more than an entry in a table of squares."""
-    is_table = any(axis.measure.endswith("square") for axis in advice.maxim.note.claims[advice.reason.claim].axes)
+    is_table = any(
+        axis.measure.endswith("square") for axis in advice.maxim.note.advice[advice.reason.advice_index].axes
+    )
     is_weighty = advice.edge >= max(DECISIVE_EDGE, RARE * advice.reason.amount)
     return is_weighty and bool(advice.facts or not is_table) and not any(fact.is_later for fact in advice.facts)
 

@@ -5,19 +5,20 @@ from functools import cached_property
 
 import chess
 
-from marla.coach.anatomy import Anatomy
 from marla.coach.assessment import Assessment, assess, careful_player
 from marla.coach.bearing import bearing_on
 from marla.coach.consequences import Consequence, Harm, consequence_of
 from marla.coach.lines import Change, changes, settled
 from marla.coach.phrasing import cited, harm_done, joined, quoted, shows_better_line
 from marla.coach.survey import Survey
-from marla.coach.words import after, listed
+from marla.games.words import after
 from marla.player.choice import Choice, GameOverError
 from marla.player.limits import Limits
 from marla.player.player import Player
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
+from marla.rulebook.probes.running import Anatomy
+from marla.text import listed
 
 QUICK = Limits(nodes=12_000)
 WATCHFUL = Limits(nodes=25_000)

@@ -9,7 +9,7 @@ import chess
 
 from marla.coach.assessment import Assessment, is_drawn
 from marla.coach.lines import Change, Outcome, changes, outcome_of, quiet_outcomes, settled
-from marla.coach.words import after
+from marla.games.words import after
 from marla.player.choice import Variation
 from marla.rulebook.book import Rulebook
 

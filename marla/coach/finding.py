@@ -6,15 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from marla.coach.pgn_writing import record_of_game
 from marla.coach.scanning import plies_where
 from marla.games.pgn import Game
+from marla.games.pgn.writing import record_of_game
 from marla.kernel.program import Program
 from marla.kernel.questions import Question
 from marla.kernel.record import Record
 from marla.kernel.tables import Tables
 from marla.language.problems import LanguageError, Problem
-from marla.language.sentences import split
+from marla.language.syntax.sentences import split
 from marla.rulebook import cache
 from marla.rulebook.includes import SourceFile, gather, rulebook_text
 

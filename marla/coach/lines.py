@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import chess
 
-from marla.coach.words import after, listed
+from marla.games.words import after
 from marla.kernel.record import Record
 from marla.language.meaning import STRENGTH, Kind
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
+from marla.text import listed
 
 _MINOR = {chess.KNIGHT, chess.BISHOP}
 _NUMBERS = dict(enumerate(("a", "two", "three", "four", "five", "six", "seven", "eight"), 1))
@@ -55,8 +56,8 @@ class Change:
     def names_an_idea(self) -> bool:
         """The worth of a man, a table of squares and whose move it is tell a reader nothing."""
         note = self.valuation.note
-        is_table = any(axis.measure == "square" for axis in note.claims[0].axes)
-        return note.claims[0].worth is None and not is_table and not note.paraphrase.endswith("it is your move.")
+        is_table = any(axis.measure == "square" for axis in note.advice[0].axes)
+        return note.advice[0].worth is None and not is_table and not note.paraphrase.endswith("it is your move.")
 
 
 def settled(board: chess.Board, line: Sequence[chess.Move]) -> list[chess.Move]:

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 import chess
 
 from marla.coach.analysis import AssessedGame
-from marla.coach.anatomy import Anatomy
 from marla.coach.assessment import MARK_NAMES, Assessment, winning_chances
 from marla.coach.bearing import bearing_on, idea_of
 from marla.coach.consequences import Consequence, Harm, consequence_of
 from marla.coach.lines import outcome_of
 from marla.coach.phrasing import Passage, cited, facts_of, harm_done, joined, shows_better_line
 from marla.coach.survey import Point, Survey
-from marla.coach.words import after, line_text, move_text, score_for_white
+from marla.games.words import after, line_text, move_text
+from marla.player.scores import score_for_white
 from marla.rulebook.contents import Entry
+from marla.rulebook.probes.running import Anatomy
 
 PRAISE_EDGE = 0.35
 PLIES_BETWEEN_PRAISE = 12

@@ -10,8 +10,9 @@ from marla.coach.assessment import Assessment
 from marla.coach.consequences import Consequence, Harm
 from marla.coach.lines import Change, Outcome
 from marla.coach.survey import Point, wording
-from marla.coach.words import after, line_text, listed
+from marla.games.words import after, line_text
 from marla.rulebook.contents import Entry
+from marla.text import listed
 
 MOST_FACTS = 2
 

@@ -11,21 +11,21 @@ from itertools import islice
 import chess
 
 from marla.coach.analysis import LEAST_NODES, Analyst, AssessedGame, Sides
-from marla.coach.anatomy import Anatomy
 from marla.coach.assessment import MARK_NAMES, Assessment
 from marla.coach.bearing import bearing_on
 from marla.coach.consequences import consequence_of
-from marla.coach.pgn_writing import record_of_game
 from marla.coach.phrasing import harm_done, joined, shows_better_line
 from marla.coach.scanning import count_habits
 from marla.coach.survey import Counsel, Survey
-from marla.coach.words import counted, game_title, listed, move_text, side_name
 from marla.errors import InputError
 from marla.games.pgn import Game
+from marla.games.pgn.writing import record_of_game
+from marla.games.words import game_title, move_text, side_name
 from marla.kernel.productions import Adviser
 from marla.rulebook.contents import Entry
 from marla.rulebook.illustration import master_games
-from marla.storage.text import excerpt
+from marla.rulebook.probes.running import Anatomy
+from marla.text import counted, excerpt, listed
 
 MASTER_GAMES = 30
 MASTER_NODES = LEAST_NODES
@@ -151,7 +151,7 @@ class _Tally:
         """For each piece of advice, the marked moves that it bears on."""
         self._anatomy = anatomy
         self._adviser = Adviser(anatomy.book.advice_program)
-        counsels = [(maxim, claim) for maxim in anatomy.book.maxims for claim in range(len(maxim.note.claims))]
+        counsels = [(maxim, claim) for maxim in anatomy.book.maxims for claim in range(len(maxim.note.advice))]
         self._places = {counsel: place for place, counsel in enumerate(counsels)}
         self._chances, self._breaks = (array("i", [0] * len(counsels)) for _ in range(2))
 

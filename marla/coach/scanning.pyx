@@ -6,7 +6,6 @@ from libc.string cimport memcmp
 from marla.kernel.board cimport Move, Position
 from marla.kernel.machine cimport Machine
 from marla.kernel.move_sets cimport MoveSet, has_move
-from marla.kernel.moves cimport is_legal
 from marla.kernel.productions cimport Adviser, Guidance, advise, carry_lines, lines_after
 from marla.kernel.questions cimport Question, answer
 from marla.kernel.record cimport Record
@@ -16,18 +15,6 @@ from marla.kernel.strategies cimport choices_of
 import array
 
 cdef array.array NO_PLIES = array.array("i")
-
-
-def replayed(start, const unsigned short[::1] moves not None):
-    """The record of a game's packed moves. `start` is a board, or None for the standard one."""
-    cdef Record record = Record(start)
-    cdef Py_ssize_t index
-    record.reserve(record.plies + moves.shape[0])
-    for index in range(moves.shape[0]):
-        if not is_legal(record.current(), moves[index]):
-            raise ValueError(f"ply {index + 1} is illegal")
-        record.append(moves[index])
-    return record
 
 
 def plies_where(Question question not None, Record record not None):
@@ -54,9 +41,9 @@ def count_habits(Adviser adviser not None, Record record not None, bint white, b
     cdef Guidance *guidance = &adviser.guidance
     cdef Lines lines[2]
     cdef int ply, side
-    if not chances.shape[0] == breaks.shape[0] == machine.layout.counsel_count:
+    if not chances.shape[0] == breaks.shape[0] == machine.layout.advice_count:
         raise ValueError("there must be a count for each piece of advice")
-    if not machine.layout.counsel_count:
+    if not machine.layout.advice_count:
         return
     lines[0].count = lines[1].count = 0
     with nogil:
@@ -76,12 +63,12 @@ cdef void count_turn(Machine *machine, const Guidance *guidance, const Position 
                      int *breaks) noexcept nogil:
     cdef const MoveSet *every = &choices_of(machine.frames[0], position.turn).every
     cdef const MoveSet *signed_moves
-    cdef int fired, counsel, index = 0
+    cdef int fired, advice, index = 0
     while index < guidance.count and guidance.moves[index] != played:
         index += 1
     for fired in range(machine.signatures.fired_count):
-        counsel = machine.signatures.fired[fired]
-        signed_moves = &machine.signatures.moves[counsel]
+        advice = machine.signatures.fired[fired]
+        signed_moves = &machine.signatures.moves[advice]
         if memcmp(signed_moves, every, sizeof(MoveSet)):
-            chances[counsel] += 1
-            breaks[counsel] += (has_move(signed_moves, index) != 0) == (machine.layout.counsels[counsel].warns != 0)
+            chances[advice] += 1
+            breaks[advice] += (has_move(signed_moves, index) != 0) == (machine.layout.advice[advice].warns != 0)

@@ -9,10 +9,10 @@ from typing import TypeAlias
 
 import chess
 
-from marla.coach.anatomy import MOST_ITEMS_NAMED, Anatomy, Fact, NearMiss, Sight
-from marla.coach.outlines import Nature
 from marla.rulebook.contents import Entry
-from marla.rulebook.judgements import Advice, Reason
+from marla.rulebook.judgements import RankedMove, Reason
+from marla.rulebook.probes.descriptions import Nature
+from marla.rulebook.probes.running import MOST_ITEMS_NAMED, Anatomy, Fact, NearMiss, Sight
 
 Counsel: TypeAlias = tuple[Entry, int]
 """One piece of advice: a maxim, and which of its claims."""
@@ -44,7 +44,7 @@ class Point:
 
     @property
     def counsel(self) -> Counsel:
-        return self.reason.maxim, self.reason.claim
+        return self.reason.maxim, self.reason.advice_index
 
     @property
     def edge(self) -> float:
@@ -82,13 +82,13 @@ class Survey:
         self._usuals: dict[tuple[Counsel, chess.PieceType | None], float] = {}
         for advice in self.advice:
             for reason in advice.reasons:
-                self._signed.setdefault((reason.maxim, reason.claim), {})[advice.move] = reason
+                self._signed.setdefault((reason.maxim, reason.advice_index), {})[advice.move] = reason
 
     @cached_property
     def sight(self) -> Sight:
         return Sight(self._anatomy, self.board)
 
-    def of(self, move: chess.Move) -> Advice:
+    def of(self, move: chess.Move) -> RankedMove:
         return self._by_move[move]
 
     def rank(self, move: chess.Move) -> int:
@@ -132,7 +132,7 @@ class Survey:
         return [self._strategy(point.counsel) for point in points if not self.signs(point.counsel, move)]
 
     def near_misses(self, move: chess.Move) -> list[NearMiss]:
-        return [miss for miss in self.sight.near_misses(move) if not self.signs((miss.maxim, miss.claim), move)]
+        return [miss for miss in self.sight.near_misses(move) if not self.signs((miss.maxim, miss.advice_index), move)]
 
     def _strategy(self, counsel: Counsel) -> Strategy:
         points = (self._point(move, reason) for move, reason in self._signed[counsel].items())
@@ -150,9 +150,9 @@ class Survey:
         return {advice.move: 0.9 * advice.probability + 0.1 / len(self.advice) for advice in self.advice}
 
     def _point(self, move: chess.Move, reason: Reason) -> Point:
-        nature = self._anatomy.nature(reason.maxim, reason.claim)
+        nature = self._anatomy.nature(reason.maxim, reason.advice_index)
         kind = self.board.piece_type_at(move.from_square) if nature.is_base else None
-        return Point(reason, self._usual((reason.maxim, reason.claim), kind), nature, move, self)
+        return Point(reason, self._usual((reason.maxim, reason.advice_index), kind), nature, move, self)
 
     def _usual(self, counsel: Counsel, kind: chess.PieceType | None) -> float:
         """A base weight is common to every move of one kind of man, so only those are compared."""

@@ -8,9 +8,9 @@ from pathlib import Path
 import chess
 
 from marla.errors import InputError
+from marla.files import MEGABYTE, display_name, read_text
 from marla.games.fen import set_counters, split_fen
 from marla.games.notation import matching_moves, parse_move
-from marla.storage.text import MEGABYTE, display_name, read_text
 
 MAX_SUITE_BYTES = 32 * MEGABYTE
 

@@ -5,7 +5,7 @@ import re
 import chess
 
 from marla.errors import InputError
-from marla.storage.text import excerpt, tidy
+from marla.text import excerpt, tidy
 
 MAX_MOVE_COUNTER = 9999
 

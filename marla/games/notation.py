@@ -6,7 +6,7 @@ import chess
 
 from marla.errors import InputError
 from marla.games.replay import Replay
-from marla.storage.text import excerpt, tidy
+from marla.text import excerpt, tidy
 
 _PLAIN_SIGNS = str.maketrans("♔♕♖♗♘♚♛♜♝♞×", "KQRBNKQRBNx", "♙♟ ")
 _DECORATION = re.compile(r"^[Pp](?=[a-hx])|[+#!?]|/?e\.?p\.?(?=[+#!?]*$)")

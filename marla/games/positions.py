@@ -5,10 +5,10 @@ import re
 import chess
 
 from marla.errors import InputError
+from marla.files import STANDARD_INPUT, read_text, unify_line_ends
 from marla.games.fen import parse_fen, unwrap
 from marla.games.pgn.files import read_pieces
 from marla.games.pgn.game import Skip
-from marla.storage.text import STANDARD_INPUT, read_text, unify_line_ends
 
 _RANKS = re.compile(r"\w+/\w+/|\w{3,}/\w")
 

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from typing import IO, cast
 
 from marla.errors import InputError
-from marla.storage.text import MEGABYTE
+from marla.files import MEGABYTE
 
 MAX_NESTING = 3
 MAX_PACKING_RATIO = 100

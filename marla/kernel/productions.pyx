@@ -5,7 +5,7 @@ from marla.kernel.bitboards cimport Bitboard, pop_square
 from marla.kernel.frame cimport Choices, following
 from marla.kernel.machine cimport begin, run_stage
 from marla.kernel.move_sets cimport clear_moves, has_move, moves_and, moves_or, pop_move
-from marla.kernel.program cimport ADVICE_STAGES, GRADE_COUNT, MOST_CRUX_VARIABLES, Counsel, Program
+from marla.kernel.program cimport ADVICE_STAGES, GRADE_COUNT, MOST_CRUX_VARIABLES, Advice, Program
 from marla.kernel.record cimport to_chess_move
 from marla.kernel.signatures cimport Instance, Line, Signatures, forget_signatures, slot_of
 from marla.kernel.strategies cimport choices_of
@@ -33,7 +33,7 @@ cdef void advise(Machine *machine, const Position *position, const Key *keys, in
 
 
 cdef void weigh(const Signatures *signatures, const Choices *choices, Guidance *guidance) noexcept nogil:
-    cdef const Counsel *counsel
+    cdef const Advice *advice
     cdef const float *weights
     cdef const uint16_t *cases
     cdef Bitboard left
@@ -44,15 +44,15 @@ cdef void weigh(const Signatures *signatures, const Choices *choices, Guidance *
         guidance.moves[index], guidance.weights[index] = choices.moves[index], 0
     for fired in range(signatures.fired_count):
         number = signatures.fired[fired]
-        counsel = &signatures.layout.counsels[number]
-        if counsel.grade == RULE and not counsel.warns:
+        advice = &signatures.layout.advice[number]
+        if advice.grade == RULE and not advice.warns:
             guidance.insisted = moves_or(&guidance.insisted, &signatures.moves[number])
-        weights, cases = signatures.layout.weights + counsel.first_slot, signatures.cases[number]
+        weights, cases = signatures.layout.weights + advice.first_slot, signatures.cases[number]
         for word in range((choices.count + 63) >> 6):
             left = signatures.moves[number].words[word]
             while left:
                 index = 64 * word + pop_square(&left)
-                guidance.weights[index] += weights[min(<int>cases[index], counsel.slot_count - 1)]
+                guidance.weights[index] += weights[min(<int>cases[index], advice.slot_count - 1)]
 
 
 cdef inline void carry(const Line *line, Move move, Lines *lines) noexcept nogil:
@@ -144,11 +144,11 @@ cdef class Adviser(Workspace):
             crux = tuple([instance.crux[place] for place in range(instance.crux_count)])
             left = moves_and(&instance.moves, &choices_of(self.machine.frames[0], record.current().turn).every)
             while pop_move(&left, &index):
-                cruxes[index].setdefault(instance.counsel, {})[crux] = None
+                cruxes[index].setdefault(instance.advice, {})[crux] = None
         return {
             to_chess_move(self.guidance.moves[index]): [
-                (counsel, slot_of(signatures, counsel, index), list(found))
-                for counsel, found in sorted(cruxes[index].items())
+                (advice, slot_of(signatures, advice, index), list(found))
+                for advice, found in sorted(cruxes[index].items())
             ]
             for index in range(self.guidance.count)
         }

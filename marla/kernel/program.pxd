@@ -43,7 +43,7 @@ cdef struct Crux:
     int squares[MOST_CRUX_VARIABLES]
     int men  # bit n: variable n is a man
 
-cdef struct Counsel:  # a piece of advice
+cdef struct Advice:  # a piece of advice
     int production, grade, first_slot, slot_count
     int case_table  # for one with several slots
     bint warns, keeps_at_it, settles
@@ -53,11 +53,11 @@ cdef struct Worth:  # in units, and negative for a liability
 
 cdef struct Layout:
     Code code[2]  # by the color that is "you"
-    int register_count, unit_count, stage_count, production_count, counsel_count, case_table_count
+    int register_count, unit_count, stage_count, production_count, advice_count, case_table_count
     int slot_count, factor_count
     int *stages  # the block of each stage of each unit
     Crux *cruxes
-    Counsel *counsels
+    Advice *advice
     bint listens, has_lines_of_play
     float *weights  # of advice, and negative for a warning
     Worth *worths

@@ -95,7 +95,7 @@ cdef class Linker:
     cdef Program program
     cdef Layout *layout
     cdef list units, signs
-    cdef Span registers, regions, blocks, cruxes, productions, counsels, slots, factors
+    cdef Span registers, regions, blocks, cruxes, productions, advice, slots, factors
 
     def __cinit__(self, Program program, list units):
         self.program, self.layout, self.units, self.signs = program, &program.layout, units, []
@@ -129,10 +129,10 @@ cdef class Linker:
             layout.register_count += unit.registers
         layout.unit_count = len(self.units)
         layout.stage_count = len(self.units[0].stages) if self.units else 0
-        layout.production_count, layout.counsel_count = self.total("productions"), self.total("advice")
+        layout.production_count, layout.advice_count = self.total("productions"), self.total("advice")
         layout.stages = <int *>program.allocate(layout.unit_count * layout.stage_count * sizeof(int))
         layout.cruxes = <Crux *>program.allocate(self.total("cruxes") * sizeof(Crux))
-        layout.counsels = <Counsel *>program.allocate(layout.counsel_count * sizeof(Counsel))
+        layout.advice = <Advice *>program.allocate(layout.advice_count * sizeof(Advice))
         layout.answer = -1
         for color in range(2):
             layout.code[color].blocks = <Block *>program.allocate(self.total("blocks") * sizeof(Block))
@@ -141,21 +141,21 @@ cdef class Linker:
         return 0
 
     cdef int add_sentences(self, unit) except -1:
-        cdef Counsel *counsel
+        cdef Advice *advice
         cdef int first_slot = len(self.signs)
         go_on(&self.productions, len(unit.productions))
-        go_on(&self.counsels, len(unit.advice))
+        go_on(&self.advice, len(unit.advice))
         go_on(&self.factors, unit.factors)
         for index, (production, grade, warns, slot_count) in enumerate(unit.advice):
             require(0 <= grade < GRADE_COUNT and 0 < slot_count < MOST_CASES)
-            counsel = &self.layout.counsels[self.counsels.start + index]
-            counsel.production = placed(self.productions, production, 1)
-            counsel.keeps_at_it, counsel.settles = unit.productions[production]
-            counsel.grade, counsel.warns = grade, warns
-            counsel.first_slot, counsel.slot_count = len(self.signs), slot_count
-            counsel.case_table = self.layout.case_table_count
+            advice = &self.layout.advice[self.advice.start + index]
+            advice.production = placed(self.productions, production, 1)
+            advice.keeps_at_it, advice.settles = unit.productions[production]
+            advice.grade, advice.warns = grade, warns
+            advice.first_slot, advice.slot_count = len(self.signs), slot_count
+            advice.case_table = self.layout.case_table_count
             self.layout.case_table_count += slot_count > 1
-            self.layout.has_lines_of_play |= counsel.keeps_at_it
+            self.layout.has_lines_of_play |= advice.keeps_at_it
             self.signs += [-1 if warns else 1] * slot_count
         for liability, slot_count in unit.valuations:
             require(0 < slot_count < MOST_CASES)
@@ -273,7 +273,7 @@ cdef class Linker:
         if letter == b"p":
             return self.productions
         if letter == b"a":
-            return self.counsels
+            return self.advice
         if letter == b"s":
             return self.slots
         if letter == b"d":

@@ -15,7 +15,7 @@ cdef uint64_t answer(Machine *machine, const Position *position, const Key *keys
 cdef class Question(Workspace):
     def __cinit__(self, Program program):
         self.require_sort(QUERY_STAGES)
-        if program.layout.answer < 0 or program.layout.counsel_count:
+        if program.layout.answer < 0 or program.layout.advice_count:
             raise ValueError("these tables are not of a question")
 
     def squares(self, Record record not None):

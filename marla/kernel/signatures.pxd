@@ -6,7 +6,7 @@ from marla.kernel.bitboards cimport Bitboard
 from marla.kernel.geometry cimport Regions
 from marla.kernel.move_sets cimport MoveSet
 from marla.kernel.moves cimport MAX_MOVES
-from marla.kernel.program cimport GRADE_COUNT, MOST_CRUX_VARIABLES, Counsel, Crux, Layout
+from marla.kernel.program cimport GRADE_COUNT, MOST_CRUX_VARIABLES, Advice, Crux, Layout
 
 cdef enum:
     MOST_LINES = 64
@@ -27,7 +27,7 @@ cdef struct Offers:  # the lines of play that moves would start or continue
     MoveSet moves[MOST_LINES]
 
 cdef struct Instance:  # one firing, kept only while tracing
-    int counsel, crux_count
+    int advice, crux_count
     MoveSet moves
     Bitboard crux[MOST_CRUX_VARIABLES]
 
@@ -60,9 +60,9 @@ cdef struct Signatures:
 
 
 cdef void forget_signatures(Signatures *signatures) noexcept nogil
-cdef void sign(Signatures *signatures, int counsel, const MoveSet *moves, const Crux *crux,
+cdef void sign(Signatures *signatures, int advice, const MoveSet *moves, const Crux *crux,
                const uint64_t *registers) noexcept nogil
-cdef void choose_case(Signatures *signatures, int counsel, const MoveSet *moves, uint64_t case) noexcept nogil
+cdef void choose_case(Signatures *signatures, int advice, const MoveSet *moves, uint64_t case) noexcept nogil
 cdef MoveSet said_by_others(const Signatures *signatures, int production, bint warns) noexcept nogil
 cdef Bitboard settled(const Signatures *signatures, int grade, bint men) noexcept nogil
 cdef uint64_t settled_regions(const Signatures *signatures, int grade, const Regions *regions) noexcept nogil
@@ -70,7 +70,7 @@ cdef uint64_t lines_of(const Signatures *signatures, int production) noexcept no
 cdef uint64_t line_item(const Signatures *signatures, uint64_t line, int place) noexcept nogil
 
 
-cdef inline int slot_of(const Signatures *signatures, int counsel, int move_index) noexcept nogil:
+cdef inline int slot_of(const Signatures *signatures, int advice, int move_index) noexcept nogil:
     """The weight slot by which a piece of advice signs one of its moves."""
-    cdef const Counsel *about = &signatures.layout.counsels[counsel]
-    return about.first_slot + min(<int>signatures.cases[counsel][move_index], about.slot_count - 1)
+    cdef const Advice *about = &signatures.layout.advice[advice]
+    return about.first_slot + min(<int>signatures.cases[advice][move_index], about.slot_count - 1)

@@ -18,15 +18,15 @@ cdef enum:
 
 
 cdef void forget_signatures(Signatures *signatures) noexcept nogil:
-    cdef const Counsel *counsel
+    cdef const Advice *advice
     cdef int index
     for index in range(signatures.fired_count):
-        counsel = &signatures.layout.counsels[signatures.fired[index]]
+        advice = &signatures.layout.advice[signatures.fired[index]]
         clear_moves(&signatures.moves[signatures.fired[index]])
         if signatures.layout.listens:
-            clear_moves(&signatures.said_by[2 * counsel.production + counsel.warns])
-        if counsel.slot_count > 1:
-            clear_moves(&signatures.case_tables[counsel.case_table].chosen)
+            clear_moves(&signatures.said_by[2 * advice.production + advice.warns])
+        if advice.slot_count > 1:
+            clear_moves(&signatures.case_tables[advice.case_table].chosen)
     memset(signatures.said_once, 0, sizeof(signatures.said_once))
     memset(signatures.said_twice, 0, sizeof(signatures.said_twice))
     memset(signatures.settled_men, 0, sizeof(signatures.settled_men))
@@ -37,28 +37,28 @@ cdef void forget_signatures(Signatures *signatures) noexcept nogil:
 cdef void sign(Signatures *signatures, int number, const MoveSet *moves, const Crux *crux,
                const uint64_t *registers) noexcept nogil:
     """The moves must not be none."""
-    cdef const Counsel *counsel = &signatures.layout.counsels[number]
+    cdef const Advice *advice = &signatures.layout.advice[number]
     if not any_move(&signatures.moves[number]):
         signatures.fired[signatures.fired_count] = number
         signatures.fired_count += 1
     signatures.moves[number] = moves_or(&signatures.moves[number], moves)
     if signatures.layout.listens:
-        announce(signatures, counsel, moves)
-    if counsel.settles and crux.count:
-        settle(signatures, counsel.grade, registers[crux.squares[0]], crux.men & 1)
-    if counsel.keeps_at_it and not counsel.warns and signatures.offers != NULL:
-        offer(signatures.offers, counsel.production, moves, crux, registers)
+        announce(signatures, advice, moves)
+    if advice.settles and crux.count:
+        settle(signatures, advice.grade, registers[crux.squares[0]], crux.men & 1)
+    if advice.keeps_at_it and not advice.warns and signatures.offers != NULL:
+        offer(signatures.offers, advice.production, moves, crux, registers)
     if signatures.tracing:
         trace(signatures, number, moves, crux, registers)
 
 
-cdef void announce(Signatures *signatures, const Counsel *counsel, const MoveSet *moves) noexcept nogil:
-    cdef MoveSet *own = &signatures.said_by[2 * counsel.production + counsel.warns]
+cdef void announce(Signatures *signatures, const Advice *advice, const MoveSet *moves) noexcept nogil:
+    cdef MoveSet *own = &signatures.said_by[2 * advice.production + advice.warns]
     cdef MoveSet news = moves_and_not(moves, own)
-    cdef MoveSet echoes = moves_and(&news, &signatures.said_once[counsel.warns])
+    cdef MoveSet echoes = moves_and(&news, &signatures.said_once[advice.warns])
     signatures.changed |= any_move(&news)
-    signatures.said_twice[counsel.warns] = moves_or(&signatures.said_twice[counsel.warns], &echoes)
-    signatures.said_once[counsel.warns] = moves_or(&signatures.said_once[counsel.warns], &news)
+    signatures.said_twice[advice.warns] = moves_or(&signatures.said_twice[advice.warns], &echoes)
+    signatures.said_once[advice.warns] = moves_or(&signatures.said_once[advice.warns], &news)
     own[0] = moves_or(own, &news)
 
 
@@ -68,12 +68,12 @@ cdef MoveSet said_by_others(const Signatures *signatures, int production, bint w
 
 
 cdef void choose_case(Signatures *signatures, int number, const MoveSet *moves, uint64_t case) noexcept nogil:
-    cdef const Counsel *counsel = &signatures.layout.counsels[number]
+    cdef const Advice *advice = &signatures.layout.advice[number]
     cdef MoveSet left = moves[0]
     cdef int index = 0
-    if counsel.slot_count == 1 or case >= <uint64_t>counsel.slot_count:
+    if advice.slot_count == 1 or case >= <uint64_t>advice.slot_count:
         return
-    cdef CaseTable *table = &signatures.case_tables[counsel.case_table]
+    cdef CaseTable *table = &signatures.case_tables[advice.case_table]
     while pop_move(&left, &index):
         if not has_move(&table.chosen, index) or case > table.cases[index]:
             add_move(&table.chosen, index)
@@ -151,7 +151,7 @@ cdef uint64_t line_item(const Signatures *signatures, uint64_t line, int place) 
     return signatures.lines.lines[lowest_square(line)].items[place] if line and signatures.lines != NULL else 0
 
 
-cdef void trace(Signatures *signatures, int counsel, const MoveSet *moves, const Crux *crux,
+cdef void trace(Signatures *signatures, int advice, const MoveSet *moves, const Crux *crux,
                 const uint64_t *registers) noexcept nogil:
     cdef Instance *instance
     cdef int index, room = 2 * signatures.instance_room + 256
@@ -163,6 +163,6 @@ cdef void trace(Signatures *signatures, int counsel, const MoveSet *moves, const
         signatures.instances, signatures.instance_room = instance, room
     instance = &signatures.instances[signatures.instance_count]
     signatures.instance_count += 1
-    instance.counsel, instance.moves, instance.crux_count = counsel, moves[0], crux.count
+    instance.advice, instance.moves, instance.crux_count = advice, moves[0], crux.count
     for index in range(crux.count):
         instance.crux[index] = registers[crux.squares[index]]

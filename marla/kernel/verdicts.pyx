@@ -10,14 +10,14 @@ def amounts_by_move(Adviser adviser not None, Record record not None, list amoun
     """Each legal move, with the members of `amounts` whose weight slots sign it."""
     cdef Signatures *signatures = &adviser.machine.signatures
     cdef MoveSet left
-    cdef int fired, counsel, index
+    cdef int fired, advice, index
     adviser.consult(record)
     cdef list found = [[] for _ in range(adviser.guidance.count)]
     for fired in range(signatures.fired_count):
-        counsel = signatures.fired[fired]
-        left, index = signatures.moves[counsel], 0
+        advice = signatures.fired[fired]
+        left, index = signatures.moves[advice], 0
         while pop_move(&left, &index):
-            (<list>found[index]).append(amounts[slot_of(signatures, counsel, index)])
+            (<list>found[index]).append(amounts[slot_of(signatures, advice, index)])
     return [(to_chess_move(adviser.guidance.moves[index]), found[index]) for index in range(adviser.guidance.count)]
 
 
@@ -25,14 +25,14 @@ def moves_by_piece(Adviser adviser not None, Record record not None, int start, 
     """The moves that each piece of advice signs, for those numbered in this range that sign any."""
     cdef Signatures *signatures = &adviser.machine.signatures
     cdef MoveSet left
-    cdef int fired, counsel, index
+    cdef int fired, advice, index
     adviser.consult(record)
     found = {}
     for fired in range(signatures.fired_count):
-        counsel = signatures.fired[fired]
-        if start <= counsel < stop:
-            left, index, moves = signatures.moves[counsel], 0, []
+        advice = signatures.fired[fired]
+        if start <= advice < stop:
+            left, index, moves = signatures.moves[advice], 0, []
             while pop_move(&left, &index):
                 moves.append(to_chess_move(adviser.guidance.moves[index]))
-            found[counsel] = moves
+            found[advice] = moves
     return found

@@ -33,13 +33,13 @@ cdef class Workspace:
             machine.frames[depth] = machine.own_frames
         set_starting_position(&machine.own_frames.played)
         open_frame(machine.own_frames, &machine.own_frames.played, NULL)
-        signatures.moves = <MoveSet *>self.allocate(layout.counsel_count * sizeof(MoveSet))
-        signatures.fired = <int *>self.allocate(layout.counsel_count * sizeof(int))
+        signatures.moves = <MoveSet *>self.allocate(layout.advice_count * sizeof(MoveSet))
+        signatures.fired = <int *>self.allocate(layout.advice_count * sizeof(int))
         signatures.said_by = <MoveSet *>self.allocate(2 * layout.production_count * sizeof(MoveSet))
         signatures.case_tables = <CaseTable *>self.allocate((layout.case_table_count + 1) * sizeof(CaseTable))
-        signatures.cases = <const uint16_t **>self.allocate(layout.counsel_count * sizeof(uint16_t *))
-        for counsel in range(layout.counsel_count):
-            signatures.cases[counsel] = signatures.case_tables[layout.counsels[counsel].case_table].cases
+        signatures.cases = <const uint16_t **>self.allocate(layout.advice_count * sizeof(uint16_t *))
+        for advice in range(layout.advice_count):
+            signatures.cases[advice] = signatures.case_tables[layout.advice[advice].case_table].cases
 
     cdef void *allocate(self, size_t size) except NULL:
         """Zeroed memory that lasts as long as the workspace, and costs nothing until it is touched."""

@@ -2,23 +2,23 @@
 
 from dataclasses import replace
 
-from marla.language import lexicon
 from marla.language import meaning as m
 from marla.language.building.statements import StatementBuilder
 from marla.language.categories import Category
-from marla.language.directives import Form
 from marla.language.limits import MOST_NESTING
 from marla.language.lowering.domains import domain_of, fixed_masks
 from marla.language.lowering.logic import Context
 from marla.language.lowering.statements import StatementLowering
-from marla.language.parser import Parser
 from marla.language.problems import LanguageError, Mistake
 from marla.language.resolving.clauses import ClauseResolver
 from marla.language.resolving.phrases import Whose
-from marla.language.sentences import Sentence
-from marla.language.tree import EVERY, SOME, Action, Body, Phrase, Provided, Scope, walk
-from marla.language.vocabulary import Term
-from marla.language.words import listed, scan
+from marla.language.syntax import lexicon
+from marla.language.syntax.directives import Form
+from marla.language.syntax.parser import Parser
+from marla.language.syntax.sentences import Sentence
+from marla.language.syntax.tree import EVERY, SOME, Action, Body, Phrase, Provided, Scope, Term, walk
+from marla.language.syntax.words import scan
+from marla.text import listed
 
 TOO_DEEP = f"terms may be defined through one another at most {MOST_NESTING} deep"
 
@@ -71,7 +71,7 @@ class Definitions:
         if not head.noun:
             return Phrase(0, lexicon.THING) if head.takes_object else None
         start = next(word.start for word in scan(text)[2:] if word.text in ("a", "an"))
-        return builder.closed_phrase(self._parser.parse(text, "phrase", start, head.body - 1))
+        return builder.nouns.closed_phrase(self._parser.parse(text, "phrase", start, head.body - 1))
 
     def _read(self, term: Term) -> Body:
         builder, resolver = StatementBuilder(), ClauseResolver(term)
@@ -79,22 +79,22 @@ class Definitions:
         rule = {Form.NOUN: "phrase", Form.VERB: "strategy"}.get(form, "condition")
         node = self._parser.parse(text, rule, term.definition.body, end_of(term.sentence))
         if form is Form.VERB:
-            body = _verb(term, builder.strategy(node), self._object(term, builder), resolver)
+            body = _verb(term, builder.strategies.strategy(node), self._object(term, builder), resolver)
         elif form is Form.NOUN:
-            body = _noun(term, builder.closed_phrase(node), resolver)
+            body = _noun(term, builder.nouns.closed_phrase(node), resolver)
         elif form is Form.CLAUSE:
-            resolver.condition(scope := Scope(builder.closed_condition(node)))
+            resolver.condition(scope := Scope(builder.conditions.closed_condition(node)))
             body = Body(scope)
         else:
             verb = next(word for word in scan(text) if word.stem == "is")
-            phrase = builder.closed_phrase(self._parser.parse(text, "phrase", 0, verb.start))
-            phrase.qualifiers.append(Provided(at=node.at, condition=Scope(builder.closed_condition(node))))
+            phrase = builder.nouns.closed_phrase(self._parser.parse(text, "phrase", 0, verb.start))
+            phrase.qualifiers.append(Provided(at=node.at, condition=Scope(builder.conditions.closed_condition(node))))
             body = _noun(term, phrase, resolver)
-        builder.finish()
+        builder.strategies.finish()
         nesting = 1 + max((used.body.nesting for used in resolver.terms.values()), default=0)
         if nesting > MOST_NESTING:
             raise Mistake(TOO_DEEP, 0)
-        return replace(body, terms=frozenset(resolver.terms), nesting=nesting, doubts=builder.doubts)
+        return replace(body, terms=frozenset(resolver.terms), nesting=nesting, doubts=builder.nouns.doubts)
 
 
 def end_of(sentence: Sentence) -> int:

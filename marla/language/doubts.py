@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 
-from marla.language import lexicon
 from marla.language import meaning as m
 from marla.language.impossibility import is_impossible
 from marla.language.lowering.statements import Meaning
 from marla.language.meaning import STRENGTH, Side
 from marla.language.problems import Doubt
-from marla.language.relations import noun_of
-from marla.language.tree import Action, Connective, Phrase, Pronoun, Statement, With, walk
-from marla.language.vocabulary import Term
+from marla.language.syntax import lexicon
+from marla.language.syntax.relations import noun_of
+from marla.language.syntax.tree import Action, Connective, Phrase, Pronoun, Statement, Term, With, walk
 
 
 def doubts(source: Statement | Term, meaning: Meaning | None) -> list[Doubt]:
@@ -50,7 +49,7 @@ def _of_riders(statement: Statement) -> Iterator[Doubt]:
     if not (statement.keeps_at_it or statement.settles):
         return
     at = statement.advice[0].action.at
-    if statement.keeps_at_it and all(counsel.warns for counsel in statement.advice):
+    if statement.keeps_at_it and all(advice.warns for advice in statement.advice):
         yield Doubt('"and keep at it" does nothing after a warning, since there is no move to follow', at)
     if statement.settles and not statement.crux:
         yield Doubt('"and that settles it" does nothing here, since no condition names a man or a place to settle', at)
@@ -65,9 +64,9 @@ def _of_pronouns(statement: Statement) -> Iterator[Doubt]:
     has_several_clauses = any(isinstance(node, Connective) for node in walk(statement)) or len(statement.clauses) > 1
     if not (later and first.head is lexicon.KING and has_several_clauses):
         return
-    for counsel in statement.advice:
-        owned = [inner for node in walk(counsel) if isinstance(node, With) for inner in walk(node)]
-        for node in walk(counsel):
+    for advice in statement.advice:
+        owned = [inner for node in walk(advice) if isinstance(node, With) for inner in walk(node)]
+        for node in walk(advice):
             if isinstance(node, Phrase) and node.head is Pronoun.IT and node.referent is first and node not in owned:
                 other = noun_of(later.category)
                 yield Doubt(f'"it" is the king, which is named first. For the {other}, write "that {other}"', node.at)
@@ -80,8 +79,8 @@ def _never(statement: Statement, meaning: Meaning | None) -> Iterator[Doubt]:
     if is_impossible(meaning.condition):
         yield Doubt("this can never fire: no position meets its condition", at)
     elif isinstance(meaning, m.Production):
-        for counsel, advice in zip(statement.advice, meaning.advice, strict=True):
-            if is_impossible(meaning.condition, advice.strategy.test):
-                yield Doubt("this can never fire: no legal move does all that it says", counsel.action.at)
+        for advice, lowered in zip(statement.advice, meaning.advice, strict=True):
+            if is_impossible(meaning.condition, lowered.strategy.test):
+                yield Doubt("this can never fire: no legal move does all that it says", advice.action.at)
     elif isinstance(meaning, m.Valuation) and meaning.items and is_impossible(meaning.condition, meaning.items.test):
         yield Doubt("this can never fire: nothing on the board can be all that it says", at)

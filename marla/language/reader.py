@@ -9,18 +9,18 @@ from functools import cached_property
 from marla.language import meaning as m
 from marla.language.building.statements import StatementBuilder
 from marla.language.definitions import Definitions, end_of
-from marla.language.directives import Definition
 from marla.language.lowering.logic import Context
 from marla.language.lowering.statements import Meaning, StatementLowering
 from marla.language.paraphrase.sentences import Paraphraser
-from marla.language.parser import Cache, Node, Parser
 from marla.language.problems import LanguageError, Mistake, Problem
 from marla.language.resolving.phrases import Whose
 from marla.language.resolving.statements import StatementResolver
-from marla.language.sentences import Sentence
-from marla.language.templates import check_template
-from marla.language.tree import Scope, Statement
-from marla.language.vocabulary import Term, Vocabulary
+from marla.language.syntax.directives import Definition
+from marla.language.syntax.parser import Cache, Node, Parser
+from marla.language.syntax.sentences import Sentence
+from marla.language.syntax.templates import check_template
+from marla.language.syntax.tree import Scope, Statement, Term
+from marla.language.syntax.vocabulary import Vocabulary
 
 # Each level of nesting, of which there may be 50, takes some dozens of frames here and in the compiler.
 FRAMES = 12_000
@@ -54,7 +54,7 @@ class Reading:
 
     @property
     def advice_words(self) -> list[str]:
-        return [Paraphraser().action(counsel.action) for counsel in self.statement.advice] if self.statement else []
+        return [Paraphraser().action(advice.action) for advice in self.statement.advice] if self.statement else []
 
 
 class Reader:
@@ -76,38 +76,38 @@ class Reader:
             node = self._parse_statement(sentence)
             builder, resolver = StatementBuilder(), StatementResolver()
             statement = builder.statement(node)
-            builder.finish()
+            builder.strategies.finish()
             resolver.statement(statement)
             return Reading(sentence, statement, StatementLowering().statement(statement), frozenset(resolver.terms))
 
     def phrase(self, text: str) -> m.Select:
         with _reporting(Sentence(text)):
             builder = StatementBuilder()
-            phrase = builder.closed_phrase(self._parse(text, "phrase"))
-            builder.finish()
+            phrase = builder.nouns.closed_phrase(self._parse(text, "phrase"))
+            builder.strategies.finish()
             StatementResolver().phrase(phrase)
             return StatementLowering().select(phrase, Context())
 
     def condition(self, text: str) -> m.Test:
         with _reporting(Sentence(text)):
             builder = StatementBuilder()
-            scope = Scope(builder.closed_condition(self._parse(text, "condition")))
-            builder.finish()
+            scope = Scope(builder.conditions.closed_condition(self._parse(text, "condition")))
+            builder.strategies.finish()
             StatementResolver().condition(scope)
             return StatementLowering().condition(scope, Context(may_listen=True))
 
     def strategy(self, text: str) -> m.Select:
         with _reporting(Sentence(text)):
             builder, resolver = StatementBuilder(), StatementResolver()
-            action = builder.strategy(self._parse(text, "strategy"))
-            builder.finish()
+            action = builder.strategies.strategy(self._parse(text, "strategy"))
+            builder.strategies.finish()
             resolver.mentions.crux_ends = 0
             resolver.action(action, Whose())
             return StatementLowering().moves(action, m.Side.YOU, Context())
 
     def complete(self, text: str) -> list[str]:
         """What could stand in place of the last word, or follow it if the text ends in a space."""
-        from marla.language.completion import completions
+        from marla.language.syntax.completion import completions
 
         return completions(text, self._parser)
 

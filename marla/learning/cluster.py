@@ -13,7 +13,7 @@ from typing import Any
 
 from marla.errors import InputError
 from marla.learning.workers import MOST_TASKS_AHEAD, Result, Workers
-from marla.storage.text import excerpt
+from marla.text import excerpt
 
 SECONDS_TO_CONNECT = 5
 SECONDS_WITHOUT_WORKERS = 30

@@ -147,14 +147,14 @@ cdef class AdviceCollector(Collector):
         return 0
 
 
-cdef inline void add_weights(const Signatures *signatures, int counsel, int size, double *totals) noexcept nogil:
+cdef inline void add_weights(const Signatures *signatures, int advice, int size, double *totals) noexcept nogil:
     cdef uint64_t left
     cdef int word, index
     for word in range((size + 63) >> 6):
-        left = signatures.moves[counsel].words[word]
+        left = signatures.moves[advice].words[word]
         while left:
             index = 64 * word + pop_square(&left)
-            totals[index] += signatures.layout.weights[slot_of(signatures, counsel, index)]
+            totals[index] += signatures.layout.weights[slot_of(signatures, advice, index)]
 
 
 cdef class DecisionCollector(AdviceCollector):
@@ -184,7 +184,7 @@ cdef class DecisionCollector(AdviceCollector):
         self.owners = <int32_t *>address(owners, "int32", columns.max(initial=-1) + 1)
         self.habits = <Habit *>address(habits, "float64", 0)
         self.last_fired = <int32_t *>address(last_fired, "int32", 0)
-        drafts = np.empty(MAX_MOVES * program.layout.counsel_count, "uint16")
+        drafts = np.empty(MAX_MOVES * program.layout.advice_count, "uint16")
         self.drafts = <uint16_t *>address(drafts, "uint16", 0)
         self.kept = habits, drafts, last_fired, columns, owners
         self.offsets, self.lengths, self.signed_by = Column("float32"), Column("uint16"), Column("uint16")
@@ -212,17 +212,17 @@ cdef class DecisionCollector(AdviceCollector):
         cdef double offsets[MAX_MOVES]
         cdef double chances[MAX_MOVES]
         cdef uint16_t *ends[MAX_MOVES]
-        cdef int index, counsel, length, kept = 0, room = signatures.layout.counsel_count
+        cdef int index, advice, length, kept = 0, room = signatures.layout.advice_count
         find_chances(&self.adviser.guidance, self.handicaps, chances)
         for index in range(size):
             offsets[index], ends[index] = self.handicaps[index], self.drafts + index * room
-        for counsel in range(room):  # in order, so that each move's columns ascend
-            if not any_move(&signatures.moves[counsel]):
+        for advice in range(room):  # in order, so that each move's columns ascend
+            if not any_move(&signatures.moves[advice]):
                 continue
-            if self.columns[signatures.layout.counsels[counsel].first_slot] < 0:
-                add_weights(signatures, counsel, size, offsets)
+            if self.columns[signatures.layout.advice[advice].first_slot] < 0:
+                add_weights(signatures, advice, size, offsets)
             else:
-                self.add_columns(signatures, counsel, size, played, chances, ends)
+                self.add_columns(signatures, advice, size, played, chances, ends)
         for index in range(size):
             if has_move(passed_over, index):
                 continue
@@ -234,20 +234,20 @@ cdef class DecisionCollector(AdviceCollector):
             memcpy(self.signed_by.extend(length), self.drafts + index * room, length * sizeof(uint16_t))
         return self.sizes.add(kept)
 
-    cdef void add_columns(self, const Signatures *signatures, int counsel, int size, int played, const double *chances,
+    cdef void add_columns(self, const Signatures *signatures, int advice, int size, int played, const double *chances,
                           uint16_t **ends) noexcept nogil:
-        cdef int word, index, first_slot = signatures.layout.counsels[counsel].first_slot
+        cdef int word, index, first_slot = signatures.layout.advice[advice].first_slot
         cdef int shift = self.columns[first_slot] - first_slot, owner = self.owners[self.columns[first_slot]]
         cdef double expected = 0
         cdef uint64_t left
         for word in range((size + 63) >> 6):
-            left = signatures.moves[counsel].words[word] & ~self.adviser.machine.passed_over.words[word]
+            left = signatures.moves[advice].words[word] & ~self.adviser.machine.passed_over.words[word]
             while left:
                 index = 64 * word + pop_square(&left)
-                ends[index][0] = shift + slot_of(signatures, counsel, index)
+                ends[index][0] = shift + slot_of(signatures, advice, index)
                 ends[index] += 1
                 expected += chances[index]
-        self.habits[owner].played += has_move(&signatures.moves[counsel], played)
+        self.habits[owner].played += has_move(&signatures.moves[advice], played)
         self.habits[owner].expected += expected
         self.habits[owner].fired += self.last_fired[owner] != <int32_t>self.places.size
         self.last_fired[owner] = self.places.size
@@ -262,13 +262,13 @@ cdef class MaskCollector(AdviceCollector):
         self.masks = Column("uint64")
 
     def arrays(self):
-        return self.places.array(), self.masks.array().reshape(-1, self.adviser.machine.layout.counsel_count)
+        return self.places.array(), self.masks.array().reshape(-1, self.adviser.machine.layout.advice_count)
 
     cdef int note(self, const Signatures *signatures, int size, int played) except -1 nogil:
-        cdef uint64_t *masks = <uint64_t *>self.masks.extend(signatures.layout.counsel_count)
-        cdef int counsel
-        for counsel in range(signatures.layout.counsel_count):
-            masks[counsel] = signatures.moves[counsel].words[0]
+        cdef uint64_t *masks = <uint64_t *>self.masks.extend(signatures.layout.advice_count)
+        cdef int advice
+        for advice in range(signatures.layout.advice_count):
+            masks[advice] = signatures.moves[advice].words[0]
         return 0
 
 

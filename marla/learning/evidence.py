@@ -11,7 +11,7 @@ import numpy as np
 
 from marla.errors import InputError
 from marla.language.problems import LanguageError
-from marla.language.sentences import split
+from marla.language.syntax.sentences import split
 from marla.learning.decisions import Decisions, MoveModel, log_chances
 from marla.learning.model import Progress
 from marla.learning.packs import PLIES_IN_A_PACK, Array, Lesson, Pack, Shelf, drawn
@@ -86,8 +86,8 @@ def on_trial(book: Rulebook, text: str) -> Evidence:
         valuations = " For valuations, use `marla train --valuations --gains`." * any(v.own for v in whole.valuations)
         raise InputError(f"Evidence is for one maxim at a time, and this is {found}.{valuations}")
     [maxim] = new
-    strategies = {claim.strategy for claim in maxim.note.claims}
-    same = [e for e in whole.maxims if e != maxim and all(claim.strategy in strategies for claim in e.note.claims)]
+    strategies = {claim.strategy for claim in maxim.note.advice}
+    same = [e for e in whole.maxims if e != maxim and all(claim.strategy in strategies for claim in e.note.advice)]
     if all(map(whole.stands_alone, whole.maxims)):
         # With no weight they count for nothing, and the tables that are compiled already still serve.
         return Evidence(whole.with_weights(same, [0.0] * len(whole.weights.flat(same))), maxim, same)

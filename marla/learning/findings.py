@@ -51,10 +51,10 @@ def differences(training: Training, player: str, count: int) -> list[str]:
     """Sentences that say where a player's moves are furthest from what the trained maxims expect of a master."""
     found: dict[tuple[float, float], tuple[float, str]] = {}
     for entry, (fired, played, expected) in zip(training.entries, training.fit.census.tally.tolist(), strict=True):
-        if not fired or entry.note.claims[1:] or entry not in training.original.weights.trained_in:
+        if not fired or entry.note.advice[1:] or entry not in training.original.weights.trained_in:
             continue
         surprise = abs(played - expected) / math.sqrt(max(expected * (1 - expected / fired), 0) + 1)
-        warns = entry.note.claims[0].sign < 0
+        warns = entry.note.advice[0].sign < 0
         how = f'{"breaks" if warns else "follows"} "{_without_cases(entry.sentence)}"'
         often = f"{'more' if played > expected else 'less'} often than the masters"
         shares = f"in {played / fired:.1%} of the positions where it applies, against {expected / fired:.1%}"
@@ -87,7 +87,7 @@ def _shift(training: Training, entry: Entry, own: slice) -> Shift:
     surprises = (new - old) ** 2 * information
     most = int(surprises.argmax())
     case = training.slots[own][most].part if len(old) > 1 else ""
-    if len(entry.note.claims) == 1:
+    if len(entry.note.advice) == 1:
         case = case.removeprefix("advice 1, ")
     means = _mean(old, information), _mean(new, information)
     return Shift(entry, *means, case, float(old[most]), float(new[most]), float(np.sqrt(surprises.sum())))

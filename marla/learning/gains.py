@@ -87,7 +87,7 @@ def _ways(training: Training) -> tuple[Matrix, Array, Array]:
 def _groups(training: Training) -> list[list[int]]:
     groups: dict[tuple[object, ...], list[int]] = {}
     for number, slot in enumerate(training.slots):
-        sizes = [axis.cases for axis in slot.entry.note.claims[slot.claim].axes]
+        sizes = [axis.cases for axis in slot.entry.note.advice[slot.advice_index].axes]
         row = slot.case[sizes.index(min(sizes))] if sizes and min(sizes) <= MOST_CASES_APART else 0
         phase = slot.part.partition(",")[0]
         if training.fit.diagonal[number]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from marla.language.sentences import StartingWeight
+from marla.language.syntax.sentences import StartingWeight
 from marla.learning.model import Matrix
 from marla.learning.packs import Array
 from marla.learning.solver import Quadratic, Space
@@ -86,7 +86,7 @@ def _center(book: Rulebook, entry: Entry, afresh: bool) -> tuple[list[float], bo
 
 def _claims(entries: Sequence[Entry]) -> Iterator[tuple[str, tuple[Axis, ...], int]]:
     for entry in entries:
-        for claim in entry.note.claims:
+        for claim in entry.note.advice:
             yield entry.note.kind, claim.axes + (_PHASE,) * (entry.note.kind == "valuation"), claim.sign
 
 

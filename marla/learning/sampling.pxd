@@ -16,9 +16,9 @@ from marla.kernel.program cimport Layout
 
 cdef inline bint judges_moves_apart(const Layout *layout) noexcept nogil:
     """Whether what is said of one move never depends on what was said of another."""
-    cdef int counsel
-    for counsel in range(layout.counsel_count):
-        if layout.counsels[counsel].settles:
+    cdef int advice
+    for advice in range(layout.advice_count):
+        if layout.advice[advice].settles:
             return False
     return not (layout.listens or layout.has_lines_of_play)
 

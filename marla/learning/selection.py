@@ -13,7 +13,7 @@ import numpy as np
 from marla.errors import InputError
 from marla.games.pgn import Game
 from marla.learning.packs import OPENING_PLIES, Lesson, plies_of
-from marla.storage.text import excerpt
+from marla.text import excerpt
 
 MOST_NAMES_KEPT = 100_000
 _NAME_TAGS = {chess.WHITE: "White", chess.BLACK: "Black"}

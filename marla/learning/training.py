@@ -87,7 +87,7 @@ def trainable(book: Rulebook, *, valuations: bool) -> list[Entry]:
     """In the order of the models' weights. A shipped valuation whose file gives its weight keeps that."""
     if not valuations:
         return list(book.maxims)
-    drawish = [entry for entry in book.contents.of_kind("drawishness") if entry.note.claims[0].sign]
+    drawish = [entry for entry in book.contents.of_kind("drawishness") if entry.note.advice[0].sign]
     # Masters resign before the elementary mates, so games would only wipe out the shipped weights for those.
     given = {entry for remark, entry in book.contents.remarks if remark.file.shipped}
     return [entry for entry in (*book.contents.of_kind("valuation"), *drawish) if entry not in given]

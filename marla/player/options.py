@@ -5,7 +5,7 @@ from typing import Any
 
 from marla.errors import InputError
 from marla.player.settings import RANGES, Settings
-from marla.storage.text import excerpt
+from marla.text import excerpt
 
 EMPTY = "<empty>"
 _TRUTHS = {"true": True, "on": True, "false": False, "off": False}

@@ -199,7 +199,7 @@ def _searchers(rulebook: Rulebook, settings: Settings, table: HashTable) -> list
 
 def _authors(rulebook: Rulebook) -> list[int]:
     """The number of the maxim that gives each piece of advice."""
-    return [number for number, maxim in enumerate(rulebook.maxims) for _ in maxim.note.claims]
+    return [number for number, maxim in enumerate(rulebook.maxims) for _ in maxim.note.advice]
 
 
 def _least(*limits: int | None) -> int | None:

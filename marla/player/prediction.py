@@ -24,7 +24,7 @@ from marla.player.timekeeper import Timekeeper
 
 if TYPE_CHECKING:
     from marla.rulebook.book import Rulebook
-    from marla.rulebook.judgements import Advice, Reason
+    from marla.rulebook.judgements import RankedMove, Reason
 
 USUAL_NODES = 60_000
 HASH_MEGABYTES = 2
@@ -66,7 +66,7 @@ class Prediction:
     probability: float
     evidence: Evidence
     """Its sum of products with `MIX` is the weight."""
-    _advice: Callable[[], dict[chess.Move, Advice]] = dataclasses.field(repr=False, compare=False)
+    _advice: Callable[[], dict[chess.Move, RankedMove]] = dataclasses.field(repr=False, compare=False)
 
     @property
     def reasons(self) -> Sequence[Reason]:

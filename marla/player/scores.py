@@ -5,6 +5,7 @@ from typing import Literal
 
 import chess
 
+from marla.games.words import side_name
 from marla.kernel.search.searcher import moves_to_mate
 from marla.player.choice import Bound, Branch, Source, Variation
 
@@ -14,6 +15,8 @@ EVEN_CHANCES = 150
 CHANCES_SPREAD = 90
 LEAST_TABLEBASE_WIN = 21_000
 """In centipawns: no evaluation reaches it."""
+OVERWHELMING = 2_000
+"""In centipawns. A greater score says only who wins."""
 FEW_MEN = 5
 """With no more, a score of exactly nothing is a known draw rather than a balanced game."""
 
@@ -75,3 +78,19 @@ def score_text(centipawns: int, mate: int | None) -> str:
         return f"mate in {mate}" if mate > 0 else f"mated in {-mate}"
     result = tablebase_result(centipawns, mate)
     return f"tablebase {result}" if result else f"{centipawns / 100:+.2f}"
+
+
+def score_for_white(variation: Variation, mover: chess.Color) -> str:
+    """As annotators write it: +0.4, -2.1, #3, #-2."""
+    sign = 1 if mover == chess.WHITE else -1
+    if variation.mate is not None:
+        return f"#{sign * variation.mate}"
+    if abs(variation.centipawns) > OVERWHELMING:
+        return f"won for {side_name(sign * variation.centipawns > 0)}"
+    return f"{round(sign * variation.centipawns / 100, 1) + 0:+.1f}"
+
+
+def score_for_mover(variation: Variation) -> str:
+    if variation.mate is None and abs(variation.centipawns) > OVERWHELMING:
+        return "winning" if variation.centipawns > 0 else "losing"
+    return score_text(variation.centipawns, variation.mate)

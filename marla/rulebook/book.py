@@ -13,6 +13,7 @@ from typing import Literal
 
 import chess
 
+from marla.files import unify_line_ends
 from marla.games.fen import check_board
 from marla.kernel.evaluation import Evaluator
 from marla.kernel.productions import Adviser
@@ -21,16 +22,15 @@ from marla.kernel.questions import Question
 from marla.kernel.record import Record
 from marla.kernel.tables import Tables
 from marla.kernel.verdicts import amounts_by_move, moves_by_piece
-from marla.language.sentences import split
+from marla.language.syntax.sentences import split
 from marla.rulebook import locations
 from marla.rulebook.contents import Contents, Entry
 from marla.rulebook.includes import SourceFile, rulebook_text
-from marla.rulebook.judgements import Advice, Evaluation, Reason, Term, ranked
+from marla.rulebook.judgements import Evaluation, RankedMove, Reason, Term, ranked
 from marla.rulebook.programs import Purpose, chunk_tables, question_program, small_chunks, tables_for
 from marla.rulebook.quick import abridged, rules_of
 from marla.rulebook.weights import Weights
 from marla.rulebook.weights_file import weights_path
-from marla.storage.text import unify_line_ends
 
 MOST_QUESTIONS_KEPT = 256
 # Copies of a rulebook share a reader, and no answer takes long, so one lock serves them all.
@@ -96,7 +96,7 @@ class Rulebook:
         with _LOCK:
             return self.question("strategy", strategy, board).moves(record_of(board))
 
-    def advise(self, board: chess.Board) -> list[Advice]:
+    def advise(self, board: chess.Board) -> list[RankedMove]:
         """Every legal move, best first, with the reasons for its weight."""
         record = record_of(board)  # a copy, so the board may change before the reasons are read
 
@@ -119,7 +119,7 @@ class Rulebook:
         shares: dict[Entry, float] = {}
         for slot, count in counts.items():
             entry, early, late = self._worths[slot]
-            pawns = entry.note.claims[0].sign * count * (early * middlegame + late * (1 - middlegame))
+            pawns = entry.note.advice[0].sign * count * (early * middlegame + late * (1 - middlegame))
             shares[entry] = shares.get(entry, 0) + (100 if board.turn == chess.WHITE else -100) * pawns
         for entry in (self._drawish[factor] for factor in factors):
             shares[entry] = math.fsum(shares.values()) * (self.weights.of(entry)[0] - 1)
@@ -160,12 +160,12 @@ class Rulebook:
             return {}
         with _LOCK:
             maxims, adviser = self._least_adviser(maxim)
-            first = sum(len(other.note.claims) for other in maxims[: maxims.index(maxim)])
-            signed = moves_by_piece(adviser, record_of(board), first, first + len(maxim.note.claims))
+            first = sum(len(other.note.advice) for other in maxims[: maxims.index(maxim)])
+            signed = moves_by_piece(adviser, record_of(board), first, first + len(maxim.note.advice))
         signs: dict[chess.Move, set[int]] = {}
         for piece, moves in signed.items():
             for move in moves:
-                signs.setdefault(move, set()).add(maxim.note.claims[piece - first].sign)
+                signs.setdefault(move, set()).add(maxim.note.advice[piece - first].sign)
         return signs
 
     def stands_alone(self, maxim: Entry) -> bool:
@@ -241,7 +241,7 @@ class Rulebook:
         signs = (
             claim.sign
             for maxim in self.maxims
-            for claim in maxim.note.claims
+            for claim in maxim.note.advice
             for _ in range(math.prod(axis.cases for axis in claim.axes))
         )
         return [sign * weight for sign, weight in zip(signs, self.weights.flat(self.maxims), strict=True)]
@@ -275,14 +275,14 @@ class Rulebook:
         pieces, slot = [], 0
         for maxim in self.maxims:
             first = slot
-            for number, claim in enumerate(maxim.note.claims):
+            for number, claim in enumerate(maxim.note.advice):
                 pieces.append((maxim, number, slot, first))
                 slot += math.prod(axis.cases for axis in claim.axes)
         return pieces
 
     def _reason(self, piece: int, slot: int, cruxes: list[tuple[int, ...]]) -> Reason:
         maxim, claim, first_of_piece, first_of_maxim = self._pieces_of_advice[piece]
-        amount = maxim.note.claims[claim].sign * self.weights.of(maxim)[slot - first_of_maxim]
+        amount = maxim.note.advice[claim].sign * self.weights.of(maxim)[slot - first_of_maxim]
         squares = chess.SquareSet(reduce(operator.or_, (mask for crux in cruxes for mask in crux), 0))
         return Reason(maxim, amount, squares, claim, slot - first_of_piece, tuple(cruxes))
 

@@ -13,15 +13,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from marla.files import cache_folder, read_cache, write_cache
 from marla.kernel.operations import OPERATIONS
 from marla.resources import shipped
 from marla.rulebook.locations import shipped_folder
-from marla.storage.folders import cache_folder, read_cache, write_cache
 
 MOST_CACHED_BYTES = 256 << 20
 MOST_CACHED_FILES = 4_000
 _FOLDER = "rulebooks"
-_CACHED_MODULES = ("fingerprint", "listening", "notebook", "notes", "noting", "weights_file")
 _recording: dict[str, bytes] | None = None
 
 
@@ -49,9 +48,9 @@ def prebuilt_folder() -> Path:
 def code_version() -> str:
     """Changes with any of the code that reads or compiles a sentence."""
     package = Path(__file__).parents[1]
-    folders = [shipped("grammars"), *(package / name for name in ("language", "compiler"))]
-    sources = [path for folder in folders for path in sorted(folder.rglob("*")) if path.suffix in (".py", ".lark")]
-    sources += [package / "kernel" / "tables.py", *(package / "rulebook" / f"{name}.py" for name in _CACHED_MODULES)]
+    sources = sorted(shipped("grammars").glob("*.lark"))
+    for floor in ("language", "compiler", "kernel", "rulebook"):
+        sources += sorted((package / floor).rglob("*.py"))
     return digest(repr(OPERATIONS), *(path.read_text(encoding="utf-8") for path in sources))
 
 

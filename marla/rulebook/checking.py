@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from marla.language.problems import LanguageError, Problem
-from marla.language.sentences import Example, split
+from marla.language.syntax.sentences import Example, split
 from marla.rulebook.book import Rulebook
 from marla.rulebook.circles import circles
 from marla.rulebook.contents import Contents, Entry
@@ -15,7 +15,7 @@ from marla.rulebook.illustration import silent_maxims
 from marla.rulebook.includes import SourceFile, rulebook_text
 from marla.rulebook.weights import WeightsWarning
 from marla.rulebook.weights_file import read_weights, weights_path
-from marla.storage.text import excerpt
+from marla.text import excerpt
 
 
 @dataclass
@@ -87,7 +87,7 @@ def doubts(book: Rulebook, entries: Iterable[Entry]) -> list[Problem]:
 def _clashes(entry: Entry, claimed: dict[tuple[str, int], Entry]) -> list[str]:
     """Enters the sentence's claims, and says which earlier ones they repeat or contradict."""
     messages = []
-    for claim in entry.note.claims:
+    for claim in entry.note.advice:
         for sign, verb in {-claim.sign: "contradicts", claim.sign: "repeats"}.items():
             if other := claimed.get((claim.gist, sign)):
                 messages.append(f"this {verb} {'itself' if other is entry else excerpt(other.title)}")

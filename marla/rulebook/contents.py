@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from marla.kernel.tables import Tables
 from marla.language.problems import LanguageError, Problem
-from marla.language.sentences import Definition, Example, Sentence, StartingWeight
-from marla.language.words import stems
+from marla.language.syntax.sentences import Definition, Example, Sentence, StartingWeight
+from marla.language.syntax.words import stems
 from marla.rulebook import locations
 from marla.rulebook.includes import SourceFile, gather
 from marla.rulebook.names import Names, Placed, key_of, one_line, title_of
@@ -19,7 +19,7 @@ from marla.rulebook.notebook import Notebook, telltales
 from marla.rulebook.notes import Kind, Note
 from marla.rulebook.programs import too_costly
 from marla.rulebook.weights_file import MAX_WEIGHT
-from marla.storage.text import excerpt
+from marla.text import excerpt
 
 if TYPE_CHECKING:
     from marla.language.reader import Reading
@@ -206,6 +206,6 @@ def _without_restated(entries: list[Entry]) -> list[Entry]:
         later = latest.get(entry.note.topic)
         if later is None or entry.file not in later.file.includes:
             return False
-        return entry.name is None or entry.note.claims[0].worth is not None
+        return entry.name is None or entry.note.advice[0].worth is not None
 
     return [entry for entry in entries if not is_restated(entry)]

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from marla.errors import InputError
+from marla.files import check_writable, data_folder, locked, unify_line_ends, write_bytes, write_text
 from marla.language.problems import LanguageError
-from marla.language.sentences import Example, Forget, Sentence, StartingWeight, split
+from marla.language.syntax.sentences import Example, Forget, Sentence, StartingWeight, split
 from marla.rulebook import layout, locations
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Contents, Entry
@@ -15,10 +16,7 @@ from marla.rulebook.examples import unreadable_examples
 from marla.rulebook.includes import SourceFile, gather, rulebook_text
 from marla.rulebook.names import Key, Names, Placed, key_of, keys_called, title_of, words_key
 from marla.rulebook.weights_file import format_weights, read_weights, weights_path
-from marla.storage.atomic import check_writable, write_bytes, write_text
-from marla.storage.folders import data_folder
-from marla.storage.locks import locked
-from marla.storage.text import excerpt, unify_line_ends
+from marla.text import excerpt
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from marla.errors import InputError
 from marla.games.fen import parse_fen
 from marla.games.notation import parse_move
 from marla.language.problems import LanguageError, Problem
-from marla.language.sentences import Example, Sentence
+from marla.language.syntax.sentences import Example, Sentence
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
-from marla.storage.text import excerpt
+from marla.text import excerpt
 
 _SIGNS = {"advises": 1, "warns against": -1}
 

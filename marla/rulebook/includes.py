@@ -8,11 +8,12 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from marla.errors import InputError
+from marla.files import read_text
 from marla.language.limits import MOST_BYTES, MOST_NESTING, MOST_SENTENCES
 from marla.language.problems import LanguageError, Problem
-from marla.language.sentences import Include, Sentence, split
+from marla.language.syntax.sentences import Include, Sentence, split
 from marla.rulebook import locations
-from marla.storage.text import excerpt, read_text
+from marla.text import excerpt
 
 _GAMES, _POSITIONS = "a file of games", "a file of positions"
 _KINDS_BY_SUFFIX = {".pgn": _GAMES, ".epd": _POSITIONS, ".fen": _POSITIONS, ".bin": "an opening book"}

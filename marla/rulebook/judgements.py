@@ -17,20 +17,20 @@ class Reason:
     maxim: Entry
     amount: float  # negative for a warning
     squares: chess.SquareSet  # the crux, of all the instances together
-    claim: int = field(default=0, repr=False)  # which of `maxim.note.claims` it is
+    advice_index: int = field(default=0, repr=False)  # which of `maxim.note.advice` it is
     case: int = field(default=0, repr=False)
     # For each instance, a bitboard for each of `maxim.note.crux_words`.
     cruxes: tuple[tuple[int, ...], ...] = field(default=(), repr=False)
 
     @property
     def warns(self) -> bool:
-        return self.maxim.note.claims[self.claim].sign < 0
+        return self.maxim.note.advice[self.advice_index].sign < 0
 
 
 class _DeferredReasons:
     """A field that may be given as a function, which is called when the field is first read."""
 
-    def __get__(self, advice: "Advice | None", owner: type) -> tuple[Reason, ...]:
+    def __get__(self, advice: "RankedMove | None", owner: type) -> tuple[Reason, ...]:
         if advice is None:
             return ()  # the default
         given = vars(advice)["reasons"]
@@ -38,12 +38,12 @@ class _DeferredReasons:
         vars(advice)["reasons"] = reasons
         return reasons
 
-    def __set__(self, advice: "Advice", reasons: tuple[Reason, ...] | Callable[[], tuple[Reason, ...]]) -> None:
+    def __set__(self, advice: "RankedMove", reasons: tuple[Reason, ...] | Callable[[], tuple[Reason, ...]]) -> None:
         vars(advice)["reasons"] = reasons
 
 
 @dataclass(frozen=True)
-class Advice:
+class RankedMove:
     move: chess.Move
     weight: float
     probability: float
@@ -69,13 +69,13 @@ class Evaluation:
 
 def ranked(
     amounts: Iterable[tuple[chess.Move, list[float]]], explain: Callable[[chess.Move], tuple[Reason, ...]]
-) -> list[Advice]:
+) -> list[RankedMove]:
     """The moves, best first. `explain` is asked only for those whose reasons are read."""
     weighed = [(math.fsum(found), move) for move, found in amounts]
     weighed.sort(key=lambda row: (-row[0], row[1].uci()))
     odds = [math.exp(weight - weighed[0][0]) for weight, _ in weighed]
     total = math.fsum(odds)
     return [
-        Advice(move, weight, share / total, partial(explain, move))
+        RankedMove(move, weight, share / total, partial(explain, move))
         for (weight, move), share in zip(weighed, odds, strict=True)
     ]

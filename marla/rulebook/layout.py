@@ -4,8 +4,8 @@ import codecs
 import re
 from collections.abc import Mapping
 
-from marla.language.sentences import Sentence
-from marla.storage.text import wide_encoding
+from marla.files import wide_encoding
+from marla.language.syntax.sentences import Sentence
 
 
 def as_written(sentence: Sentence) -> str:

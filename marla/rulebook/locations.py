@@ -5,8 +5,8 @@ from functools import cache
 from pathlib import Path
 
 from marla.errors import InputError
+from marla.files import data_folder
 from marla.resources import shipped
-from marla.storage.folders import data_folder
 
 SUFFIX = ".maxims"
 OWN_RULEBOOK_TEXT = "Include the standard maxims.\n"

@@ -8,9 +8,9 @@ from typing import TypeAlias
 
 from marla.errors import InputError
 from marla.language.problems import Problem
-from marla.language.sentences import Definition, Example, Forget, Sentence, StartingWeight, name_key, term_key
+from marla.language.syntax.sentences import Definition, Example, Forget, Sentence, StartingWeight, name_key, term_key
 from marla.rulebook.includes import SourceFile
-from marla.storage.text import excerpt, tidy
+from marla.text import excerpt, tidy
 
 # "term" or "name" with the key of one, or "sentence" with its words. Two sentences with one key cannot both stand.
 Key: TypeAlias = tuple[str, str]

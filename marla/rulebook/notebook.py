@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from marla.language.problems import LanguageError
-from marla.language.sentences import Sentence
-from marla.language.words import gerunds, stems
+from marla.language.syntax.sentences import Sentence
+from marla.language.syntax.words import gerunds, stems
 from marla.rulebook import cache as store
 from marla.rulebook.cache import digest
 from marla.rulebook.notes import Note

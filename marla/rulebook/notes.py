@@ -15,7 +15,7 @@ class Axis(NamedTuple):
     direction: int
 
 
-class Claim(NamedTuple):
+class Advice(NamedTuple):
     """A piece of advice, or what a valuation says: something with one weight, or one for each case."""
 
     sign: int  # -1 for a warning or a liability, and 0 for a dead draw, which has no weight to train
@@ -23,7 +23,7 @@ class Claim(NamedTuple):
     grade: int = 0  # of advice: a `Grade`
     worth: float | None = None
     words: str = ""
-    gist: str = ""  # shared by claims about the same thing, which so repeat or contradict each other
+    gist: str = ""  # shared by advice about the same thing, which so repeat or contradict each other
     strategy: str = ""  # of advice: like the gist, but whatever its cases, and a warning's is not the advice's
 
 
@@ -34,13 +34,13 @@ class Note(NamedTuple):
     fingerprint: str = ""
     topic: str = ""  # the fingerprint, but for how much something is worth
     crux_words: tuple[str, ...] = ()
-    claims: tuple[Claim, ...] = ()
+    advice: tuple[Advice, ...] = ()
     listens: bool = False  # to the advice of other maxims
     doubtful: bool = False  # its reading has warnings
     settles: bool = False  # its crux, which maxims of a lower grade then leave alone
 
     @classmethod
     def from_json(cls, stored: list[Any]) -> Note:
-        kind, paraphrase, terms, fingerprint, topic, crux_words, claims, *flags = stored
-        claims = tuple(Claim(sign, tuple(Axis(*axis) for axis in axes), *rest) for sign, axes, *rest in claims)
-        return cls(kind, paraphrase, tuple(terms), fingerprint, topic, tuple(crux_words), claims, *flags)
+        kind, paraphrase, terms, fingerprint, topic, crux_words, advice, *flags = stored
+        advice = tuple(Advice(sign, tuple(Axis(*axis) for axis in axes), *rest) for sign, axes, *rest in advice)
+        return cls(kind, paraphrase, tuple(terms), fingerprint, topic, tuple(crux_words), advice, *flags)

@@ -6,7 +6,7 @@ from marla.language import meaning as m
 from marla.language.reader import Reading
 from marla.rulebook.fingerprint import Fingerprints
 from marla.rulebook.listening import listens
-from marla.rulebook.notes import Axis, Claim, Kind, Note
+from marla.rulebook.notes import Advice, Axis, Kind, Note
 
 
 def note_of(reading: Reading, fingerprints: Fingerprints) -> Note:
@@ -22,21 +22,21 @@ def note_of(reading: Reading, fingerprints: Fingerprints) -> Note:
         case m.Valuation():
             gist = fingerprints.of(replace(meaning, worth=None, liability=False))
             kind = "valuation"
-            claims = [Claim(-1 if meaning.liability else 1, _axes(meaning.cases), worth=meaning.worth, gist=gist)]
+            claims = [Advice(-1 if meaning.liability else 1, _axes(meaning.cases), worth=meaning.worth, gist=gist)]
             if meaning.worth is not None:
                 topic = fingerprints.of(replace(meaning, worth=0.0, liability=False))
         case m.Drawishness():
-            kind, claims = "drawishness", [Claim(0 if meaning.dead else 1, gist=fingerprint)]
+            kind, claims = "drawishness", [Advice(0 if meaning.dead else 1, gist=fingerprint)]
     crux_words = tuple(reading.crux_words)
     flags = listens(meaning), doubtful, isinstance(meaning, m.Production) and meaning.settles
     return Note(kind, reading.paraphrase, terms, fingerprint, topic, crux_words, tuple(claims), *flags)
 
 
-def _advice_claim(maxim: m.Production, advice: m.Advice, words: str, fingerprints: Fingerprints) -> Claim:
+def _advice_claim(maxim: m.Production, advice: m.Advice, words: str, fingerprints: Fingerprints) -> Advice:
     bare = m.Production(maxim.crux, maxim.condition, (replace(advice, grade=m.Grade.HINT, warns=False),))
     caseless = m.Production(maxim.crux, maxim.condition, (replace(advice, grade=m.Grade.HINT, cases=()),))
     sign, gist, strategy = -1 if advice.warns else 1, fingerprints.of(bare), fingerprints.of(caseless)
-    return Claim(sign, _axes(advice.cases), int(advice.grade), words=words, gist=gist, strategy=strategy)
+    return Advice(sign, _axes(advice.cases), int(advice.grade), words=words, gist=gist, strategy=strategy)
 
 
 def _axes(cases: tuple[m.Cases, ...]) -> tuple[Axis, ...]:

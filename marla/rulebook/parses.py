@@ -6,7 +6,7 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from marla.language.grammar import grammar_version
+from marla.language.syntax.grammar import grammar_version
 from marla.rulebook import cache as store
 
 MOST_PARSES_KEPT = 10_000

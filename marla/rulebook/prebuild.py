@@ -1,11 +1,15 @@
 """Reads and compiles the shipped rulebooks while the package is built, so that a first run is as quick as any other."""
 
 import shutil
+import sys
 import zlib
 
+from marla.errors import InputError
+from marla.language.problems import LanguageError
 from marla.rulebook import cache, locations
 from marla.rulebook.book import Rulebook
 from marla.rulebook.parses import shared_parses
+from marla.rulebook.probes.running import PURPOSES, Anatomy
 from marla.rulebook.programs import small_tables
 from marla.rulebook.quick import abridged, rules_of
 
@@ -23,7 +27,22 @@ def prebuild() -> None:
             rules_of(book).tables("advice")
             book.tables("traced advice")
             book.tables("valuations")
+            anatomy = Anatomy(book)
+            for chunk in range(len(anatomy.chunks)):
+                for purpose in PURPOSES:
+                    anatomy.lens(chunk, purpose)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     for name, data in built.items():
         (folder / name).write_bytes(zlib.compress(data))
+
+
+def main() -> None:
+    try:
+        prebuild()
+    except (InputError, LanguageError) as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -14,7 +14,7 @@ from marla.rulebook.weights_file import read_weights
 if TYPE_CHECKING:
     from marla.rulebook.book import Rulebook
     from marla.rulebook.contents import Entry
-    from marla.rulebook.notes import Claim
+    from marla.rulebook.notes import Advice
 
 QUICK_WEIGHTS = "quick.weights"
 RULE = 0  # the grade
@@ -35,11 +35,11 @@ def abridged(book: Rulebook) -> Rulebook:
 
 def rules_of(book: Rulebook) -> Rulebook:
     """The user's maxims that say `always`, which are asked wherever a move would otherwise be pruned."""
-    others = [maxim for maxim in book.maxims if not any(map(_insists, maxim.note.claims))]
+    others = [maxim for maxim in book.maxims if not any(map(_insists, maxim.note.advice))]
     return book.without([*others, *_standard_maxims(book)])
 
 
-def _insists(claim: Claim) -> bool:
+def _insists(claim: Advice) -> bool:
     return claim.grade == RULE and claim.sign > 0
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from marla.rulebook.notes import Axis, Claim, Note
+from marla.rulebook.notes import Advice, Axis, Note
 from marla.rulebook.weights_file import FACTOR, MAX_WEIGHT
 
 STARTING_WEIGHTS = (4.0, 1.5, 0.5)  # of a rule, a hint and a suggestion
@@ -27,9 +27,9 @@ class Parts(NamedTuple):
 
 def parts_of(note: Note, start: float | None = None) -> Parts:
     if note.kind == "drawishness":
-        return Parts((FACTOR,), (0,), ((),), (note.claims[0].sign * (STARTING_FACTOR if start is None else start),))
-    bases = (_unsloped_start(note, claim) if start is None else start for claim in note.claims)
-    shape = tuple((claim.axes, claim.sign, base) for claim, base in zip(note.claims, bases, strict=True))
+        return Parts((FACTOR,), (0,), ((),), (note.advice[0].sign * (STARTING_FACTOR if start is None else start),))
+    bases = (_unsloped_start(note, claim) if start is None else start for claim in note.advice)
+    shape = tuple((claim.axes, claim.sign, base) for claim, base in zip(note.advice, bases, strict=True))
     return _parts(note.kind == "maxim", shape)
 
 
@@ -45,7 +45,7 @@ def _parts(is_maxim: bool, shape: tuple[tuple[tuple[Axis, ...], int, float], ...
     return Parts(*zip(*rows, strict=True))
 
 
-def _unsloped_start(note: Note, claim: Claim) -> float:
+def _unsloped_start(note: Note, claim: Advice) -> float:
     if note.kind == "maxim":
         return STARTING_WEIGHTS[claim.grade]
     return STARTING_PAWNS if claim.worth is None else claim.worth

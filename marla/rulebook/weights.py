@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marla.language.problems import Problem
-from marla.language.sentences import StartingWeight, split
+from marla.language.syntax.sentences import StartingWeight, split
 from marla.rulebook.contents import Contents, Entry
 from marla.rulebook.includes import SourceFile
 from marla.rulebook.names import words_key
 from marla.rulebook.slots import parts_of
 from marla.rulebook.weights_file import WeightTable, check_weight, line_numbers, read_weights, weights_path
-from marla.storage.text import excerpt
+from marla.text import excerpt
 
 _PART = re.compile(
     r"(advice [1-9]\d*|middlegame|endgame|factor)(, (to|from|on|rank|file|takes|count|distance|\w+ moves)\b.*)?"
@@ -32,8 +32,8 @@ class Slot(NamedTuple):
 
     entry: Entry
     part: str  # as a weights file spells it: "advice 1, to c3"
-    claim: int  # which of the entry's pieces of advice it belongs to
-    case: tuple[int, ...]  # a value for each of `entry.note.claims[claim].axes`
+    advice_index: int  # which of the entry's pieces of advice it belongs to
+    case: tuple[int, ...]  # a value for each of `entry.note.advice[claim].axes`
     sign: int  # -1 for a warning or a liability, and 0 for a dead draw, whose factor stays 0
     start: float  # what it would be without the rulebook's own weights file: trained, if an included file says so
     value: float
@@ -45,7 +45,7 @@ class Weights:
     def __init__(self, contents: Contents, beneath: Weights | None = None) -> None:
         """`beneath` are those of a rulebook that this one is on top of. They stand in for its files'."""
         self._contents = contents
-        self._weighed = [entry for entry in contents.entries if entry.note.claims]
+        self._weighed = [entry for entry in contents.entries if entry.note.advice]
         self._values: dict[Entry, Sequence[float]] = {}
         self._part_names: dict[Entry, Sequence[str]] = {}
         self.trained_in: dict[Entry, SourceFile] = {}
@@ -72,7 +72,7 @@ class Weights:
 
     def slots(self, entries: Iterable[Entry]) -> list[Slot]:
         return [
-            Slot(entry, name, claim, case, entry.note.claims[claim].sign, start, value)
+            Slot(entry, name, claim, case, entry.note.advice[claim].sign, start, value)
             for entry in entries
             for name, claim, case, _, start, value in zip(
                 *parts_of(entry.note), self._starts[entry], self._values[entry], strict=True
@@ -89,7 +89,7 @@ class Weights:
         copy, remaining = shallow_copy(self), iter(flat)
         copy._values = dict(self._values)
         for entry in entries:
-            copy._values[entry] = [next(remaining) * abs(entry.note.claims[0].sign) for _ in self._part_names[entry]]
+            copy._values[entry] = [next(remaining) * abs(entry.note.advice[0].sign) for _ in self._part_names[entry]]
         return copy
 
     def merged_into(self, table: WeightTable, entries: Iterable[Entry]) -> WeightTable:
@@ -98,7 +98,7 @@ class Weights:
         subjects = self._subjects(table, self._weighed)
         stale = {subjects[entry] for entry in entries}
         kept = {subject: parts for subject, parts in table.items() if subject not in stale}
-        return kept | {entry.title: self.by_part(entry) for entry in entries if entry.note.claims[0].sign}
+        return kept | {entry.title: self.by_part(entry) for entry in entries if entry.note.advice[0].sign}
 
     def unused_subjects(self, table: WeightTable) -> list[str]:
         return sorted(table.keys() - self._subjects(table, self._weighed).values())
@@ -122,7 +122,7 @@ class Weights:
     def _override(self, file: SourceFile, table: WeightTable) -> None:
         if not table:
             return
-        governed = [entry for entry in self._weighed if file.governs(entry.file) and entry.note.claims[0].sign]
+        governed = [entry for entry in self._weighed if file.governs(entry.file) and entry.note.advice[0].sign]
         subjects = self._subjects(table, governed)
         if file.path and not file.shipped:
             known = {subject: self._part_names[entry] for entry, subject in subjects.items() if subject is not None}

@@ -18,9 +18,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from marla.errors import InputError
+from marla.files import MEGABYTE, read_text
 from marla.rulebook import cache
 from marla.rulebook.locations import SUFFIX, real
-from marla.storage.text import MEGABYTE, excerpt, read_text, tidy
+from marla.text import excerpt, tidy
 
 FORMAT = 1
 MAX_WEIGHT = 100.0

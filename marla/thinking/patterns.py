@@ -9,8 +9,8 @@ import chess
 
 from marla.errors import InputError
 from marla.kernel.record import Record
-from marla.language.directives import Definition, Form
 from marla.language.problems import LanguageError
+from marla.language.syntax.directives import Definition, Form
 from marla.rulebook.book import Rulebook, record_of
 from marla.rulebook.contents import Entry
 

@@ -9,7 +9,7 @@ from marla.kernel.record import Record
 from marla.language.meaning import STRENGTH, Kind
 from marla.player.scores import score_text
 from marla.rulebook.book import Rulebook
-from marla.rulebook.judgements import Advice
+from marla.rulebook.judgements import RankedMove
 from marla.thinking.deepening import MATING, Aim, Decision, Episode
 from marla.thinking.imagination import MATE
 
@@ -126,7 +126,7 @@ class Protocol:
             term.valuation.title.removesuffix("."): sign * term.centipawns
             for term in self._book.evaluate(board).terms
             # What men are worth cancels out in an even trade.
-            if term.valuation.note.claims[0].worth is None
+            if term.valuation.note.advice[0].worth is None
         }
 
     def _in_danger(self, color: chess.Color) -> Iterator[str]:
@@ -154,6 +154,6 @@ def _pawns(amount: int) -> str:
     return "a pawn" if amount == 1 else f"{amount} pawns' worth"
 
 
-def _reasons(advice: Advice) -> str:
+def _reasons(advice: RankedMove) -> str:
     titles = dict.fromkeys(reason.maxim.title.removesuffix(".") for reason in advice.reasons if reason.amount > 0)
     return f" ({'; '.join(list(titles)[:REASONS_GIVEN])})" if titles else ""

@@ -15,11 +15,11 @@ from click.testing import CliRunner
 
 from marla.cli.main import marla
 from marla.cli.output import plain
+from marla.match.contestant import Reply
+from marla.match.game import PlayedGame
+from marla.match.match import play_match
+from marla.match.report import Report
 from marla.player.limits import Limits
-from marla.player.match.contestant import Reply
-from marla.player.match.game import PlayedGame
-from marla.player.match.match import play_match
-from marla.player.match.report import Report
 from marla.rulebook.illustration import master_games
 
 MARLA = [sys.executable, "-m", "marla"]

@@ -2,7 +2,7 @@ import chess
 import chess.pgn
 import pytest
 
-from marla.coach import contest
+from marla.interactive import contest
 
 PROMOTING = "k7/4P3/8/8/8/8/6p1/4K3 w - - 0 1"
 CASTLING = "4k3/p7/8/8/8/8/8/4K2R w K - 0 1"

@@ -8,9 +8,9 @@ import pytest
 
 from marla.coach.assessment import Assessment, careful_player, is_in_the_book, outcome
 from marla.coach.consequences import Harm, consequence_of
-from marla.coach.words import score_for_mover, score_for_white
 from marla.player.choice import Variation
 from marla.player.limits import Limits
+from marla.player.scores import score_for_mover, score_for_white
 
 QUEEN_FOR_ROOK = "6k1/5pp1/7p/8/8/r6P/3Q1PP1/6K1 w - - 0 38"
 ONCE_ROUND = "38. Qd8+ Kh7 39. Qd2 Kg8"

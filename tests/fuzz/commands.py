@@ -31,10 +31,9 @@ class WatchedEngine(engine.Engine):
 
     def __init__(self):
         super().__init__(small_book())
-        self.boards, self.faults = [], []
+        self.faults = []
 
     def go(self, board, timekeeper):
-        self.boards.append(board)
         return self._watch(super().go, board, timekeeper)
 
     def set_option(self, name, text):
@@ -63,7 +62,10 @@ def uci(chance, folder):
             time.sleep(chance.choice([0, 0, 0.002]))
         yield "quit"
 
-    with mock.patch.object(engine, "say", said.append):
+    with (
+        mock.patch.object(engine, "say", said.append),
+        mock.patch.object(session, "_search", wraps=session._search) as search,
+    ):
         session.run(typed())
         session._worker.join()
     gc.unfreeze()
@@ -73,8 +75,9 @@ def uci(chance, folder):
     moves = [line.split()[1] for line in said if line.startswith("bestmove")]
     commands = [next(filter(session._commands.__contains__, line.split()), "") for line in lines]
     assert len(moves) == commands.count("go"), lines
-    for board, move in zip(watched.boards, moves, strict=True):
-        assert move in ([legal.uci() for legal in board.legal_moves] or ["0000"]), lines
+    for call, move in zip(search.call_args_list, moves, strict=True):
+        board = call.args[0]  # None after a position that was refused
+        assert move in ([legal.uci() for legal in (board.legal_moves if board else ())] or ["0000"]), lines
 
 
 def _uci_line(chance, folder):

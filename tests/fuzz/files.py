@@ -15,6 +15,7 @@ import zstandard
 
 from marla import read_games
 from marla.errors import InputError
+from marla.files import decode, unify_line_ends
 from marla.games.book import OpeningBook
 from marla.games.book.building import build_book
 from marla.games.epd import parse_epd
@@ -23,7 +24,6 @@ from marla.games.pgn import Game
 from marla.games.pgn.files import read_pieces
 from marla.games.positions import read_position
 from marla.kernel.record import Record
-from marla.storage.text import decode, unify_line_ends
 from tests.fuzz.boards import random_board, scattered_board
 from tests.fuzz.mutations import flip_bits, mutate, mutate_words
 

@@ -12,11 +12,11 @@ import chess
 
 from marla import LanguageError, Player, Rulebook
 from marla.errors import InputError
-from marla.language.grammar import keywords
-from marla.language.sentences import split
+from marla.files import unify_line_ends
+from marla.language.syntax.grammar import keywords
+from marla.language.syntax.sentences import split
 from marla.rulebook.parses import shared_parses
 from marla.rulebook.weights_file import format_weights, parse_weights
-from marla.storage.text import unify_line_ends
 from tests.fuzz.boards import STARTS, random_board
 from tests.fuzz.mutations import flip_bits, mutate, mutate_words
 from tests.language.generators import derived, well_formed

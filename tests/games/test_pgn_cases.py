@@ -9,9 +9,9 @@ import chess.pgn
 import pytest
 
 from marla import read_games
+from marla.files import decode
 from marla.games.pgn.files import read_pieces
 from marla.resources import shipped
-from marla.storage.text import decode
 
 CASES = Path(__file__).parent / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text(encoding="utf-8"))

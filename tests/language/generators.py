@@ -5,9 +5,9 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from marla.language.earley import grammar
-from marla.language.grammar import keywords
-from marla.language.words import gerund
+from marla.language.syntax.earley import grammar
+from marla.language.syntax.grammar import keywords
+from marla.language.syntax.words import gerund
 from tests.language.helpers import PARSES
 
 MEN = ["king", "queen", "rook", "bishop", "knight", "pawn", "minor piece", "piece", "man", "passed pawn", "intruder"]

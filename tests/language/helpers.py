@@ -9,7 +9,7 @@ from marla.kernel.questions import Question
 from marla.kernel.record import Record
 from marla.language import meaning as m
 from marla.language.reader import Reader
-from marla.language.sentences import Definition, split
+from marla.language.syntax.sentences import Definition, split
 from marla.resources import shipped
 
 CASES = Path(__file__).parent / "cases"

@@ -6,7 +6,7 @@ from collections import defaultdict
 import chess
 import pytest
 
-from marla.language.sentences import split
+from marla.language.syntax.sentences import split
 from tests import reference
 from tests.language.helpers import CASES, board_of, case_reader, question
 

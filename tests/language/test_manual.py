@@ -7,7 +7,7 @@ import chess
 import pytest
 
 from marla import LanguageError, Rulebook
-from marla.language.sentences import split
+from marla.language.syntax.sentences import split
 from tests.language.helpers import board_of, question, read, standard_reader
 
 MANUAL = (Path(__file__).resolve().parents[2] / "docs" / "language.md").read_text(encoding="utf-8")

@@ -17,7 +17,7 @@ from marla.kernel.program import Program
 from marla.kernel.record import Record
 from marla.language import meaning as m
 from marla.language.problems import LanguageError
-from marla.language.sentences import split
+from marla.language.syntax.sentences import split
 from marla.rulebook.fingerprint import Fingerprints
 from tests import reference
 from tests.compiler.test_against_reference import signed_by_kernel

@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 
 from marla import LanguageError
-from marla.language.sentences import Definition, split
+from marla.language.syntax.sentences import Definition, split
 from marla.rulebook.fingerprint import Fingerprints
 from tests.language.helpers import CASES, read, reader_of, standard_reader, standard_terms
 

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 
 from marla import Rulebook, read_games
 from marla.cli.main import marla
-from marla.coach.contest import Contest, TimeControl
 from marla.games.book import OpeningBook
+from marla.interactive.contest import Contest, TimeControl
 
 STORED = Path(__file__).with_name("format1")
 ANSWERS = json.loads((STORED / "answers.json").read_text())

@@ -5,7 +5,7 @@ import chess
 import pytest
 
 from marla import Rulebook
-from marla.language.words import stems
+from marla.language.syntax.words import stems
 
 
 def cases():

@@ -6,7 +6,7 @@ import click
 
 from marla.cli.games import GameReader, games_arguments
 from marla.cli.options import cores_option, json_option, rulebook_option
-from marla.storage.atomic import check_output
+from marla.files import check_output
 
 FORMATS = {".pgn": "pgn", ".html": "html", ".htm": "html"}
 

@@ -6,7 +6,7 @@ from marla.cli.games import GameReader, games_arguments
 from marla.cli.options import json_option
 from marla.cli.output import note, print_json, say
 from marla.errors import InputError
-from marla.storage.atomic import check_output, write_bytes
+from marla.files import check_output, write_bytes
 
 
 @click.command("book")

@@ -22,9 +22,10 @@ def command(rulebook_name: str | None, as_json: bool) -> None:
     Example:
       marla check -r mine.maxims
     """
-    from marla.cli.teaching import counted, inventory, print_findings
+    from marla.cli.teaching import inventory, print_findings
     from marla.rulebook.checking import check_file
     from marla.rulebook.locations import locate
+    from marla.text import counted
 
     book, findings = check_file(locate(rulebook_name))
     if as_json:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from marla.cli.games import GameReader, games_arguments
-from marla.cli.learning import checked_destination, counted, jobs_option, progress_bar, say_wrapped, selection_options
+from marla.cli.learning import checked_destination, jobs_option, progress_bar, say_wrapped, selection_options
 from marla.cli.options import json_option, rulebook_option
 from marla.cli.output import print_json, say
+from marla.text import counted
 
 if TYPE_CHECKING:
     from marla.learning.discovery.search import Discoveries

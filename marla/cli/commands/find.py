@@ -50,8 +50,8 @@ def command(
     """
     from marla.cli.finding import Search, as_a_line, as_boards, kind_of
     from marla.coach.finding import Finder
+    from marla.files import check_output
     from marla.rulebook.locations import locate
-    from marla.storage.atomic import check_output
 
     if output == "-" and (as_json or boards):
         raise click.UsageError("-o - needs standard output for the games.")

@@ -8,12 +8,12 @@ import click
 from marla.cli.options import json_option
 from marla.cli.output import check_named_as_pgn, note, print_json, say
 from marla.cli.searching import FiniteRange, limit_options
+from marla.files import check_output, write_text
+from marla.match.entrants import Entrant
+from marla.match.match import play_match
+from marla.match.openings import deal, read_openings
+from marla.match.report import Report
 from marla.player.limits import Clock, Limits
-from marla.player.match.entrants import Entrant
-from marla.player.match.match import play_match
-from marla.player.match.openings import deal, read_openings
-from marla.player.match.report import Report
-from marla.storage.atomic import check_output, write_text
 
 DEFAULT_CLOCK = Clock(2, 0.02)
 _CLOCK = re.compile(r"(\d{1,6}(?:\.\d*)?|\.\d+)(?:\+(\d{1,6}(?:\.\d*)?|\.\d+))?")

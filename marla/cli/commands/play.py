@@ -75,8 +75,8 @@ def command(
     from marla.cli.play.opponent import Opponent
     from marla.cli.play.rulebooks import rulebook_of
     from marla.cli.play.sitting import Sitting
-    from marla.coach.contest import Contest, TimeControl
     from marla.games.positions import read_position
+    from marla.interactive.contest import Contest, TimeControl
     from marla.rulebook.locations import locate
 
     if resume is not None and fen is not None:

@@ -5,9 +5,10 @@ import math
 import click
 
 from marla.cli.games import GameReader, games_arguments
-from marla.cli.learning import counted, jobs_option, progress_bar, selection_options
+from marla.cli.learning import jobs_option, progress_bar, selection_options
 from marla.cli.options import json_option, rulebook_option
 from marla.cli.output import print_json, say
+from marla.text import counted
 
 SEARCHED_POSITIONS = 2_000
 

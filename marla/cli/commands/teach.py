@@ -4,7 +4,7 @@ import click
 
 from marla.cli.options import json_option, rulebook_option
 from marla.cli.output import print_json
-from marla.storage.text import STANDARD_INPUT, read_text
+from marla.files import STANDARD_INPUT, read_text
 
 
 @click.command("teach")

@@ -5,9 +5,9 @@ import click
 from marla.cli.options import rulebook_option
 from marla.cli.uci.engine import Engine
 from marla.cli.uci.session import Session
+from marla.files import decode_narrow
 from marla.player.bench import BENCH_DEPTH
 from marla.rulebook.book import Rulebook
-from marla.storage.text import decode_narrow
 
 
 @click.command("uci")

@@ -34,9 +34,10 @@ def command(
       marla why "1. e4 e5 2. Nf3 Nc6"
       marla why "1. e4 e5 2. Nf3 Nc6" --move Ng5
     """
-    from marla.cli import explaining, explaining_json
+    from marla.cli import explaining
+    from marla.coach import why_json as explaining_json
     from marla.coach.coach import QUICK, Coach
-    from marla.coach.illegal import read_move
+    from marla.games.illegal import read_move
     from marla.games.positions import read_position
     from marla.player.choice import GameOverError
     from marla.player.limits import Limits

@@ -9,8 +9,8 @@ import click
 
 from marla.cli.board import draw_board
 from marla.cli.output import note
-from marla.coach.contest import Contest
-from marla.coach.words import side_name
+from marla.games.words import side_name
+from marla.interactive.contest import Contest
 
 BOARD_COLUMNS = 26
 MOVE_ROWS = 6

@@ -8,9 +8,9 @@ from pathlib import Path
 import chess
 
 from marla.cli.output import note
-from marla.coach.contest import Contest
-from marla.coach.scoresheets import Scoresheet, games_folder, last_game_in, last_game_path, new_game_path
 from marla.errors import InputError
+from marla.interactive.contest import Contest
+from marla.interactive.saved_games import Scoresheet, games_folder, last_game_in, last_game_path, new_game_path
 
 
 class Keeper:

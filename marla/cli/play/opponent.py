@@ -14,7 +14,7 @@ from marla.cli.output import say
 from marla.cli.play.rulebooks import name_rulebook
 from marla.cli.teaching import report_change
 from marla.coach.coach import Coach
-from marla.coach.contest import Contest
+from marla.interactive.contest import Contest
 from marla.player.choice import Choice
 from marla.player.limits import Limits
 from marla.player.player import Player

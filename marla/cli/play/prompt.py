@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 from marla.cli.output import say
-from marla.storage.text import decode_narrow
+from marla.files import decode_narrow
 
 LONGEST_LINE = 1 << 16
 

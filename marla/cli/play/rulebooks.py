@@ -6,11 +6,10 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from marla.coach.contest import Contest
 from marla.errors import InputError
+from marla.files import data_folder, write_bytes
+from marla.interactive.contest import Contest
 from marla.rulebook import locations
-from marla.storage.atomic import write_bytes
-from marla.storage.folders import data_folder
 
 _KEY = re.compile(r"[0-9a-f]{12}")
 

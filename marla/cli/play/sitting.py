@@ -15,14 +15,14 @@ from marla.cli.play.keeping import Keeper
 from marla.cli.play.opponent import Decision, Opponent
 from marla.cli.play.prompt import asker
 from marla.cli.prose import paragraph
-from marla.coach.contest import DRAW, Contest, Ending
-from marla.coach.illegal import read_move, refusal
-from marla.coach.words import listed, move_text, side_name
 from marla.errors import InputError
+from marla.games.illegal import read_move, refusal
 from marla.games.notation import alternatives, matching_moves
+from marla.games.words import move_text, side_name
+from marla.interactive.contest import DRAW, Contest, Ending
 from marla.language.problems import LanguageError
 from marla.player.levels import LEVELS
-from marla.storage.text import excerpt, tidy
+from marla.text import excerpt, listed, tidy
 
 
 class Command(NamedTuple):

@@ -9,7 +9,7 @@ from marla.errors import InputError
 from marla.games.fen import parse_fen
 from marla.player.limits import Clock, Limits
 from marla.player.timekeeper import Timekeeper
-from marla.storage.text import excerpt
+from marla.text import excerpt
 
 _NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime")
 _GO_WORDS = (*_NUMBERS, "searchmoves", "ponder", "infinite")

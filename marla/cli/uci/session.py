@@ -17,7 +17,7 @@ from marla.kernel.search.searcher import MAX_DEPTH
 from marla.player.bench import BENCH_DEPTH
 from marla.player.limits import MAX_PERFT_DEPTH
 from marla.player.timekeeper import Timekeeper
-from marla.storage.text import excerpt
+from marla.text import excerpt
 
 GRACE_SECONDS = 0.4
 """At the end of input, how long a bounded search may go on."""

@@ -14,7 +14,9 @@ from marla.coach.analysis import Sides
 from marla.coach.annotation import AnnotatedGame
 from marla.coach.assessment import MARK_NAMES, winning_chances
 from marla.coach.notes import Note
-from marla.coach.pgn_writing import (
+from marla.coach.report_card import ReportCard, marks_text
+from marla.coach.survey import wording
+from marla.games.pgn.writing import (
     MARK_NAGS,
     first_ply,
     move_number,
@@ -23,10 +25,10 @@ from marla.coach.pgn_writing import (
     spelled_out,
     users_notes,
 )
-from marla.coach.report_card import ReportCard, marks_text
-from marla.coach.spelling import fen_at, sans
-from marla.coach.survey import wording
-from marla.coach.words import counted, game_title, score_for_white, side_name
+from marla.games.san import fen_at, sans
+from marla.games.words import game_title, side_name
+from marla.player.scores import score_for_white
+from marla.text import counted
 
 _NAG_MARKS = {nag: mark for mark, nag in MARK_NAGS.items()}
 _NAG_SIGNS = {"$10": "=", "$13": "∞", "$14": "+=", "$15": "=+", "$16": "+/-", "$17": "-/+", "$18": "+-", "$19": "-+"}

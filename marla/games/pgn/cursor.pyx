@@ -2,7 +2,7 @@ from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 
 from marla.games.replay cimport WrittenMove, parse_written
 
-from marla.storage.text import tidy
+from marla.text import tidy
 
 cdef enum:
     LONGEST_WORD = 40

@@ -10,11 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from marla.errors import InputError
-from marla.games.pgn.game import BadGameError, Game, Skip
-from marla.games.pgn.reading import GameMaker
-from marla.games.pgn.scanner import Scanner
-from marla.games.unpack import DamagedFileError, Stream, Unpacker, is_game_file
-from marla.storage.text import (
+from marla.files import (
     MEGABYTE,
     STANDARD_INPUT,
     decode_narrow,
@@ -23,6 +19,10 @@ from marla.storage.text import (
     unify_line_ends,
     wide_encoding,
 )
+from marla.games.pgn.game import BadGameError, Game, Skip
+from marla.games.pgn.reading import GameMaker
+from marla.games.pgn.scanner import Scanner
+from marla.games.unpack import DamagedFileError, Stream, Unpacker, is_game_file
 
 MAX_GAME_CHARACTERS = 4 * MEGABYTE
 MAX_CHARACTERS_WITHOUT_A_GAME = 16 * MEGABYTE

@@ -12,7 +12,7 @@ from marla.games.pgn.dialects import NULL_MOVES, Reading, other_readings, read_a
 from marla.games.pgn.game import BadGameError, Game
 from marla.games.pgn.scanner import GameText
 from marla.games.replay import is_move, unpack_moves
-from marla.storage.text import excerpt, tidy
+from marla.text import excerpt, tidy
 
 MAX_PLIES = 20_000
 

@@ -133,7 +133,7 @@ cdef class Searcher:
 
     cdef int engage(self, Consultant consultant, Record record) except -1:
         cdef Worker *worker = self.worker
-        cdef double dearness = max(1.0, consultant.machine.layout.counsel_count / CHEAP_ADVICE)
+        cdef double dearness = max(1.0, consultant.machine.layout.advice_count / CHEAP_ADVICE)
         consultant.machine.allowance, consultant.machine.bounds = worker.valuations.allowance, worker.bounds
         consultant.follow(record, worker.bounds)
         worker.maxims, worker.game_lines = &consultant.machine, consultant.lines

@@ -3,17 +3,17 @@
 from marla.language.building.attaching import OpenNoun, OpenVerb
 from marla.language.building.conditions import ConditionBuilder
 from marla.language.building.nouns import NOMINALS, adjectives_of
-from marla.language.lexicon import ALLOW, PREVENT, SAYINGS, VERBS
 from marla.language.meaning import Grade, Side
-from marla.language.parser import Node
 from marla.language.problems import Mistake
-from marla.language.tree import (
+from marla.language.syntax.lexicon import ALLOW, PREVENT, SAYINGS, VERBS
+from marla.language.syntax.parser import Node
+from marla.language.syntax.tree import (
     EVERY,
     SOME,
     Action,
+    Advice,
     Condition,
     Connective,
-    Counsel,
     Exists,
     GameState,
     Junction,
@@ -22,9 +22,9 @@ from marla.language.tree import (
     Prospect,
     Qualifier,
     Scope,
+    Term,
     clone,
 )
-from marla.language.vocabulary import Term
 
 SAME_QUESTION = {"lands_on": "to", "toward": "to", "away_from": "to"}
 GRADES = {
@@ -37,29 +37,33 @@ GRADES = {
 }
 
 
-class AdviceBuilder(ConditionBuilder):
-    def counsels(self, node: Node, clauses: list[Condition]) -> list[Counsel]:
+class AdviceBuilder:
+    def __init__(self, conditions: ConditionBuilder) -> None:
+        self.conditions, self.strategies = conditions, conditions.strategies
+        self.qualifiers, self.nouns, self.open = conditions.qualifiers, conditions.nouns, conditions.open
+
+    def pieces(self, node: Node, clauses: list[Condition]) -> list[Advice]:
         core = node.children[-1]
         if core.name == "preference":
             return [
-                Counsel(Grade.SUGGESTION, bool(warns), self._advised(part)) for warns, part in enumerate(core.children)
+                Advice(Grade.SUGGESTION, bool(warns), self._advised(part)) for warns, part in enumerate(core.children)
             ]
         grade, warns = GRADES.get(node.which(*GRADES), (Grade.HINT, False))
         if core.name in ("do_it", "stop_it"):
-            return [Counsel(grade, warns, _as_just_said(core, clauses))]
+            return [Advice(grade, warns, _as_just_said(core, clauses))]
         if core.name == "watch_out":
             with self.open.apart():
-                return [Counsel(grade, True, Action(core.at, ALLOW, parts=[self.action(core.children[0])]))]
+                return [Advice(grade, True, Action(core.at, ALLOW, parts=[self.strategies.action(core.children[0])]))]
         if core.name in ("duty", "belonging"):
             grade, warns = Grade.RULE if core.find("obliged", "not_ever") else grade, bool(core.find("not", "not_ever"))
         # To keep something so is not to undo it.
-        return [Counsel(grade, warns != core.name.startswith("keeping"), self._advised(core))]
+        return [Advice(grade, warns != core.name.startswith("keeping"), self._advised(core))]
 
     def _advised(self, node: Node) -> Action:
         with self.open.apart():
             match node.name:
                 case "strategy" | "gerund_strategy":
-                    return self.strategy(node)
+                    return self.strategies.strategy(node)
                 case "belonging":
                     return self._placed(
                         node, node.children[0], [link for link in node.children[1:] if link.name != "not"]
@@ -67,40 +71,40 @@ class AdviceBuilder(ConditionBuilder):
                 case "duty":
                     return self._duty(node, node.children[0], node.children[-1])
                 case "making_sure":
-                    result = Modifier(node.at, "so_that", condition=Scope(self.condition(node.children[0])))
+                    result = Modifier(node.at, "so_that", condition=Scope(self.conditions.condition(node.children[0])))
                     return Action(node.at, VERBS["move"], modifiers=[result])
                 case "avoiding" | "aiming":
-                    return _brought_about(self.phrase(node.children[0]))
+                    return _brought_about(self.nouns.phrase(node.children[0]))
             return self._undoing(node)
 
     def _placed(self, node: Node, subject: Node, links: list[Node]) -> Action:
-        verb = self.said(node, SAYINGS["put"])
-        verb.action.operands.append(self.closed_phrase(subject))
-        self.links(links)
+        verb = self.strategies.said(node, SAYINGS["put"])
+        verb.action.operands.append(self.nouns.closed_phrase(subject))
+        self.qualifiers.links(links)
         return verb.action
 
     def _duty(self, node: Node, subject: Node, duty: Node) -> Action:
         """`Passed pawns must be pushed`, `rooks should be on open files`, `your king should attack pawns`."""
         if duty.name == "placed" and not duty.find("adjectives"):
             return self._placed(node, subject, duty.children)
-        man = self.closed_phrase(subject)
+        man = self.nouns.closed_phrase(subject)
         if duty.name == "placed":
             return _brought_about(self._described(man, duty.children, negated=False))
         if duty.name == "done":
-            action = self.passive(duty, man).action
-            self.links([link for link in duty.children[1:] if link.name not in NOMINALS])
+            action = self.strategies.passive(duty, man).action
+            self.qualifiers.links([link for link in duty.children[1:] if link.name not in NOMINALS])
             return action
-        action = self.strategy(duty)
+        action = self.strategies.strategy(duty)
         action.modifiers.append(Modifier(man.at, "with", man))
         return action
 
     def _undoing(self, node: Node) -> Action:
         """The moves that `keep ...` warns against."""
-        phrase = self.closed_phrase(node.children[0])
+        phrase = self.nouns.closed_phrase(node.children[0])
         phrase.quantity = SOME if phrase.quantity == EVERY or phrase.says_both else phrase.quantity
         if node.name == "keeping_off":
             path = node.children[1]
-            place = self.unopened(path.children[0])
+            place = self.nouns.unopened(path.children[0])
             return Action(
                 node.at,
                 VERBS["move"],
@@ -139,7 +143,7 @@ class AdviceBuilder(ConditionBuilder):
             said += adjectives_of(links[0])
         else:
             self.open.words.append(OpenNoun(phrase, is_head=True, predicate=said))
-            self.links(links)
+            self.qualifiers.links(links)
         if negated and (len(said) > 1 or (isinstance(said[0], Junction) and not links[0].find("adjectives"))):
             raise Mistake("keep it one way in each sentence", said[-1].at)
         said[0].negated ^= negated
@@ -148,7 +152,7 @@ class AdviceBuilder(ConditionBuilder):
     def go_on(self, action: Action, links: list[Node]) -> None:
         with self.open.apart():
             self.open.words.append(OpenVerb(action))
-            self.links(links)
+            self.qualifiers.links(links)
 
     def consequence(self, node: Node) -> Modifier:
         """`if it gives mate`, `unless it loses material`."""
@@ -156,21 +160,21 @@ class AdviceBuilder(ConditionBuilder):
             return Modifier(node.at, "safely")
         first, *links = (child for child in node.children if child.name != "otherwise")
         with self.open.apart():
-            action = self.action(first)
-            self.links(links)
+            action = self.strategies.action(first)
+            self.qualifiers.links(links)
         return Modifier(node.at, "while_not" if node.find("otherwise") else "while", action=action)
 
-    def contrast(self, node: Node, counsel: Counsel) -> Counsel:
+    def contrast(self, node: Node, advice: Advice) -> Advice:
         """`rather than a bishop` warns against the same move with that in place of its like."""
-        if counsel.warns:
+        if advice.warns:
             raise Mistake("say what to do first, and then what not to", node.at)
-        return Counsel(counsel.grade, True, self._instead(node.children[0], counsel.action))
+        return Advice(advice.grade, True, self._instead(node.children[0], advice.action))
 
-    def order(self, node: Node, counsel: Counsel) -> Condition:
+    def order(self, node: Node, advice: Advice) -> Condition:
         """`A before B` warns against B while A can be played. Returns that condition."""
-        other = self._instead(node.children[0], counsel.action)
-        if not counsel.warns:
-            first, counsel.action, counsel.warns = counsel.action, other, True
+        other = self._instead(node.children[0], advice.action)
+        if not advice.warns:
+            first, advice.action, advice.warns = advice.action, other, True
             return Prospect(node.at, "can", Side.YOU, first)
         if other.verb is not VERBS["castle"] or other.modifiers:
             raise Mistake('say until when, as in "unless you have castled"', node.at)
@@ -186,13 +190,13 @@ class AdviceBuilder(ConditionBuilder):
                 self.open.words.append(
                     OpenVerb(action, needs_destination=any(each.name == "to" for each in model.modifiers))
                 )
-                self.links(node.children)
+                self.qualifiers.links(node.children)
             names = {SAME_QUESTION.get(each.name, each.name) for each in action.modifiers}
             action.modifiers[:0] = [
                 clone(each) for each in model.modifiers if SAME_QUESTION.get(each.name, each.name) not in names
             ]
             return action
-        phrase = self.closed_phrase(node)
+        phrase = self.nouns.closed_phrase(node)
         named = [*action.operands, *(modifier.operand for modifier in action.modifiers if modifier.operand)]
         like = next((each for each in reversed(named) if each.category.is_place == phrase.category.is_place), None)
         if like is None:

@@ -5,10 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from marla.language.lexicon import Saying
-from marla.language.relations import can_describe, takes_readily
-from marla.language.tree import Action, Junction, Phrase, Qualifier, With
-from marla.language.vocabulary import Term
+from marla.language.syntax.lexicon import Saying
+from marla.language.syntax.relations import can_describe, takes_readily
+from marla.language.syntax.tree import Action, Junction, Phrase, Qualifier, Term, With
 
 
 class Attached(NamedTuple):

@@ -4,12 +4,12 @@ from marla.language.building.attaching import Clause, OpenNoun
 from marla.language.building.idioms import IdiomBuilder
 from marla.language.building.nouns import NOMINALS, adjectives_of, give_side, quantity_of, whole_number
 from marla.language.building.strategies import player_of
-from marla.language.lexicon import KING, MAN, SAYINGS
 from marla.language.limits import MOST_NESTING
 from marla.language.meaning import STRENGTH, Comparison, Kind, Side
-from marla.language.parser import Node
 from marla.language.problems import Mistake
-from marla.language.tree import (
+from marla.language.syntax.lexicon import KING, MAN, SAYINGS
+from marla.language.syntax.parser import Node
+from marla.language.syntax.tree import (
     NO,
     SOME,
     Action,
@@ -55,7 +55,11 @@ def connected(conjunction: Conjunction, parts: list[Condition]) -> Condition:
     return Connective(conjunction, flat)
 
 
-class ConditionBuilder(IdiomBuilder):
+class ConditionBuilder:
+    def __init__(self) -> None:
+        self.strategies = IdiomBuilder(self.condition)
+        self.qualifiers, self.nouns, self.open = self.strategies.qualifiers, self.strategies.nouns, self.strategies.open
+
     def closed_condition(self, node: Node) -> Condition:
         with self.open.apart():
             return self.condition(node)
@@ -91,15 +95,15 @@ class ConditionBuilder(IdiomBuilder):
         player = player_of(node)
         match node.name:
             case "possessing" | "existence":
-                return Exists(self.phrase(node.one("phrase")), player)
+                return Exists(self.nouns.phrase(node.one("phrase")), player)
             case "census":
                 return self._census(node)
             case "covering" | "has_just_moved" | "has_made":
                 return self._doing_to(node, player or Side.YOU)
             case "has_only" | "only_left":
-                return _only(self.closed_phrase(node.one("phrase", "subject")), player)
+                return _only(self.nouns.closed_phrase(node.one("phrase", "subject")), player)
             case "gone":
-                return denied(Exists(self.closed_phrase(node.one("subject"))))
+                return denied(Exists(self.nouns.closed_phrase(node.one("subject"))))
             case "both_have":
                 return self._both_have(node)
             case "rivalry":
@@ -109,18 +113,22 @@ class ConditionBuilder(IdiomBuilder):
             case "can" if threat := node.find("threat_of"):
                 return Prospect(node.at, node.name, player or Side.YOU, self._threat(threat))
             case "can" | "advised" | "warned":
-                return Prospect(node.at, node.name, player or Side.YOU, self.strategy(node.one("strategy")))
+                return Prospect(node.at, node.name, player or Side.YOU, self.strategies.strategy(node.one("strategy")))
         return _state(node, player or Side.YOU)
 
     def _threat(self, node: Node) -> Action:
         first, *links = node.children
-        action = self.said(node, SAYINGS["win"], first).action if first.name in NOMINALS else self.action(first)
-        self.links(links)
+        action = (
+            self.strategies.said(node, SAYINGS["win"], first).action
+            if first.name in NOMINALS
+            else self.strategies.action(first)
+        )
+        self.qualifiers.links(links)
         return action
 
     def _doing_to(self, node: Node, side: Side) -> Exists:
         """`you attack Y` is said of one of your men, and `you have moved Y` of Y."""
-        phrase = self.phrase(node.one("phrase"))
+        phrase = self.nouns.phrase(node.one("phrase"))
         if node.name == "covering":
             name = "attacked" if node.find("attacks") else "defended"
             link = Link(at=node.at, name=name, operands=[Phrase(node.at, MAN, side=side)])
@@ -135,20 +143,20 @@ class ConditionBuilder(IdiomBuilder):
 
     def rivalry(self, node: Node, player: Side | None) -> Census:
         return Census(
-            Exists(self.closed_phrase(node.one("phrase")), player), COMPARISONS[node.which(*COMPARISONS)], None
+            Exists(self.nouns.closed_phrase(node.one("phrase")), player), COMPARISONS[node.which(*COMPARISONS)], None
         )
 
     def _both_have(self, node: Node) -> Condition:
-        phrase = self.closed_phrase(node.one("phrase"))
+        phrase = self.nouns.closed_phrase(node.one("phrase"))
         has = _only if node.find("only") else Exists
         clauses = [denied(has(clone(phrase), side), node.find("none")) for side in Side]
         return connected("or" if node.find("some") else "and", clauses)
 
     def _predication(self, node: Node) -> Condition:
         subject, predicate, *links = node.children
-        clause = Exists(self.closed_phrase(subject), predicate=(said := Junction(at=predicate.at)))
+        clause = Exists(self.nouns.closed_phrase(subject), predicate=(said := Junction(at=predicate.at)))
         self.open.words.append(OpenNoun(clause.phrase, is_head=True, predicate=said.parts))
-        self.links([predicate, *links])
+        self.qualifiers.links([predicate, *links])
         _make_mutual(clause.phrase, said)
         return clause
 
@@ -157,7 +165,10 @@ class ConditionBuilder(IdiomBuilder):
             {"you": Side.YOU, "opponent": Side.THEM}.get(part.name) for part in node.all("you", "opponent", "there")
         ]
         first, second = node.all("phrase")
-        left, right = Exists(self.closed_phrase(first), holders[0]), Exists(self.phrase(second), holders[-1])
+        left, right = (
+            Exists(self.nouns.closed_phrase(first), holders[0]),
+            Exists(self.nouns.phrase(second), holders[-1]),
+        )
         return Census(left, COMPARISONS[node.which(*COMPARISONS)], right)
 
 

@@ -1,16 +1,16 @@
 """Other ways to name moves, each turned into a plain verb and its modifiers."""
 
-from marla.language import lexicon
 from marla.language.building.attaching import Clause, OpenNoun, OpenVerb
 from marla.language.building.nouns import NOMINALS, give_side, whole_number
 from marla.language.building.strategies import IDIOMS, StrategyBuilder, is_gerund
-from marla.language.lexicon import MAN, SAYINGS, VERBS, Role
 from marla.language.meaning import Side
-from marla.language.parser import Node
 from marla.language.problems import Mistake
-from marla.language.tree import (
-    Able,
+from marla.language.syntax import lexicon
+from marla.language.syntax.lexicon import MAN, SAYINGS, VERBS, Role
+from marla.language.syntax.parser import Node
+from marla.language.syntax.tree import (
     Action,
+    Adjective,
     Exists,
     Junction,
     Link,
@@ -26,7 +26,7 @@ from marla.language.tree import (
     clone,
     walk,
 )
-from marla.language.vocabulary import Adjective, role_of
+from marla.language.syntax.vocabulary import role_of
 
 
 class IdiomBuilder(StrategyBuilder):
@@ -53,13 +53,13 @@ class IdiomBuilder(StrategyBuilder):
                 verb = self.verb(node, node.children[0], node.one("noun"), qualifies)
                 _do_again(node.one("again"), verb.action)
             case _:
-                verb = self.passive(node, give_side(self.closed_phrase(node.one("subject")), Side.YOU))
+                verb = self.passive(node, give_side(self.nouns.closed_phrase(node.one("subject")), Side.YOU))
         return verb.action
 
     def _with_a_lead_in(self, node: Node, qualifies: bool) -> Action:
         """`safely capture`, `use a pawn to attack`, `make a capture`."""
         start, subject = len(self.open.words), node.find("subject")
-        mover = self.closed_phrase(subject) if subject else None
+        mover = self.nouns.closed_phrase(subject) if subject else None
         action = self.action(node.children[-1], qualifies)
         if node.name != "make":
             action.modifiers.append(Modifier(node.at, "with" if mover else "safely", mover))
@@ -102,48 +102,16 @@ class IdiomBuilder(StrategyBuilder):
         """`leave your queen undefended` is about what holds afterwards, and `leave the center` about where from."""
         action = self.said(node, SAYINGS["move"]).action
         if not node.find("complement"):
-            action.modifiers.append(Modifier(node.at, "out_of", self.nominal(node.children[0], is_head=True).phrase))
+            action.modifiers.append(
+                Modifier(node.at, "out_of", self.nouns.nominal(node.children[0], is_head=True).phrase)
+            )
             return action
-        subject = give_side(self.closed_phrase(node.one("subject")), Side.YOU)
+        subject = give_side(self.nouns.closed_phrase(node.one("subject")), Side.YOU)
         predicate = Junction(at=node.at)
         action.modifiers.append(Modifier(node.at, "so_that", condition=Scope(Exists(subject, predicate=predicate))))
         self.open.words += Clause(), OpenNoun(subject, is_head=True, predicate=predicate.parts)
-        self.links(node.all("complement"))
+        self.qualifiers.links(node.all("complement"))
         return action
-
-    def passive(self, node: Node, subject: Phrase | None) -> OpenVerb:
-        """`be captured by a pawn`, said of the subject."""
-        verb = self.verb(node, node.one("PARTICIPLE"), None)
-        verb.action.operands += filter(None, [subject])
-        if agent := node.find(*NOMINALS):
-            verb.action.modifiers.append(Modifier(agent.at, "with", self.nominal(agent, is_head=True).phrase))
-        return verb
-
-    def passive_ability(self, node: Node, core: Node, conjunction: str) -> None:
-        """`that can be attacked by a pawn` is `with a pawn that can attack it`."""
-        with self.open.apart():
-            word = core.find("PARTICIPLE")
-            verb = self.verb(core, word, None, True) if word else self.said(core, SAYINGS["capture"], None, True)
-        verb.action.modifiers += [Modifier(core.at, "safely")] if core.find("safely") else []
-        able = Able(at=core.at, action=verb.action)
-        agent, negated = core.find(*NOMINALS), bool(node.find("not"))
-        if role_of(verb.action.verb) is Role.MOVER and not agent:
-            able.negated = negated
-            self.attach(able, "that", conjunction)
-            self.open.words.append(verb)
-            return
-        verb.action.operands.append(Phrase(core.at, Pronoun.IT))
-        man = self.unopened(agent) if agent else Phrase(core.at, MAN)
-        if man.is_pronoun:
-            raise Mistake('turn this round, as in "that knight can attack ..."', man.at)
-        man.qualifiers.append(able)
-        self.attach(
-            With(at=core.at, operands=[man], relation=Junction(at=core.at), negated=negated), "that", conjunction
-        )
-        host = self.open.noun(lambda _: True)
-        if host and host.phrase.category.is_place and role_of(verb.action.verb) is Role.TARGET:
-            give_side(man, Side.THEM)
-        self.open.words.append(verb)
 
     def fill(self, modifier: Modifier, node: Node, verb: OpenVerb) -> None:
         match node.name:

@@ -1,21 +1,23 @@
 """Nouns, with the words before them."""
 
+from collections.abc import Callable
 from copy import copy
 from itertools import pairwise
 from typing import Literal
 
-from marla.language import lexicon
 from marla.language.building.attaching import OpenNoun, OpenWords
 from marla.language.categories import Sort
-from marla.language.lexer import Token
 from marla.language.limits import LARGEST_NUMBER, MOST_NESTING
 from marla.language.meaning import Comparison, Side
-from marla.language.parser import Node
 from marla.language.problems import Doubt, Mistake
-from marla.language.tree import (
+from marla.language.syntax import lexicon
+from marla.language.syntax.lexer import Token
+from marla.language.syntax.parser import Node
+from marla.language.syntax.tree import (
     EVERY,
     NO,
     SOME,
+    Adjective,
     Conjunction,
     Junction,
     Link,
@@ -26,7 +28,6 @@ from marla.language.tree import (
     Quantity,
     Several,
 )
-from marla.language.vocabulary import Adjective
 
 NOMINALS = ("noun", "that_noun", "pronoun", "moved_man", "function", "possession", "portion", "group", "nothing")
 COUNTED: dict[str, Comparison] = {
@@ -78,7 +79,8 @@ def give_side(phrase: Phrase, side: Side) -> Phrase:
 
 
 class NounBuilder:
-    def __init__(self) -> None:
+    def __init__(self, links: Callable[[list[Node]], None]) -> None:
+        self.links = links  # attaches the words that follow a noun
         self.open = OpenWords()
         self.doubts: list[Doubt] = []
 
@@ -91,9 +93,6 @@ class NounBuilder:
     def closed_phrase(self, node: Node) -> Phrase:
         with self.open.apart():
             return self.phrase(node)
-
-    def links(self, nodes: list[Node]) -> None:
-        raise NotImplementedError
 
     def nominal(self, node: Node, is_head: bool = False) -> OpenNoun:
         return self.opened(self.unopened(node), is_head, closed=node.name == "group")

@@ -1,17 +1,18 @@
 """Qualifiers, and the nouns that they belong to."""
 
 from collections.abc import Sequence
+from typing import Protocol
 
 from marla.language.building.attaching import OpenNoun, OpenQualifier, OpenVerb
+from marla.language.building.doubts import misattached, mistaken_destination
 from marla.language.building.nouns import NOMINALS, NounBuilder, adjectives_of, quantity_of, whole_number
-from marla.language.building.second_thoughts import misattached, mistaken_destination
-from marla.language.lexicon import COMMON_PLACES, KING, MAN, SQUARE, VERBS
 from marla.language.limits import MOST_MOVES_TO_REACH
 from marla.language.meaning import Side
-from marla.language.parser import Node
 from marla.language.problems import Mistake
-from marla.language.relations import RELATIONS, is_link, is_place, refusal
-from marla.language.tree import (
+from marla.language.syntax.lexicon import COMMON_PLACES, KING, MAN, SQUARE, VERBS
+from marla.language.syntax.parser import Node
+from marla.language.syntax.relations import RELATIONS, is_link, is_place, refusal
+from marla.language.syntax.tree import (
     SOME,
     Able,
     Action,
@@ -36,29 +37,30 @@ OUTCOMES = ("safely", "at_a_profit", "evenly", "at_a_loss")
 GRAMMAR_WORDS = ("and", "or", "that", "not")
 
 
-class QualifierBuilder(NounBuilder):
-    def action(self, node: Node, qualifies: bool = False) -> Action:
-        raise NotImplementedError
+class Strategies(Protocol):
+    """A qualifier may hold a strategy, and a link that looks like one may belong to a verb."""
 
-    def modifier(self, node: Node) -> None:
-        raise NotImplementedError
+    def action(self, node: Node, qualifies: bool = False) -> Action: ...
+    def modifier(self, node: Node) -> None: ...
+    def mover(self, node: Node, conjunction: str) -> bool: ...
+    def passive_ability(self, node: Node, core: Node, conjunction: str) -> None: ...
 
-    def mover(self, node: Node, conjunction: str) -> bool:
-        raise NotImplementedError
 
-    def passive_ability(self, node: Node, core: Node, conjunction: str) -> None:
-        raise NotImplementedError
+class QualifierBuilder:
+    def __init__(self, strategies: Strategies) -> None:
+        self.strategies, self.nouns = strategies, NounBuilder(self.links)
+        self.open = self.nouns.open
 
     def links(self, nodes: list[Node]) -> None:
         for index, node in enumerate(nodes):
             if node.name in ("joined", "joined_subject"):
-                self.join(node)
+                self.nouns.join(node)
             elif node.name in ("through", "in_moves"):
                 self._complete(node)
             elif node.name in ("qualifier", "continued", "predicate", "complement"):
                 self._qualify(node, nodes[index + 1 :])
             else:
-                self.modifier(node)
+                self.strategies.modifier(node)
 
     def _qualify(self, node: Node, following: list[Node]) -> None:
         conjunction, core = node.which("and", "or"), _core(node)
@@ -66,7 +68,7 @@ class QualifierBuilder(NounBuilder):
         if core.name in ("with", "without", "has"):
             self._with(node, following)
         elif core.name == "can_be" or (core.name == "capturable" and following and following[0].find(*OUTCOMES)):
-            self.passive_ability(node, core, conjunction)
+            self.strategies.passive_ability(node, core, conjunction)
         elif core.name == "brackets":
             self._brackets(core, conjunction)
         elif not (core.name == "on_files" and not (opener or conjunction) and self._completes_facing(core)):
@@ -89,7 +91,7 @@ class QualifierBuilder(NounBuilder):
         if host is None:
             nearest = self.open.noun(lambda noun: True)
             raise Mistake(refusal(qualifier, nearest.phrase if nearest else None), qualifier.at)
-        self.doubts += [] if conjunction else misattached(qualifier, opener, host, self.open)
+        self.nouns.doubts += [] if conjunction else misattached(qualifier, opener, host, self.open)
         self.open.return_to(host)
         host.add(qualifier, "that" if host.predicate is not None and not opener else opener, conjunction)
 
@@ -116,13 +118,13 @@ class QualifierBuilder(NounBuilder):
             return False
         if not host and self._is_for_a_region(qualifier, verb):
             return False
-        self.doubts += mistaken_destination(qualifier, verb, list(self.open.nouns()))
+        self.nouns.doubts += mistaken_destination(qualifier, verb, list(self.open.nouns()))
         self.open.return_to(verb)
         if is_link(qualifier, "on") and not qualifier.negated:
             name, place = "to" if verb.needs_destination else "lands_on", qualifier.operands[0]
         else:
             name, place = "to", Phrase(qualifier.at, SQUARE)
-            self.opened(place, is_head=True).add(qualifier, "", "")
+            self.nouns.opened(place, is_head=True).add(qualifier, "", "")
         add_modifier(verb, Modifier(qualifier.at, name, place), conjunction)
         return True
 
@@ -164,20 +166,20 @@ class QualifierBuilder(NounBuilder):
     def _with(self, node: Node, following: list[Node]) -> None:
         core, conjunction = _core(node), node.which("and", "or")
         relation = _relation_to_it(following)
-        subject = self.unopened(core.children[0])
+        subject = self.nouns.unopened(core.children[0])
         qualifier = With(at=core.at, operands=[subject], relation=Junction(at=core.at))
         qualifier.negated = bool(node.find("not")) != (core.name == "without")
         qualifier.on_it = relation.name == "on" if relation else not _mentions_it(core, after_facing=False)
         has_owner = relation and self.open.noun(lambda noun: noun.takes(qualifier))
-        if not has_owner and core.name == "with" and self.mover(core, conjunction):
+        if not has_owner and core.name == "with" and self.strategies.mover(core, conjunction):
             return
         if not relation and subject.category.is_place:  # "a piece with no safe squares"
             reach = Link(at=core.at, negated=qualifier.negated, name="reach", operands=[subject], number=1)
             self.attach(reach, "that" if core.name == "has" else "with", conjunction)
-            self.opened(subject, closed=subject.is_grouped)
+            self.nouns.opened(subject, closed=subject.is_grouped)
             return
         self.attach(qualifier, "that" if core.name == "has" else "with", conjunction)
-        self.opened(subject, closed=subject.is_grouped).within = qualifier
+        self.nouns.opened(subject, closed=subject.is_grouped).within = qualifier
 
     def _completes_facing(self, node: Node) -> bool:
         if node.find(*NOMINALS):
@@ -196,7 +198,7 @@ class QualifierBuilder(NounBuilder):
             qualifier = word.qualifier
             if node.name == "through" and is_link(qualifier, "x_rays", "x_rayed") and len(qualifier.operands) == 1:
                 self.open.return_to(word)
-                qualifier.operands.append(self.nominal(node.children[0]).phrase)
+                qualifier.operands.append(self.nouns.nominal(node.children[0]).phrase)
                 return
             if node.name == "in_moves" and (isinstance(qualifier, Able) or is_link(qualifier, "reach")):
                 self.open.return_to(word)
@@ -217,9 +219,9 @@ class QualifierBuilder(NounBuilder):
     def open_operands(self, qualifier: Qualifier, core: Node) -> None:
         self.open.words.append(OpenQualifier(qualifier))
         if isinstance(qualifier, Able) and core.name == "able":
-            qualifier.action = self.action(core.children[0], qualifies=True)
+            qualifier.action = self.strategies.action(core.children[0], qualifies=True)
         elif core.children and core.children[-1].name in NOMINALS and qualifier.operands:
-            self.opened(qualifier.operands[-1], closed=qualifier.operands[-1].is_grouped)
+            self.nouns.opened(qualifier.operands[-1], closed=qualifier.operands[-1].is_grouped)
 
     def _positive(self, node: Node) -> Qualifier:
         if node.name == "adjectives":
@@ -228,7 +230,7 @@ class QualifierBuilder(NounBuilder):
         if node.name == "able":
             return Able(at=node.at, action=Action(node.at, VERBS["move"]))
         operands = [
-            self.closed_phrase(child) if child.name == "phrase" else self.unopened(child)
+            self.nouns.closed_phrase(child) if child.name == "phrase" else self.nouns.unopened(child)
             for child in node.all("phrase", *NOMINALS)
         ]
         if idiom := _idiom(node, operands):

@@ -3,15 +3,15 @@
 from typing import Literal
 
 from marla.language.building.advice import AdviceBuilder
-from marla.language.building.conditions import connected
+from marla.language.building.conditions import ConditionBuilder, connected
+from marla.language.building.doubts import unwarned
 from marla.language.building.nouns import whole_number
-from marla.language.building.second_thoughts import unwarned
 from marla.language.building.strategies import player_of
 from marla.language.limits import LARGEST_NUMBER
 from marla.language.meaning import Comparison, Side
-from marla.language.parser import Node
 from marla.language.problems import Mistake
-from marla.language.tree import Condition, Exists, GameState, Gauge, Named, Scope, Statement
+from marla.language.syntax.parser import Node
+from marla.language.syntax.tree import Condition, Exists, GameState, Gauge, Named, Scope, Statement
 
 TRENDS = {"nearer_trend": -1, "further_trend": 1, "more_trend": 1, "fewer_trend": -1, "advanced_trend": 1}
 MEASURED = {"nearer_trend": "how_far", "further_trend": "how_far", "advanced_trend": "its_rank"}
@@ -30,12 +30,17 @@ OF_ADVICE = ("advice", "keep_at_it", "settles", "anyway", "contrast", "first", "
 SETTINGS = ("given", "color", "briefly", "during", "moment", "by_move", "first_moves", "holding", "facing_it")
 
 
-class StatementBuilder(AdviceBuilder):
+class StatementBuilder:
+    def __init__(self) -> None:
+        self.conditions = ConditionBuilder()
+        self.advice, self.strategies = AdviceBuilder(self.conditions), self.conditions.strategies
+        self.qualifiers, self.nouns, self.open = self.advice.qualifiers, self.advice.nouns, self.advice.open
+
     def statement(self, node: Node) -> Statement:
         statement = Statement()
         for part in node.children:
             self._add(statement, part)
-        statement.doubts = self.doubts
+        statement.doubts = self.nouns.doubts
         return statement
 
     def _add(self, statement: Statement, node: Node) -> None:
@@ -44,24 +49,24 @@ class StatementBuilder(AdviceBuilder):
             case name if name in SETTINGS:
                 statement.clauses.append(self._setting(node))
             case "provided":
-                statement.provisos.append(self.closed_condition(node.children[0]))
+                statement.provisos.append(self.conditions.closed_condition(node.children[0]))
             case "unless":
-                exception = Scope(self.closed_condition(node.children[0]), negated=True)
+                exception = Scope(self.conditions.closed_condition(node.children[0]), negated=True)
                 (statement.provisos if has_begun else statement.clauses).append(exception)
             case name if name in OF_ADVICE and statement.verdict:
                 raise Mistake("a valuation gives no advice: make this a sentence of its own", node.at)
             case "advice":
-                statement.advice += self.counsels(node, statement.clauses)
-                self.doubts += unwarned(node, statement.advice)
+                statement.advice += self.advice.pieces(node, statement.clauses)
+                self.nouns.doubts += unwarned(node, statement.advice)
             case "contrast":
-                statement.advice.append(self.contrast(node, statement.advice[-1]))
+                statement.advice.append(self.advice.contrast(node, statement.advice[-1]))
             case "first":
-                statement.clauses.append(self.order(node, statement.advice[-1]))
+                statement.clauses.append(self.advice.order(node, statement.advice[-1]))
             case "if_it_does" | "if_safe":
-                statement.advice[-1].action.modifiers.append(self.consequence(node))
+                statement.advice[-1].action.modifiers.append(self.advice.consequence(node))
             case "resumed":
                 statement.clauses.append(self._setting(node.children[0]))
-                self.go_on(statement.advice[-1].action, node.children[1:])
+                self.advice.go_on(statement.advice[-1].action, node.children[1:])
             case "keep_at_it":
                 statement.keeps_at_it = True
             case "settles":
@@ -76,11 +81,11 @@ class StatementBuilder(AdviceBuilder):
     def _setting(self, node: Node) -> Condition:
         match node.name:
             case "given":
-                return self.closed_condition(node.children[0])
+                return self.conditions.closed_condition(node.children[0])
             case "color":
-                return self.clause(node)
+                return self.conditions.clause(node)
             case "briefly":
-                return self.clause(node.children[0])
+                return self.conditions.clause(node.children[0])
             case "during" | "moment":
                 return connected("or", [Named(word.at, word.token.senses[word.name]) for word in node.children])
             case "by_move":
@@ -93,7 +98,7 @@ class StatementBuilder(AdviceBuilder):
     def _had(self, node: Node, side: Side) -> Condition:
         if node.find("POSSESSION"):
             return Named(node.at, node.sense("POSSESSION"), side)
-        return Exists(self.closed_phrase(node.one("phrase")), side)
+        return Exists(self.nouns.closed_phrase(node.one("phrase")), side)
 
     def _judge(self, statement: Statement, node: Node) -> None:
         statement.verdict = node.which("asset", "liability", "worth") or node.name.removesuffix("_phase")
@@ -102,21 +107,21 @@ class StatementBuilder(AdviceBuilder):
         if node.find("POSSESSION"):
             statement.clauses.append(self._had(node, Side.YOU))
         elif node.name == "being":
-            statement.clauses.append(self.clause(node.children[0]))
+            statement.clauses.append(self.conditions.clause(node.children[0]))
         elif node.find("PHASE"):
             statement.clauses.append(Named(node.at, node.sense("PHASE")))
         elif more := node.find("having_more"):
-            statement.clauses.append(self.rivalry(more, Side.YOU))
+            statement.clauses.append(self.conditions.rivalry(more, Side.YOU))
         elif condition := node.find("condition"):
-            statement.clauses.append(self.closed_condition(condition))
+            statement.clauses.append(self.conditions.closed_condition(condition))
         else:
-            statement.valued = self.closed_phrase(node.one("subject", "phrase"))
+            statement.valued = self.nouns.closed_phrase(node.one("subject", "phrase"))
         if node.name == "better_the":
             self._add_gauges(statement, node.children[-1], is_better=statement.verdict == "asset")
         if node.name == "well_placed" and statement.valued:
             with self.open.apart():
-                self.opened(statement.valued, is_head=True)
-                self.links(node.children[2:])
+                self.nouns.opened(statement.valued, is_head=True)
+                self.qualifiers.links(node.children[2:])
 
     def _add_gauges(self, statement: Statement, node: Node, is_better: bool = False) -> None:
         if statement.verdict in ("drawish", "draw"):
@@ -137,9 +142,9 @@ class StatementBuilder(AdviceBuilder):
     def _gauge(self, node: Node) -> Gauge:
         gauge = Gauge(node.at, MEASURED.get(node.name, node.name))
         if subject := node.find("pronoun", "moved_man", "that_noun"):
-            gauge.subject = self.unopened(subject)
+            gauge.subject = self.nouns.unopened(subject)
         if phrase := node.find("phrase"):
-            gauge.operand = Exists(self.closed_phrase(phrase), player_of(node))
+            gauge.operand = Exists(self.nouns.closed_phrase(phrase), player_of(node))
         gauge.relation = "attacks" if node.find("attacks", "attacked") else "defends"
         gauge.moment = (
             "before" if node.find("before", "starts") else "after" if node.find("afterwards", "lands") else ""

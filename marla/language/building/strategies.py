@@ -1,18 +1,31 @@
 """Verbs and their modifiers."""
 
+from collections.abc import Callable
 from copy import copy
 
-from marla.language import lexicon
 from marla.language.building.attaching import OpenQualifier, OpenVerb
-from marla.language.building.nouns import NOMINALS
+from marla.language.building.nouns import NOMINALS, give_side
 from marla.language.building.qualifiers import QualifierBuilder, add_modifier
-from marla.language.lexicon import SAYINGS, VERBS, Role, Saying, Verb
 from marla.language.meaning import STRENGTH, Kind, Side
-from marla.language.parser import Node
 from marla.language.problems import Mistake
-from marla.language.relations import is_link
-from marla.language.tree import Action, Condition, Link, Modifier, Phrase, Scope
-from marla.language.vocabulary import Term, Unfinished, role_of
+from marla.language.syntax import lexicon
+from marla.language.syntax.lexicon import MAN, SAYINGS, VERBS, Role, Saying, Verb
+from marla.language.syntax.parser import Node
+from marla.language.syntax.relations import is_link
+from marla.language.syntax.tree import (
+    Able,
+    Action,
+    Condition,
+    Junction,
+    Link,
+    Modifier,
+    Phrase,
+    Pronoun,
+    Scope,
+    Term,
+    With,
+)
+from marla.language.syntax.vocabulary import Unfinished, role_of
 
 IDIOMS = (
     "adverbial",
@@ -38,17 +51,16 @@ def player_of(node: Node) -> Side | None:
     return {"you": Side.YOU, "opponent": Side.THEM}.get(node.which("you", "opponent"))
 
 
-class StrategyBuilder(QualifierBuilder):
-    def __init__(self) -> None:
-        super().__init__()
+class StrategyBuilder:
+    def __init__(self, condition: Callable[[Node], Condition]) -> None:
+        self.condition = condition  # builds what follows "so that"
+        self.qualifiers = QualifierBuilder(self)
+        self.nouns, self.open = self.qualifiers.nouns, self.qualifiers.open
         self._verbs: list[OpenVerb] = []
-
-    def condition(self, node: Node) -> Condition:
-        raise NotImplementedError
 
     def strategy(self, node: Node) -> Action:
         action = self.action(node.children[0])
-        self.links(node.children[1:])
+        self.qualifiers.links(node.children[1:])
         return action
 
     def finish(self) -> None:
@@ -92,21 +104,55 @@ class StrategyBuilder(QualifierBuilder):
         self.open.words.append(verb)
         self._verbs.append(verb)
         if target and isinstance(sense, Saying) and sense.is_entering:
-            verb.action.modifiers.append(Modifier(target.at, "to", self.nominal(target, not qualifies).phrase))
+            verb.action.modifiers.append(Modifier(target.at, "to", self.nouns.nominal(target, not qualifies).phrase))
         elif target:
-            self.give_object(verb, self.unopened(target))
+            self.give_object(verb, self.nouns.unopened(target))
         return verb
 
     def give_object(self, verb: OpenVerb, phrase: Phrase) -> None:
         verb.action.operands.append(phrase)
-        verb.direct_object = self.opened(phrase, not verb.qualifies, phrase.is_grouped)
+        verb.direct_object = self.nouns.opened(phrase, not verb.qualifies, phrase.is_grouped)
         if verb.action.verb in TRAVELS:
             verb.direct_object.moved_by = verb
+
+    def passive(self, node: Node, subject: Phrase | None) -> OpenVerb:
+        """`be captured by a pawn`, said of the subject."""
+        verb = self.verb(node, node.one("PARTICIPLE"), None)
+        verb.action.operands += filter(None, [subject])
+        if agent := node.find(*NOMINALS):
+            verb.action.modifiers.append(Modifier(agent.at, "with", self.nouns.nominal(agent, is_head=True).phrase))
+        return verb
+
+    def passive_ability(self, node: Node, core: Node, conjunction: str) -> None:
+        """`that can be attacked by a pawn` is `with a pawn that can attack it`."""
+        with self.open.apart():
+            word = core.find("PARTICIPLE")
+            verb = self.verb(core, word, None, True) if word else self.said(core, SAYINGS["capture"], None, True)
+        verb.action.modifiers += [Modifier(core.at, "safely")] if core.find("safely") else []
+        able = Able(at=core.at, action=verb.action)
+        agent, negated = core.find(*NOMINALS), bool(node.find("not"))
+        if role_of(verb.action.verb) is Role.MOVER and not agent:
+            able.negated = negated
+            self.qualifiers.attach(able, "that", conjunction)
+            self.open.words.append(verb)
+            return
+        verb.action.operands.append(Phrase(core.at, Pronoun.IT))
+        man = self.nouns.unopened(agent) if agent else Phrase(core.at, MAN)
+        if man.is_pronoun:
+            raise Mistake('turn this round, as in "that knight can attack ..."', man.at)
+        man.qualifiers.append(able)
+        self.qualifiers.attach(
+            With(at=core.at, operands=[man], relation=Junction(at=core.at), negated=negated), "that", conjunction
+        )
+        host = self.open.noun(lambda _: True)
+        if host and host.phrase.category.is_place and role_of(verb.action.verb) is Role.TARGET:
+            give_side(man, Side.THEM)
+        self.open.words.append(verb)
 
     def mover(self, node: Node, conjunction: str) -> bool:
         """Takes `with X` as the man that moves, unless it says what stands on a place: `to a file with no pawns`."""
         verb = self.open.verb()
-        man = self.unopened(node.children[0])
+        man = self.nouns.unopened(node.children[0])
         if verb is None or man.category.is_place:
             return False
         place = self.open.noun(lambda noun: noun.phrase.category.is_place and not noun.phrase.is_fixed)
@@ -114,7 +160,7 @@ class StrategyBuilder(QualifierBuilder):
         if is_described or (place and not man.quantity.implies_one):
             return False
         self.open.return_to(verb)
-        phrase = self.nominal(node.children[0], not verb.qualifies).phrase
+        phrase = self.nouns.nominal(node.children[0], not verb.qualifies).phrase
         add_modifier(verb, Modifier(node.at, "with", phrase), conjunction)
         return True
 
@@ -147,10 +193,10 @@ class StrategyBuilder(QualifierBuilder):
             if isinstance(word, OpenVerb):
                 break
             if isinstance(word, OpenQualifier) and is_link(word.qualifier, "pins", "pinned"):
-                if len(word.qualifier.operands) > 1 or not self.unopened(node.children[0]).category.is_man:
+                if len(word.qualifier.operands) > 1 or not self.nouns.unopened(node.children[0]).category.is_man:
                     break
                 self.open.return_to(word)
-                word.qualifier.operands.append(self.nominal(node.children[0]).phrase)
+                word.qualifier.operands.append(self.nouns.nominal(node.children[0]).phrase)
                 return True
         return False
 
@@ -163,11 +209,11 @@ class StrategyBuilder(QualifierBuilder):
             modifier.action = self.action(node.children[0])
         elif node.name == "to_place":
             modifier.name, modifier.operand = "to", Phrase(node.at, lexicon.SQUARE)
-            link = Link(at=node.at, name=node.children[0].name, operands=[self.unopened(node.children[1])])
-            self.opened(modifier.operand, is_head=True).add(link, "", "")
-            self.open_operands(link, node)
+            link = Link(at=node.at, name=node.children[0].name, operands=[self.nouns.unopened(node.children[1])])
+            self.nouns.opened(modifier.operand, is_head=True).add(link, "", "")
+            self.qualifiers.open_operands(link, node)
         elif node.children:
-            modifier.operand = self.nominal(node.children[0], not verb.qualifies).phrase
+            modifier.operand = self.nouns.nominal(node.children[0], not verb.qualifies).phrase
 
     def _alternative(self, node: Node) -> None:
         verb = self.open.verb(lambda verb: verb.gerund == is_gerund(node))

@@ -5,7 +5,7 @@ from marla.language.lowering.logic import Context, Item, all_of, any_of, negatio
 from marla.language.lowering.strategies import StrategyLowering
 from marla.language.meaning import Fact, Relation
 from marla.language.problems import Mistake
-from marla.language.tree import Census, Condition, Connective, Exists, GameState, Named, Prospect, Scope
+from marla.language.syntax.tree import Census, Condition, Connective, Exists, GameState, Named, Prospect, Scope
 
 FACTS = {
     "in_check": [Fact.IN_CHECK],

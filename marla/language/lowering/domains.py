@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from marla.language import meaning as m
 from marla.language.categories import Sort
 from marla.language.geometry import mirrored, union
-from marla.language.lexicon import Noun
 from marla.language.lowering.logic import Context
 from marla.language.meaning import Side
-from marla.language.tree import Phrase, Several
-from marla.language.vocabulary import Term
+from marla.language.syntax.lexicon import Noun
+from marla.language.syntax.tree import Phrase, Several, Term
 
 MOST_REGIONS = 64
 

@@ -9,8 +9,7 @@ from marla.language import meaning as m
 from marla.language.limits import MOST_VARIABLES
 from marla.language.meaning import Relation, Side
 from marla.language.problems import Mistake
-from marla.language.tree import Phrase
-from marla.language.vocabulary import Term
+from marla.language.syntax.tree import Phrase, Term
 
 INSIDE_A_TERM = re.compile(r'^in "[^"]*", ')
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from marla.language import meaning as m
 from marla.language.geometry import union
-from marla.language.lexicon import Noun
 from marla.language.lowering.domains import domain_of, domain_of_noun, fixed_masks, masks_of, side_of
 from marla.language.lowering.logic import (
     Body,
@@ -21,9 +20,9 @@ from marla.language.lowering.logic import (
     some,
 )
 from marla.language.meaning import Relation, Side
-from marla.language.relations import is_superlative
-from marla.language.tree import EVERY, NO, SOME, Phrase, Qualifier, Quantity, Several
-from marla.language.vocabulary import Term
+from marla.language.syntax.lexicon import Noun
+from marla.language.syntax.relations import is_superlative
+from marla.language.syntax.tree import EVERY, NO, SOME, Phrase, Qualifier, Quantity, Several, Term
 
 Rivals = Callable[[Item], m.Test]  # that an item is among those from which a superlative picks
 

@@ -20,8 +20,8 @@ from marla.language.lowering.logic import (
 from marla.language.lowering.phrases import PhraseLowering, Rivals
 from marla.language.meaning import Kind, Relation, Side, Trait
 from marla.language.problems import Mistake
-from marla.language.relations import RELATIONS, Takes
-from marla.language.tree import (
+from marla.language.syntax.relations import RELATIONS, Takes
+from marla.language.syntax.tree import (
     EVERY,
     SOME,
     Able,

@@ -9,8 +9,8 @@ from marla.language.lowering.qualifiers import DIRECT, require
 from marla.language.lowering.strategies import moving_kinds
 from marla.language.meaning import Kind, Relation, Side, Trait
 from marla.language.problems import Mistake
-from marla.language.relations import Takes
-from marla.language.tree import EVERY, SOME, Counsel, Gauge, Phrase, Statement, walk
+from marla.language.syntax.relations import Takes
+from marla.language.syntax.tree import EVERY, SOME, Advice, Gauge, Phrase, Statement, walk
 
 Meaning = m.Production | m.Valuation | m.Drawishness
 MOVE_TRAITS = {
@@ -44,17 +44,17 @@ class StatementLowering(ConditionLowering):
         condition = self._clauses(statement, context._replace(may_listen=bool(statement.advice)))
         if not statement.advice:
             return self._valuation(statement, crux, condition, context)
-        advice = tuple(self._advice(counsel, context) for counsel in statement.advice)
+        advice = tuple(self._advice(piece, context) for piece in statement.advice)
         return m.Production(crux, condition, advice, statement.keeps_at_it, statement.settles)
 
     def _clauses(self, statement: Statement, context: Context) -> m.Test:
         return all_of(*(self.condition(clause, context) for clause in statement.clauses))
 
-    def _advice(self, counsel: Counsel, context: Context) -> m.Advice:
-        strategy = self.moves(counsel.action, Side.YOU, context)
-        move = Item(strategy.variable, Side.YOU, moving_kinds(counsel.action))
-        cases = tuple(m.Cases(*self._of_a_move(gauge, move, context), gauge.direction) for gauge in counsel.gauges)
-        return m.Advice(counsel.grade, counsel.warns, strategy, cases)
+    def _advice(self, advice: Advice, context: Context) -> m.Advice:
+        strategy = self.moves(advice.action, Side.YOU, context)
+        move = Item(strategy.variable, Side.YOU, moving_kinds(advice.action))
+        cases = tuple(m.Cases(*self._of_a_move(gauge, move, context), gauge.direction) for gauge in advice.gauges)
+        return m.Advice(advice.grade, advice.warns, strategy, cases)
 
     def _of_a_move(self, gauge: Gauge, move: Item, context: Context) -> tuple[m.Measure, int]:
         subject = gauge.subject

@@ -2,18 +2,18 @@
 
 import re
 
-from marla.language import lexicon
 from marla.language import meaning as m
 from marla.language.geometry import FILE_LETTERS, FILES, RANKS, mirrored, square_mask
-from marla.language.lexicon import Role, Verb
 from marla.language.lowering.domains import side_of
 from marla.language.lowering.logic import Body, Context, Item, all_of, any_of, differs, is_of, negation, related, some
 from marla.language.lowering.qualifiers import QualifierLowering, require
 from marla.language.meaning import Kind, Relation, Side
 from marla.language.problems import Mistake
-from marla.language.relations import Takes
-from marla.language.tree import EVERY, SOME, Action, Modifier, Phrase, Several
-from marla.language.vocabulary import Term, role_of
+from marla.language.syntax import lexicon
+from marla.language.syntax.lexicon import Role, Verb
+from marla.language.syntax.relations import Takes
+from marla.language.syntax.tree import EVERY, SOME, Action, Modifier, Phrase, Several, Term
+from marla.language.syntax.vocabulary import role_of
 
 SIMPLE = {
     "advance": Relation.ADVANCES,

@@ -1,11 +1,11 @@
 """Strategies and conditions in words."""
 
-from marla.language import lexicon
-from marla.language.clauses import denial_of, said_of_the_opponent
-from marla.language.lexicon import Role
 from marla.language.meaning import STRENGTH, Kind, Side
-from marla.language.paraphrase.phrases import COMPARISON_WORDS, PhraseWords, counted, is_plural
-from marla.language.tree import (
+from marla.language.paraphrase.phrases import COMPARISON_WORDS, PhraseWords, in_number_words, is_plural
+from marla.language.syntax import lexicon
+from marla.language.syntax.clauses import denial_of, said_of_the_opponent
+from marla.language.syntax.lexicon import Role
+from marla.language.syntax.tree import (
     Action,
     Census,
     Condition,
@@ -16,9 +16,10 @@ from marla.language.tree import (
     Named,
     Prospect,
     Scope,
+    Term,
 )
-from marla.language.vocabulary import Term, role_of
-from marla.language.words import gerund, with_article
+from marla.language.syntax.vocabulary import role_of
+from marla.language.syntax.words import gerund, with_article
 
 DENIAL = "it is not the case that"
 PLAYERS = {Side.YOU: "you", Side.THEM: "your opponent"}
@@ -155,7 +156,7 @@ def _state(state: GameState) -> str:
         case "even_material":
             return "material is equal"
         case "material":
-            margin = f" by {COMPARISON_WORDS[state.comparison]} {counted(state.number, 'pawn')}"
+            margin = f" by {COMPARISON_WORDS[state.comparison]} {in_number_words(state.number, 'pawn')}"
             lead = "ahead" if state.side is Side.YOU else "behind"
             return f"you are {lead} in material{'' if (state.comparison, state.number) == ('>=', 1) else margin}"
     return f"{PLAYERS[state.side]} {state.name.replace('may_', 'may still ')}"

@@ -2,12 +2,12 @@
 
 import re
 
-from marla.language import lexicon
-from marla.language.lexicon import Noun
 from marla.language.meaning import Side
-from marla.language.numbers import UNITS
-from marla.language.relations import RELATIONS, SECOND_OPERANDS, is_link, is_place, is_superlative
-from marla.language.tree import (
+from marla.language.syntax import lexicon
+from marla.language.syntax.lexicon import Noun
+from marla.language.syntax.numbers import UNITS
+from marla.language.syntax.relations import RELATIONS, SECOND_OPERANDS, is_link, is_place, is_superlative
+from marla.language.syntax.tree import (
     EVERY,
     NO,
     SOME,
@@ -24,10 +24,11 @@ from marla.language.tree import (
     Quantity,
     Several,
     Step,
+    Term,
     With,
 )
-from marla.language.vocabulary import Term
-from marla.language.words import listed, plural, with_article
+from marla.language.syntax.words import plural, with_article
+from marla.text import listed
 
 NUMBER_WORDS = {value: word for word, value in UNITS.items() if value <= 10}
 COMPARISON_WORDS = {">=": "at least", "<=": "at most", "==": "exactly", ">": "more than", "<": "fewer than"}
@@ -59,7 +60,7 @@ DENIALS = {
 }
 
 
-def counted(number: int, noun: str) -> str:
+def in_number_words(number: int, noun: str) -> str:
     return f"{NUMBER_WORDS.get(number, number)} {noun if number == 1 else plural(noun)}"
 
 
@@ -203,7 +204,9 @@ class PhraseWords:
         if qualifier.name in SECOND_OPERANDS and operands[1:]:
             wording += f" {SECOND_OPERANDS[qualifier.name]} {{1}}"
         return wording.format(
-            *operands, squares=counted(qualifier.number, "square"), moves=counted(qualifier.number, "move")
+            *operands,
+            squares=in_number_words(qualifier.number, "square"),
+            moves=in_number_words(qualifier.number, "move"),
         )
 
 
@@ -275,10 +278,10 @@ def _determined(phrase: Phrase, head: Noun | Term, words: str, with_side: bool, 
 def _legs(step: Step) -> str:
     legs = []
     if step.ahead or not step.kingward:
-        legs.append(f"{counted(abs(step.ahead), 'square')} {'behind' if step.ahead < 0 else 'ahead'}")
+        legs.append(f"{in_number_words(abs(step.ahead), 'square')} {'behind' if step.ahead < 0 else 'ahead'}")
     if step.kingward:
         legs.append(
-            f"{counted(abs(step.kingward), 'square')} to the {'kingside' if step.kingward > 0 else 'queenside'}"
+            f"{in_number_words(abs(step.kingward), 'square')} to the {'kingside' if step.kingward > 0 else 'queenside'}"
         )
     words = " and ".join(legs)
     return words if words.endswith("behind") else f"{words} of"

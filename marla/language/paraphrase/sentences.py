@@ -2,12 +2,23 @@
 
 import re
 
-from marla.language.directives import Form
 from marla.language.meaning import Grade
 from marla.language.paraphrase.clauses import HAS, ClauseWords
 from marla.language.paraphrase.phrases import is_plural
-from marla.language.tree import Action, Condition, Connective, Counsel, Gauge, Phrase, Provided, Scope, Statement, walk
-from marla.language.vocabulary import Term
+from marla.language.syntax.directives import Form
+from marla.language.syntax.tree import (
+    Action,
+    Advice,
+    Condition,
+    Connective,
+    Gauge,
+    Phrase,
+    Provided,
+    Scope,
+    Statement,
+    Term,
+    walk,
+)
 
 GRADES = {
     Grade.RULE: ("always ", "never "),
@@ -62,12 +73,12 @@ class Paraphraser(ClauseWords):
             riders = self._trailing(_provisos(statement.valued)) + self._gauges(statement.gauges)
             return f"{opening}{valued} {'are' if is_plural(statement.valued) else 'is'} {verdict}{riders}"
         riders = ", and keep at it" * statement.keeps_at_it + ", and that settles it" * statement.settles
-        return opening + ", and ".join(map(self._counsel, statement.advice)) + riders
+        return opening + ", and ".join(map(self._advice, statement.advice)) + riders
 
-    def _counsel(self, counsel: Counsel) -> str:
-        provisos = [each.condition for each in counsel.action.modifiers if each.name == "provided" and each.condition]
-        advice = GRADES[counsel.grade][counsel.warns] + self.action(counsel.action)
-        return advice + self._trailing(provisos) + self._gauges(counsel.gauges)
+    def _advice(self, advice: Advice) -> str:
+        provisos = [each.condition for each in advice.action.modifiers if each.name == "provided" and each.condition]
+        words = GRADES[advice.grade][advice.warns] + self.action(advice.action)
+        return words + self._trailing(provisos) + self._gauges(advice.gauges)
 
     def _trailing(self, provisos: list[Condition]) -> str:
         return "".join(

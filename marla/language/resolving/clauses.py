@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 
-from marla.language import lexicon
-from marla.language.lexicon import Role
 from marla.language.meaning import Side
 from marla.language.resolving.mentions import Mention
 from marla.language.resolving.phrases import PhraseResolver, Whose
 from marla.language.resolving.verbs import settle
-from marla.language.tree import (
+from marla.language.syntax import lexicon
+from marla.language.syntax.lexicon import Role
+from marla.language.syntax.tree import (
     Action,
     Census,
     Condition,
@@ -22,10 +22,11 @@ from marla.language.tree import (
     Pronoun,
     Prospect,
     Scope,
+    Term,
     clone,
     walk,
 )
-from marla.language.vocabulary import Term, role_of
+from marla.language.syntax.vocabulary import role_of
 
 
 class ClauseResolver(PhraseResolver):

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from marla.language.categories import Category
-from marla.language.lexicon import COMMON_NOUNS
-from marla.language.relations import noun_of
-from marla.language.tree import Action, Phrase, Qualifier, Quality, Scope, Several, Statement
-from marla.language.vocabulary import Term
+from marla.language.syntax.lexicon import COMMON_NOUNS
+from marla.language.syntax.relations import noun_of
+from marla.language.syntax.tree import Action, Phrase, Qualifier, Quality, Scope, Several, Statement, Term
 
 Binder: TypeAlias = Statement | Scope | Action | Phrase | Qualifier
 

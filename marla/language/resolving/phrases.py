@@ -3,16 +3,23 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from marla.language import lexicon
 from marla.language.categories import Category, Sort
-from marla.language.directives import Form
-from marla.language.lexicon import Noun
 from marla.language.meaning import Side
 from marla.language.problems import Mistake
-from marla.language.relations import RELATIONS, can_describe, has_built_in_sense, is_superlative, noun_of, refusal
 from marla.language.resolving.mentions import Mentions, answers_to, is_same
 from marla.language.resolving.verbs import plain_reach
-from marla.language.tree import (
+from marla.language.syntax import lexicon
+from marla.language.syntax.directives import Form
+from marla.language.syntax.lexicon import Noun
+from marla.language.syntax.relations import (
+    RELATIONS,
+    can_describe,
+    has_built_in_sense,
+    is_superlative,
+    noun_of,
+    refusal,
+)
+from marla.language.syntax.tree import (
     SOME,
     Able,
     Action,
@@ -25,10 +32,10 @@ from marla.language.tree import (
     Qualifier,
     Quality,
     Several,
+    Term,
     With,
 )
-from marla.language.vocabulary import Term
-from marla.language.words import with_article
+from marla.language.syntax.words import with_article
 
 
 class Whose(NamedTuple):

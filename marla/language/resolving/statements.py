@@ -1,17 +1,17 @@
 """Resolving whole maxims and valuations, and choosing their crux."""
 
-from marla.language.lexicon import Role
 from marla.language.meaning import MOST_CRUX_VARIABLES
 from marla.language.problems import Mistake
 from marla.language.resolving.clauses import ClauseResolver, man_of
 from marla.language.resolving.mentions import answers_to
 from marla.language.resolving.phrases import Whose
-from marla.language.tree import (
+from marla.language.syntax.lexicon import Role
+from marla.language.syntax.tree import (
     SOME,
     Action,
+    Advice,
     Condition,
     Connective,
-    Counsel,
     Gauge,
     Modifier,
     Phrase,
@@ -23,7 +23,7 @@ from marla.language.tree import (
     mentions_it,
     walk,
 )
-from marla.language.vocabulary import role_of
+from marla.language.syntax.vocabulary import role_of
 
 OF_THE_MOVE = ("landing_square", "leaving_square", "landing_rank", "landing_file", "moving_kind", "captured_kind")
 OF_NO_MAN = (*OF_THE_MOVE, "how_many", "how_many_there")
@@ -46,9 +46,9 @@ class StatementResolver(ClauseResolver):
                 self._proviso(proviso, statement)
             statement.provisos = []
             mentions.crux_ends = len(mentions.visible)
-            for counsel in statement.advice:
+            for advice in statement.advice:
                 with mentions.hidden():
-                    self._counsel(counsel)
+                    self._advice(advice)
             if not statement.advice:
                 self._valuation(statement)
         statement.crux = self._crux(statement)
@@ -91,13 +91,13 @@ class StatementResolver(ClauseResolver):
             named += [] if phrase.is_pronoun or phrase.is_fixed else [phrase]
         return False
 
-    def _counsel(self, counsel: Counsel) -> None:
-        self.action(counsel.action, Whose())
-        for gauge in counsel.gauges:
+    def _advice(self, advice: Advice) -> None:
+        self.action(advice.action, Whose())
+        for gauge in advice.gauges:
             if gauge.name == "how_many":
                 raise Mistake('say how many of what: "how many pawns there are"', gauge.at)
             if gauge.name not in OF_NO_MAN:
-                self._choose_subject(gauge, counsel.action)
+                self._choose_subject(gauge, advice.action)
             elif gauge.operand and (gauge.moment or not self.mentions.crux):
                 gauge.subject = man_of(Whose(), gauge.at)
             self._measured(gauge)

@@ -1,11 +1,11 @@
 """Brings the many ways to use a verb down to one each, and refuses those that mean nothing."""
 
-from marla.language import lexicon
-from marla.language.lexicon import VERBS, Noun, Role, Verb
 from marla.language.meaning import Kind
 from marla.language.problems import Mistake
-from marla.language.tree import EVERY, SOME, Able, Action, Link, Modifier, Phrase, Qualifier, Several
-from marla.language.vocabulary import Term, role_of
+from marla.language.syntax import lexicon
+from marla.language.syntax.lexicon import VERBS, Noun, Role, Verb
+from marla.language.syntax.tree import EVERY, SOME, Able, Action, Link, Modifier, Phrase, Qualifier, Several, Term
+from marla.language.syntax.vocabulary import role_of
 
 PROMOTED = lexicon.PIECE.category.kinds
 

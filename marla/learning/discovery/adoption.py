@@ -1,8 +1,8 @@
 """Putting what was discovered into a rulebook."""
 
+from marla.files import locked
 from marla.learning.discovery.search import Discoveries
 from marla.rulebook.editing import Destination, save_weights, teach
-from marla.storage.locks import locked
 
 
 def adopt_findings(found: Discoveries, destination: Destination) -> None:

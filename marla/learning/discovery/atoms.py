@@ -12,9 +12,9 @@ from itertools import product
 from typing import NamedTuple
 
 from marla.language import meaning as m
-from marla.language.directives import Definition, Form
 from marla.language.problems import LanguageError
-from marla.language.words import gerund, with_article
+from marla.language.syntax.directives import Definition, Form
+from marla.language.syntax.words import gerund, with_article
 from marla.rulebook.book import Rulebook
 
 

@@ -11,7 +11,7 @@ from marla.kernel.program import Program
 from marla.kernel.tables import Tables
 from marla.language.meaning import Production
 from marla.language.problems import LanguageError
-from marla.language.sentences import split
+from marla.language.syntax.sentences import split
 from marla.learning.collectors import MaskCollector
 from marla.learning.discovery.atoms import Atom, atoms_of
 from marla.learning.discovery.phrasing import Part, sentence

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from marla.language.words import gerund, with_article
+from marla.language.syntax.words import gerund, with_article
 from marla.learning.discovery.atoms import Atom, Role
 
 _MOST = {Role.CONDITION: 2, Role.DEED: 2}  # and one of each other role

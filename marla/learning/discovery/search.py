@@ -28,7 +28,7 @@ from marla.learning.spill import Spill
 from marla.learning.workers import Workers
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
-from marla.storage.text import excerpt
+from marla.text import excerpt
 
 PLIES_IN_A_PACK = 1_500  # each position has a mask for every atom
 HELD_OUT = 4  # one game in so many
@@ -102,7 +102,7 @@ class Discovery:
         self._findings: list[Finding] = []
         self._barred: set[Choice] = set()
         self._weights = np.zeros(0)  # of the refitted maxims, and then of the findings
-        self._gists = {claim.strategy for entry in book.maxims for claim in entry.note.claims}
+        self._gists = {claim.strategy for entry in book.maxims for claim in entry.note.advice}
 
     def run(self, count: int, about: Sequence[Entry] = ()) -> Discoveries:
         """With `about`, each maxim uses one of those terms."""

@@ -1,0 +1,1 @@
+"""Text to words, sentences and parse trees."""

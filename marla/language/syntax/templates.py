@@ -1,0 +1,37 @@
+"""Sentences that begin like one of the fixed templates, and then do not fit it."""
+
+import re
+
+from marla.language.limits import MOST_CHARACTERS
+from marla.language.problems import Mistake
+from marla.language.syntax.directives import Definition, directive_of, name_key
+from marla.language.syntax.sentences import Sentence
+from marla.language.syntax.words import scan
+
+OPENINGS = {
+    "include": 'write it as: Include the standard terms. or: Include "mine.maxims".',
+    "forget": "write it as: Forget NAME.",
+    "to": "a verb is defined like this: To blockade something, move a piece to the square directly ahead of it.",
+}
+EXAMPLE = 'write it as: Example: In "FEN", NAME advises MOVE. Or "warns against", or "ignores".'
+WEIGHT = "write it as: NAME starts at weight 2. A weight is a number, and never negative."
+
+
+def check_template(sentence: Sentence) -> None:
+    if len(sentence.text) > MOST_CHARACTERS:
+        return
+    text, words = sentence.text[sentence.body :].removesuffix("."), scan(sentence.text, sentence.body)
+    if sentence.name and name_key(sentence.name) in ("example", "examples"):
+        raise Mistake(
+            EXAMPLE if sentence.finished else "a sentence ends with a full stop", words[0].start if words else 0
+        )
+    if not words:
+        return
+    if not sentence.finished and directive_of(text, sentence.name):
+        raise Mistake("a sentence ends with a full stop", len(sentence.text))
+    if sentence.name and words[0].text in ("to", "a", "an") and isinstance(directive_of(text, None), Definition):
+        raise Mistake("a definition is known by its term, and takes no name before it", 0)
+    if words[0].text in OPENINGS:
+        raise Mistake(OPENINGS[words[0].text], words[0].start)
+    if weight := re.search(r"\bstarts?\s+(at|with)\s.*weight", sentence.text, re.IGNORECASE):
+        raise Mistake(WEIGHT, weight.start())

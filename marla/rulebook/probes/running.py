@@ -1,0 +1,199 @@
+"""Looking inside maxims: which men and places made one fire, and which clause kept one from firing.
+
+A signature has only the crux. For the rest, each maxim gets probes: variants that the same kernel runs. They are
+compiled in chunks and cached like the rulebook's own tables, so that a usual run reads no English.
+"""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias
+
+import chess
+
+from marla.errors import InputError
+from marla.games.words import men_on, place_name
+from marla.kernel.productions import Adviser
+from marla.kernel.program import Program
+from marla.kernel.record import Record
+from marla.kernel.tables import Tables
+from marla.rulebook import cache
+from marla.rulebook.book import Rulebook
+from marla.rulebook.contents import Entry
+from marla.rulebook.judgements import Reason
+from marla.rulebook.probes.descriptions import Nature, Probe, Wording
+from marla.rulebook.programs import small_chunks
+from marla.text import listed
+
+MOST_ITEMS_NAMED = 4
+MOST_MOVES_NEAR = 0.2
+"""A shipped maxim that more than this share of the moves miss in one way is not nearly firing for any of them."""
+
+Purpose: TypeAlias = Literal["witnesses", "misses"]
+PURPOSES: tuple[Purpose, ...] = ("witnesses", "misses")
+Firings: TypeAlias = dict[chess.Move, list[tuple[Probe, list[tuple[int, ...]]]]]
+
+_SQUARE = re.compile(r"\b([a-h])([1-8])\b")
+
+
+class Fact(NamedTuple):
+    text: str
+    predicate: str
+    """In the singular."""
+    mask: chess.Bitboard = chess.BB_EMPTY
+    """Men are where they stand before the move."""
+    items: int = 0
+    is_man: bool = False
+    is_feature: bool = True
+    is_later: bool = False
+
+
+class NearMiss(NamedTuple):
+    maxim: Entry
+    advice_index: int
+    amount: float
+    """About what the move would have got."""
+    clause: str
+    failure: str
+
+
+class _Lens:
+    """One chunk's probes of one purpose."""
+
+    def __init__(self, book: Rulebook, maxims: Sequence[Entry], purpose: Purpose) -> None:
+        sentences = (part for maxim in maxims for part in (maxim.sentence, maxim.note.fingerprint))
+        name = f"probes-{cache.digest(cache.code_version(), purpose, *sentences)}"
+        stored = next(cache.copies(name), None)
+        if stored is None:
+            from marla.rulebook.probes.building import dissected
+
+            stored = dissected([book.contents.reading(maxim) for maxim in maxims], purpose)
+            if book.path or maxims[0].file.path:
+                cache.keep(name, stored)
+        outline, _, self._tables = stored.partition(b"\n")
+        natures, self._probes = json.loads(outline)
+        self.natures = [[Nature(*nature) for nature in claims] for claims in natures]
+
+    def firings(self, record: Record) -> Firings:
+        # A probe may cost more than its maxim. That must not stop the explanation, which only says less.
+        with suppress(InputError):
+            return {
+                move: [(probes[number], cruxes) for number, _, cruxes in signatures]
+                for probes in [self._read_probes]
+                for move, signatures in self._adviser.signatures(record).items()
+            }
+        return {}
+
+    @cached_property
+    def _read_probes(self) -> list[Probe]:
+        return list(map(Probe.from_json, self._probes))
+
+    @cached_property
+    def _adviser(self) -> Adviser:
+        return Adviser(Program([Tables.from_bytes(self._tables)]))
+
+
+class Anatomy:
+    def __init__(self, book: Rulebook) -> None:
+        self.book = book
+        self.chunks = list(small_chunks(book.maxims))
+        self.places = {
+            maxim: (number, place) for number, chunk in enumerate(self.chunks) for place, maxim in enumerate(chunk)
+        }
+        self._lenses: dict[tuple[int, Purpose], _Lens] = {}
+
+    def nature(self, maxim: Entry, claim: int) -> Nature:
+        chunk, place = self.places[maxim]
+        return self.lens(chunk, "witnesses").natures[place][claim]
+
+    def lens(self, chunk: int, purpose: Purpose) -> _Lens:
+        if (chunk, purpose) not in self._lenses:
+            self._lenses[chunk, purpose] = _Lens(self.book, self.chunks[chunk], purpose)
+        return self._lenses[chunk, purpose]
+
+
+class Sight:
+    """What the probes find in one position."""
+
+    def __init__(self, anatomy: Anatomy, board: chess.Board) -> None:
+        self._anatomy, self._board, self._record = anatomy, board, Record(board)
+        self._witnessed: dict[int, Firings] = {}
+
+    def facts(self, moves: Sequence[chess.Move], reason: Reason) -> list[Fact]:
+        """What the reason's advice found for these moves. What holds afterwards is said of the first alone."""
+        chunk, place = self._anatomy.places[reason.maxim]
+        if chunk not in self._witnessed:
+            self._witnessed[chunk] = self._anatomy.lens(chunk, "witnesses").firings(self._record)
+        # Phrases that are worded alike make one fact: "it attacks the king on e8 and the rook on a8".
+        items: dict[Wording, dict[chess.Bitboard, None]] = defaultdict(dict)
+        for move in moves:
+            for probe, cruxes in self._witnessed[chunk].get(move, ()):
+                for wording in (
+                    probe.wordings if (probe.maxim, probe.advice_index) == (place, reason.advice_index) else ()
+                ):
+                    if move == moves[0] or not wording.is_later:
+                        items[wording._replace(place=0)] |= dict.fromkeys(crux[wording.place] for crux in cruxes)
+        return [self._fact(moves[0], wording, list(masks)) for wording, masks in items.items()]
+
+    def near_misses(self, move: chess.Move) -> list[NearMiss]:
+        """The user's own maxims first, and then by weight and by how few other moves come as near."""
+        found: list[tuple[bool, float, NearMiss]] = []
+        for chunk, maxims in enumerate(self._anatomy.chunks):
+            firings = self._anatomy.lens(chunk, "misses").firings(self._record)
+            for probe, cruxes in firings.get(move, ()):
+                maxim = maxims[probe.maxim]
+                share = sum(other is probe for fired in firings.values() for other, _ in fired) / len(firings)
+                if (share <= MOST_MOVES_NEAR and not probe.is_faint) or not maxim.file.shipped:
+                    miss = self._near_miss(maxim, move, probe, cruxes)
+                    found.append((maxim.file.shipped, -abs(miss.amount) / share, miss))
+        nearest: dict[tuple[Entry, int], NearMiss] = {}
+        for *_, miss in sorted(found, key=lambda row: row[:2]):
+            nearest.setdefault((miss.maxim, miss.advice_index), miss)
+        return list(nearest.values())
+
+    def _near_miss(self, maxim: Entry, move: chess.Move, probe: Probe, cruxes: list[tuple[int, ...]]) -> NearMiss:
+        slots = [slot for slot in self._anatomy.book.weights.slots([maxim]) if slot.advice_index == probe.advice_index]
+        amount = slots[0].sign * sum(slot.value for slot in slots) / len(slots)
+        failure = probe.failure
+        for wording in probe.wordings:
+            failure = self._fact(move, wording, list({crux[wording.place] for crux in cruxes})).text
+        return NearMiss(maxim, probe.advice_index, amount, probe.clause, failure)
+
+    def _fact(self, move: chess.Move, wording: Wording, masks: list[chess.Bitboard]) -> Fact:
+        mask = int(chess.SquareSet(square for each in masks for square in chess.SquareSet(each)))
+        subject = self._subject(move, wording, sorted(masks))
+        predicate = wording.plural if masks[1:] else wording.predicate
+        if self._board.turn == chess.BLACK:
+            predicate = _SQUARE.sub(lambda square: f"{square[1]}{9 - int(square[2])}", predicate)
+        if predicate:
+            text = f"{subject} {_then(predicate) if wording.is_later else predicate}"
+        else:
+            text = wording.verb and f"it {wording.verb} {subject}"
+        return Fact(text, wording.predicate, mask, len(masks), wording.is_man, wording.is_feature, wording.is_later)
+
+    def _subject(self, move: chess.Move, wording: Wording, masks: list[chess.Bitboard]) -> str:
+        named, others = masks[:MOST_ITEMS_NAMED], ["others"] * bool(masks[MOST_ITEMS_NAMED:])
+        if not wording.is_man:
+            return listed([*map(place_name, named), *others])
+        board, squares = self._board, list(map(chess.lsb, named))
+        if wording.is_later:
+            squares = [_square_after(board, move, square) for square in squares]
+            board = board.copy(stack=False)
+            board.push(move)
+        return listed([men_on(board, squares), *others])
+
+
+def _then(predicate: str) -> str:
+    verb, _, rest = predicate.partition(" ")
+    return f"{verb} then {rest}" if verb in ("is", "are", "can") else f"then {predicate}"
+
+
+def _square_after(board: chess.Board, move: chess.Move, square: chess.Square) -> chess.Square:
+    if square == move.from_square:
+        return move.to_square
+    if board.is_castling(move) and square == move.from_square + (3 if board.is_kingside_castling(move) else -4):
+        return (move.from_square + move.to_square) // 2
+    return square
