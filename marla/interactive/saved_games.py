@@ -7,7 +7,7 @@ from collections import deque
 from pathlib import Path
 
 from marla.errors import InputError
-from marla.files import check_output, data_folder, is_stream, locked, wide_encoding, write_bytes
+from marla.files import check_output, data_folder, is_stream, locked, write_bytes
 from marla.games.pgn import Game, Skip
 from marla.games.pgn.files import read_file
 
@@ -29,7 +29,7 @@ class Scoresheet:
         if self.path.is_file() and not self.is_stream:
             with self.path.open("rb") as file:
                 head = file.read(512)
-            if wide_encoding(head) or (head.strip() and b"[" not in head and b"1." not in head) or b"\0" in head:
+            if (head.strip() and b"[" not in head and b"1." not in head) or b"\0" in head:
                 raise InputError(f"Cannot add a game to {self.path}: it is not a plain PGN file.")
 
     @property
