@@ -1,7 +1,5 @@
-"""How many things this process can do at once."""
+"""The former home of `usable_cores`."""
 
-import os
+from marla.parallel import usable_cores
 
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+__all__ = ["usable_cores"]
