@@ -1,11 +1,11 @@
 """A chessboard for the terminal: in color where that will show, and in plain ASCII everywhere else."""
 
-import os
-import sys
 from collections.abc import Iterable
 
 import chess
 import click
+
+from marla.cli.output import shows_color
 
 # Backgrounds from the 256-color palette, for a dark square and a light one. Both colors of men show on each.
 _UNMARKED = (94, 137)
@@ -15,15 +15,6 @@ _INK = {chess.WHITE: 231, chess.BLACK: 16}
 # The solid figures for both sides, since the hollow ones vanish on a colored square. The pawn is asked for as
 # text, or some terminals would draw it as an emoji.
 _FIGURES = dict(zip(chess.PIECE_TYPES, ["♟\ufe0e", "♞", "♝", "♜", "♛", "♚"], strict=True))
-
-
-def shows_color() -> bool:
-    """Whether standard output is a terminal that takes both colors and chess figures."""
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        return False
-    # Python itself sets LC_CTYPE under LANG=C, so that variable says nothing about the terminal.
-    locale = os.environ.get("LC_ALL") or os.environ.get("LANG", "")
-    return locale not in ("C", "POSIX") and "utf" in sys.stdout.encoding.lower()
 
 
 def draw_board(

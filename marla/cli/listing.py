@@ -1,12 +1,11 @@
 """A rulebook's sentences as `list` and `show` print them."""
 
-import textwrap
 from collections.abc import Iterable
 from itertools import groupby
 
-from marla.cli.output import say
+from marla.cli.output import paragraph, say
 from marla.cli.teaching import NOUNS, file_name, show_in_a_master_game
-from marla.cli.weight_tables import weight_lines
+from marla.cli.weight_tables import print_weights
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 from marla.rulebook.names import one_line
@@ -64,15 +63,10 @@ def _print_entry(book: Rulebook, entry: Entry) -> None:
 def _print_names(label: str, names: list[str]) -> None:
     if names:
         rest = f", and {counted(len(names) - MOST_NAMES_SHOWN, 'other')}" if names[MOST_NAMES_SHOWN:] else ""
-        say(
-            textwrap.fill(
-                f"{label}: {', '.join(names[:MOST_NAMES_SHOWN])}{rest}.", initial_indent="  ", subsequent_indent="    "
-            )
-        )
+        paragraph(f"{', '.join(names[:MOST_NAMES_SHOWN])}{rest}.", f"  {label}: ")
 
 
 def _print_weights(book: Rulebook, entry: Entry) -> None:
     unit = " in pawns" if entry.note.kind == "valuation" else ""
     say(f"  Weights{unit}, {'trained' if entry in book.weights.trained_in else 'not yet trained'}:")
-    for line in weight_lines(entry.note, book.weights.of(entry)):
-        say(f"    {line}")
+    print_weights(entry.note, book.weights.of(entry))
