@@ -8,14 +8,15 @@ from typing import Any
 import chess
 import click
 
-from marla.cli.captions import say_wrapped
-from marla.cli.output import print_json, say
+from marla.cli.output import paragraph, print_json, say
+from marla.games.words import after
 from marla.rulebook.book import Rulebook
+from marla.text import counted
 from marla.thinking import combinations
 from marla.thinking.combinations import Combination, Mater, answer_to, moves_to_mate
 from marla.thinking.deepening import MOST_POSITIONS, Episode, Habits, Thinker
 from marla.thinking.mating import Step
-from marla.thinking.protocol import Protocol, mate_in, worth_text
+from marla.thinking.protocol import Protocol, mover_score
 
 INDENT = "    "
 
@@ -47,19 +48,19 @@ def analyze_human(board: chess.Board, request: Request) -> None:
     decision = Thinker(book, habits).decide(board, request.seconds or math.inf)
     protocol = Protocol(book, board, decision)
     if request.as_json:
-        mate = mate_in(decision.centipawns)
+        mate = decision.mate
         score = {"centipawns": decision.centipawns} if mate is None else {"mate": mate}
         episodes = [_episode_json(episode) | {"said": protocol.episode(episode)} for episode in decision.episodes]
         print_json(_line_json(list(decision.line), decision.positions) | score | {"episodes": episodes})
         return
-    say_wrapped(protocol.orientation())
+    paragraph(protocol.orientation())
     for number, episode in enumerate(decision.episodes, 1):
-        say_wrapped(protocol.episode(episode), label=f"E{number:<3}")
-    say_wrapped(protocol.conclusion())
+        paragraph(protocol.episode(episode), lead=f"E{number:<3}")
+    paragraph(protocol.conclusion())
     if request.tree:
         say("\n" + "\n".join(protocol.tree()))
-    say(f"\n{worth_text(decision.centipawns)}  {board.variation_san(decision.line)}")
-    effort = f"{_counted(len(decision.episodes), 'episode')}, {_counted(decision.positions, 'position')}"
+    say(f"\n{mover_score(decision.centipawns)}  {board.variation_san(decision.line)}")
+    effort = f"{counted(len(decision.episodes), 'episode')}, {counted(decision.positions, 'position')}"
     say(f"Best move: {board.san(decision.move)} ({effort})")
 
 
@@ -69,7 +70,7 @@ def _episode_json(episode: Episode) -> dict[str, Any]:
         "rule": episode.aim.rule,
         "aim": episode.aim.label,
         "nodes": episode.positions,
-        "centipawns": episode.worth,
+        "centipawns": episode.score,
         "favorable": episode.favorable,
         "finished": episode.finished,
     }
@@ -93,11 +94,11 @@ def analyze_mate(board: chess.Board, request: Request) -> None:
     if found.proof:
         _report_mate(board, found, found.proof)
     elif found.exhausted:
-        narrow = f" that leaves at most {_counted(width, 'reply', 'replies')}" if width else ""
-        tried = f"Every check and threat of mate{narrow} was tried, up to {_counted(moves, 'move')} deep"
-        say_wrapped(f"No mate found in {_counted(found.positions, 'position')}. {tried}.")
+        narrow = f" that leaves at most {_replies(width)}" if width else ""
+        tried = f"Every check and threat of mate{narrow} was tried, up to {counted(moves, 'move')} deep"
+        paragraph(f"No mate found in {counted(found.positions, 'position')}. {tried}.")
     else:
-        say_wrapped(f"No mate found in {_counted(found.positions, 'position')}. More --nodes or --time might find one.")
+        paragraph(f"No mate found in {counted(found.positions, 'position')}. More --nodes or --time might find one.")
 
 
 def _report_mate(board: chess.Board, found: Combination, proof: Step) -> None:
@@ -107,25 +108,22 @@ def _report_mate(board: chess.Board, found: Combination, proof: Step) -> None:
             say(line)
         say()
     say(f"mate in {moves_to_mate(proof)}  {board.variation_san(found.line)}")
-    say(f"Best move: {board.san(proof.move)} ({_counted(found.positions, 'position')})")
+    say(f"Best move: {board.san(proof.move)} ({counted(found.positions, 'position')})")
 
 
 def _proof_lines(board: chess.Board, attack: Step, start: str) -> Iterator[str]:
     """A line runs on while the replies are forced, and each of several replies has its own."""
-    board, run = board.copy(stack=False), [attack.move]
+    run = [attack.move]
     while len(attack.steps) == 1:
         run += [attack.steps[0].move, (attack := answer_to(attack.steps[0])).move]
     yield f"{start}{board.variation_san(run)}"
-    for move in run:
-        board.push(move)
+    board = after(board, run)
     indent = " " * (len(start) - len(start.lstrip())) + INDENT
     by_threat = [reply for reply in attack.steps if _is_mate_by(answer_to(reply), attack.threat)]
     for reply in attack.steps:
         if reply not in by_threat:
             named = board.variation_san([reply.move])
-            board.push(reply.move)
-            yield from _proof_lines(board, answer_to(reply), f"{indent}{named} ")
-            board.pop()
+            yield from _proof_lines(after(board, [reply.move]), answer_to(reply), f"{indent}{named} ")
     if by_threat:
         named = ", ".join(board.san(reply.move) for reply in by_threat)
         board.push(by_threat[0].move)
@@ -150,9 +148,7 @@ def _tree_lines(board: chess.Board, attempts: list[Step], indent: str) -> Iterat
         for reply in attempt.steps:
             if reply.examined:
                 yield f"{indent}  {board.variation_san([reply.move])}{'  holds' if reply.failed else ''}"
-                board.push(reply.move)
-                yield from _tree_lines(board, reply.steps, indent + INDENT)
-                board.pop()
+                yield from _tree_lines(after(board, [reply.move]), reply.steps, indent + INDENT)
         board.pop()
     if idle:
         yield f"{indent}no threat: {' '.join(idle)}"
@@ -162,7 +158,7 @@ def _fate(attempt: Step) -> str:
     if attempt.proved and not attempt.steps:
         return "mate"
     fate = "mates" if attempt.proved else "left open" if not attempt.failed else "fails" if attempt.steps else "dropped"
-    replies = _counted(attempt.replies, "defense" if attempt.threat else "reply", None if attempt.threat else "replies")
+    replies = counted(attempt.replies, "defense") if attempt.threat else _replies(attempt.replies)
     return f"{'threatens mate, ' if attempt.threat else ''}{replies}, {fate}"
 
 
@@ -175,5 +171,5 @@ def _line_json(line: list[chess.Move], positions: int) -> dict[str, Any]:
     return {"move": line[0].uci() if line else None, "line": [move.uci() for move in line], "nodes": positions}
 
 
-def _counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def _replies(count: int) -> str:
+    return "1 reply" if count == 1 else f"{count:,} replies"

@@ -9,13 +9,14 @@ import chess
 import chess.engine
 
 from marla.errors import InputError
+from marla.kernel.search.searcher import MATE_SCORE
 from marla.match.contestant import HASH_MEGABYTES, Forfeit, Reply
 from marla.player.limits import Clock, Limits
+from marla.player.options import BOOLEANS
 
-MATE_CENTIPAWNS = 32000
-PATIENCE_SECONDS = 10
+TIMEOUT_SECONDS = 10
 """How long after its time is up an engine counts as hung."""
-PATIENCE_WITHOUT_CLOCK = 600
+TIMEOUT_WITHOUT_CLOCK = 600
 FAIR_OPTIONS = {"Hash": HASH_MEGABYTES, "OwnBook": False}
 
 
@@ -36,7 +37,7 @@ class EngineContestant:
             self.play(chess.Board(), Limits(depth=1), None)
 
     def play(self, board: chess.Board, limits: Limits, their_clock: Clock | None) -> Reply:
-        watchdog = threading.Timer(_patience(limits), self.close)
+        watchdog = threading.Timer(_timeout(limits), self.close)
         watchdog.daemon = True
         watchdog.start()
         started = time.monotonic()
@@ -53,33 +54,29 @@ class EngineContestant:
             raise Forfeit("the engine made no move")
         if (score := result.info.get("score")) is None:
             return Reply(result.move, None, seconds)
-        return Reply(result.move, score.relative.score(mate_score=MATE_CENTIPAWNS), seconds, score.relative.mate())
+        return Reply(result.move, score.relative.score(mate_score=MATE_SCORE), seconds, score.relative.mate())
 
     def close(self) -> None:
         self._engine.close()
 
     def _start(self) -> chess.engine.SimpleEngine:
         try:
-            engine = chess.engine.SimpleEngine.popen_uci(self._command, timeout=PATIENCE_SECONDS, setpgrp=True)
+            engine = chess.engine.SimpleEngine.popen_uci(self._command, timeout=TIMEOUT_SECONDS, setpgrp=True)
         except (chess.engine.EngineError, TimeoutError) as error:
             raise InputError(f"{self._command[0]} does not answer as a UCI engine") from error
         try:
             engine.configure({name: value for name, value in FAIR_OPTIONS.items() if name in engine.options})
-            engine.configure({name: _truth(value) for name, value in self._options.items()})
+            # python-chess takes any text but "false" for true.
+            engine.configure({name: BOOLEANS.get(value.lower(), value) for name, value in self._options.items()})
         except chess.engine.EngineError as error:
             engine.close()
             raise InputError(f"{self._command[0]}: {error}") from error
         return engine
 
 
-def _truth(value: str) -> str | bool:
-    """python-chess takes any text but "false" for true."""
-    return {"on": True, "off": False, "true": True, "false": False}.get(value.lower(), value)
-
-
-def _patience(limits: Limits) -> float:
+def _timeout(limits: Limits) -> float:
     seconds = limits.clock.remaining if limits.clock else limits.seconds
-    return PATIENCE_WITHOUT_CLOCK if seconds is None else seconds + PATIENCE_SECONDS
+    return TIMEOUT_WITHOUT_CLOCK if seconds is None else seconds + TIMEOUT_SECONDS
 
 
 def _engine_limit(board: chess.Board, limits: Limits, their_clock: Clock | None) -> chess.engine.Limit:

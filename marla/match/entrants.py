@@ -30,7 +30,7 @@ class Entrant:
 
     @property
     def files(self) -> list[Path | str]:
-        """Whatever it may read. Any option's value could be a file's name."""
+        """Every file that it may read. Any option's value could be a file's name."""
         own = self._rulebook.files if self._rulebook else [shutil.which(self._command[0]) or "", *self._command]
         return [*own, *self._options.values()]
 

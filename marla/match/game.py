@@ -18,7 +18,7 @@ Ending = tuple[chess.Color | None, str]
 
 
 class Abandoned(Exception):
-    """The match was called off during this game."""
+    """The match was cancelled during this game."""
 
 
 @dataclass
@@ -35,7 +35,7 @@ class PlayedGame:
 
     @property
     def termination(self) -> str:
-        """One of the PGN standard's values."""
+        """The value of the PGN standard's Termination tag."""
         if self.reason.startswith(FORFEIT):
             return "rules infraction" if "illegal" in self.reason else "abandoned"
         return self.reason if self.reason in (TIME_FORFEIT, ADJUDICATION) else "normal"
@@ -49,9 +49,9 @@ def play_game(
     opening: chess.Board,
     limits: Limits,
     adjudicate: bool,
-    called_off: threading.Event,
+    cancelled: threading.Event,
 ) -> PlayedGame:
-    if called_off.is_set():
+    if cancelled.is_set():
         raise Abandoned
     game = PlayedGame(opening.copy())
     clocks: dict[chess.Color, Clock | None] = dict.fromkeys(chess.COLORS, limits.clock)
@@ -59,8 +59,8 @@ def play_game(
         contestant.new_game()
     while not (ending := _ending(game.board) or (_adjudication(game) if adjudicate else None)):
         ending = _take_turn(game, sides[game.board.turn], limits, clocks)
-        # Calling a match off stops its contestants, so that their last move or forfeit is not their own.
-        if called_off.is_set():
+        # Cancelling a match stops its contestants, so that their last move or forfeit is not their own.
+        if cancelled.is_set():
             raise Abandoned
         if ending:
             break
@@ -106,7 +106,7 @@ def _adjudication(game: PlayedGame) -> Ending | None:
 
 
 def _latest_scores(game: PlayedGame, plies: int) -> list[int]:
-    """For the side to move; none unless there is one for each of these plies."""
+    """The scores of the last plies, for the side to move. Empty unless every one of them has a score."""
     latest = enumerate(reversed(game.replies[-plies:]), start=1)
     scores = [reply.centipawns * (-1) ** back for back, reply in latest if reply.centipawns is not None]
     return scores if len(scores) == plies else []

@@ -5,7 +5,7 @@ import contextlib
 import itertools
 import queue
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
 import chess
@@ -13,10 +13,11 @@ import chess
 from marla.match.contestant import Contestant
 from marla.match.entrants import Entrant
 from marla.match.game import PlayedGame, play_game
+from marla.parallel import submitted_ahead
 from marla.player.limits import Limits
 
 FIRST_ENTRANTS_COLORS = (chess.WHITE, chess.BLACK)
-"""In the two games of a pair."""
+"""The first entrant's color in each game of a pair."""
 
 
 def play_match(
@@ -32,35 +33,32 @@ def play_match(
 
     Closing the generator ends the match. Ctrl-C does too, once every finished game has been yielded.
     """
-    called_off = threading.Event()
-    free_boards: queue.SimpleQueue[list[Contestant]] = queue.SimpleQueue()
-    running: collections.deque[tuple[Future[None], list[PlayedGame]]] = collections.deque()
+    cancelled = threading.Event()
+    idle: queue.SimpleQueue[list[Contestant]] = queue.SimpleQueue()
+    unreported: collections.deque[list[PlayedGame]] = collections.deque()
 
     def play_pair(pair: list[chess.Board], finished: list[PlayedGame]) -> None:
-        first, second = seated = free_boards.get()
+        first, second = seated = idle.get()
         try:
             for color, opening in zip(FIRST_ENTRANTS_COLORS, pair, strict=False):
-                finished.append(play_game({color: first, not color: second}, opening, limits, adjudicate, called_off))
+                finished.append(play_game({color: first, not color: second}, opening, limits, adjudicate, cancelled))
         finally:
-            free_boards.put(seated)
+            idle.put(seated)
 
-    def next_pair() -> list[PlayedGame]:
-        running[0][0].result()
-        return running.popleft()[1]
+    def submit_pairs() -> Iterator[Future[None]]:
+        boards = itertools.islice(openings, games)
+        while pair := list(itertools.islice(boards, 2)):
+            unreported.append([])
+            yield executor.submit(play_pair, pair, unreported[-1])
 
     try:
         with ThreadPoolExecutor(jobs) as executor, contextlib.ExitStack() as cleanup:
             for _ in range(jobs):
-                free_boards.put([cleanup.enter_context(contextlib.closing(entrant.enter())) for entrant in entrants])
-            cleanup.callback(called_off.set)
-            boards = itertools.islice(openings, games)
-            while pair := list(itertools.islice(boards, 2)):
-                finished: list[PlayedGame] = []
-                running.append((executor.submit(play_pair, pair, finished), finished))
-                if len(running) > 2 * jobs:
-                    yield next_pair()
-            while running:
-                yield next_pair()
+                idle.put([cleanup.enter_context(contextlib.closing(entrant.enter())) for entrant in entrants])
+            cleanup.callback(cancelled.set)
+            for future in submitted_ahead(submit_pairs(), 2 * jobs):
+                future.result()
+                yield unreported.popleft()
     except KeyboardInterrupt:
-        yield from (finished for _, finished in running if finished)
+        yield from filter(None, unreported)
         raise

@@ -2,23 +2,21 @@
 
 import datetime
 import math
-import re
 import textwrap
 from collections import Counter
 from typing import Any
 
 import chess
-import chess.pgn
 
+from marla.games.pgn.writing import as_pgn
+from marla.games.words import line_sans
 from marla.match.contestant import Reply
 from marla.match.game import TIME_FORFEIT, PlayedGame
 from marla.match.match import FIRST_ENTRANTS_COLORS
 from marla.match.statistics import SPRT_BOUND, Tally
 from marla.player.limits import Limits
 
-COLUMNS = 79
 LONGEST_REASON = 70
-_INSEPARABLE = re.compile(r" (?=[\[%}])|(?<=%eval) |(?<=%emt) |(?<=\.) ")
 
 
 class Report:
@@ -91,28 +89,28 @@ class Report:
         return "".join(self._games or ())
 
     def _game_text(self, played: PlayedGame, first_color: chess.Color, number: int) -> str:
-        game = chess.pgn.Game.from_board(played.board)
+        start, moves = played.board.root(), played.board.move_stack
         white, black = self._names if first_color == chess.WHITE else reversed(self._names)
         clock = self._limits.clock
         tags = {
             "Event": "MARLA match",
             "Date": f"{datetime.date.today():%Y.%m.%d}",
             "Round": str(number),
-            "White": white,
-            "Black": black,
+            "White": _printable(white),
+            "Black": _printable(black),
             "Result": played.result,
             "TimeControl": f"{clock.remaining:g}+{clock.increment:g}" if clock else "-",
             "Termination": played.termination,
         }
-        game.headers.update({name: _tag_text(value) for name, value in tags.items()})
-        mover = not played.board.turn
-        for node, reply in zip(reversed(list(game.mainline())), reversed(played.replies), strict=False):
-            node.comments, mover = [_commands(reply, mover)], not mover
-        game.end().comments.append(_tag_text(textwrap.shorten(played.reason, LONGEST_REASON, placeholder="...")))
-        head, _, moves = game.accept(chess.pgn.StringExporter(columns=None)).partition("\n\n")
-        # A line that began with a comment's command would be taken for a tag.
-        lines = textwrap.wrap(_INSEPARABLE.sub("\0", moves), COLUMNS, break_long_words=False, break_on_hyphens=False)
-        return "\n".join([head, "", *lines, "", ""]).replace("\0", " ")
+        if start != chess.Board():
+            tags |= {"FEN": start.fen(), "SetUp": "1"}
+        notes = {
+            ply: [f"{{ {_commands(reply, start.turn == ply % 2)} }}"]
+            for ply, reply in enumerate(played.replies, len(moves) - len(played.replies) + 1)
+        }
+        reason = textwrap.shorten(played.reason, LONGEST_REASON, placeholder="...").replace("}", "")
+        notes.setdefault(len(moves), []).append(f"{{ {_printable(reason)} }}")
+        return as_pgn(tags, line_sans(start, moves), start.ply(), notes, {})
 
 
 def _commands(reply: Reply, mover: chess.Color) -> str:
@@ -127,5 +125,5 @@ def _commands(reply: Reply, mover: chess.Color) -> str:
     return f"[%eval #{sign * (reply.mate - (reply.mate > 0))}] {elapsed}"
 
 
-def _tag_text(value: str) -> str:
+def _printable(value: str) -> str:
     return "".join(character if character.isprintable() else " " for character in value)

@@ -6,13 +6,15 @@ The two games of a pair are not independent, so the pair is the unit, and its sc
 import math
 from dataclasses import dataclass, field
 
+from marla.probability import winning_chances
+
 Z_95 = 1.959964
 SPRT_BOUND = math.log(0.95 / 0.05)
 """The log-likelihood ratio at which either error has a chance of one in twenty."""
 
 
 def expected_score(elo: float) -> float:
-    return 1 / (1 + math.pow(10, -elo / 400))
+    return winning_chances(elo, 400 / math.log(10))
 
 
 def elo_of(score: float) -> float:
@@ -49,7 +51,7 @@ class Tally:
         return elo_of(self.score)
 
     def elo_interval(self) -> tuple[float, float]:
-        """With 95% confidence."""
+        """The 95% confidence interval."""
         margin = Z_95 * math.sqrt(self._variance_of_score())
         return elo_of(self.score - margin), elo_of(self.score + margin)
 

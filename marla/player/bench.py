@@ -30,6 +30,6 @@ BENCH_POSITIONS = (
 
 
 def run_bench(player: Player, depth: int) -> tuple[int, float]:
-    """The nodes and the seconds that it takes."""
+    """Searches every position, and returns the total nodes and seconds."""
     choices = [player.choose(chess.Board(fen), depth=depth) for fen in BENCH_POSITIONS]
     return sum(choice.nodes for choice in choices), sum(choice.seconds for choice in choices)

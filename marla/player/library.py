@@ -21,7 +21,7 @@ TABLEBASE_WIN = 25_000
 
 
 @dataclass(frozen=True)
-class Shortlist:
+class RootMoves:
     """The moves that the search is to choose among."""
 
     moves: list[chess.Move]
@@ -43,20 +43,20 @@ class Library:
         if (settings.own_book, settings.book_file) != (self.settings.own_book, self.settings.book_file):
             book = _open_book(settings)
         if settings.syzygy_path != self.settings.syzygy_path:
-            tablebases = _open_tablebases(settings)
+            tablebases = Tablebases(settings.syzygy_path) if settings.syzygy_path else None
         return Library(settings, book, tablebases)
 
-    def shortlist(self, board: chess.Board, moves: list[chess.Move], timekeeper: Timekeeper) -> Shortlist:
+    def root_moves(self, board: chess.Board, moves: list[chess.Move], timekeeper: Timekeeper) -> RootMoves:
         lines = self.settings.lines
         if self.tablebases and (ranks := self.tablebases.ranks(board, moves, lines, timekeeper.allows_probing)):
             timekeeper.begin_thinking()
-            return Shortlist(_contenders(ranks, lines), "tablebase", ranks=ranks)
+            return RootMoves(_contenders(ranks, lines), "tablebase", ranks=ranks)
         is_analysis = timekeeper.is_infinite or timekeeper.limits.mate or lines > 1
         if is_analysis or not (self.book and self.settings.own_book):
-            return Shortlist(moves)
+            return RootMoves(moves)
         if move := self.book.choose(board, random.Random(), among=moves):
-            return Shortlist([move], "book")
-        return Shortlist(moves, bonuses=self.book.bonuses(board))
+            return RootMoves([move], "book")
+        return RootMoves(moves, bonuses=self.book.bonuses(board))
 
 
 def _contenders(ranks: dict[chess.Move, int], lines: int) -> list[chess.Move]:
@@ -71,7 +71,3 @@ def _open_book(settings: Settings) -> OpeningBook | None:
     from marla.games.book import OpeningBook
 
     return OpeningBook(settings.book_file or None)
-
-
-def _open_tablebases(settings: Settings) -> Tablebases | None:
-    return Tablebases(settings.syzygy_path) if settings.syzygy_path else None

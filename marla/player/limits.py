@@ -1,13 +1,14 @@
 """What bounds one search."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import chess
 
 from marla.errors import InputError
 
 MAX_PERFT_DEPTH = 20
+DEFAULT_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -45,3 +46,7 @@ class Limits:
     @property
     def is_bounded(self) -> bool:
         return any(limit is not None for limit in (self.depth, self.nodes, self.seconds, self.clock, self.mate))
+
+    def bounded(self) -> "Limits":
+        """These limits, or the default time if none is set."""
+        return self if self.is_bounded else replace(self, seconds=DEFAULT_SECONDS)

@@ -8,7 +8,7 @@ from marla.player.settings import RANGES, Settings
 from marla.text import excerpt
 
 EMPTY = "<empty>"
-_TRUTHS = {"true": True, "on": True, "false": False, "off": False}
+BOOLEANS = {"true": True, "on": True, "false": False, "off": False}
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Option:
         if isinstance(self.default, str):
             return "" if text == EMPTY else text.removeprefix('"').removesuffix('"')
         try:
-            return _TRUTHS[text.lower()] if isinstance(self.default, bool) else int(text)
+            return BOOLEANS[text.lower()] if isinstance(self.default, bool) else int(text)
         except (KeyError, ValueError):
             wanted = "true or false" if isinstance(self.default, bool) else "a whole number"
             raise InputError(f"{self.name} must be {wanted}, not {excerpt(text)}") from None

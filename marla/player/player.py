@@ -1,35 +1,31 @@
 """The player: a rulebook, its settings, and the search that puts them to work."""
 
-from __future__ import annotations
-
 import contextlib
 import dataclasses
 import math
 import threading
-from typing import TYPE_CHECKING, Any
+from collections import defaultdict
+from typing import Any
 
 import chess
 
-from marla.cores import usable_cores
 from marla.errors import InputError
 from marla.kernel.record import Record
 from marla.kernel.search.searcher import Searcher
 from marla.kernel.search.table import HashTable
+from marla.parallel import usable_cores
 from marla.player.choice import Choice, GameOverError
 from marla.player.levels import LEVELS
 from marla.player.library import Library
 from marla.player.limits import Clock, Limits
 from marla.player.prediction import Prediction, Predictor
-from marla.player.prover import Prover
+from marla.player.prover import MateProver
+from marla.player.search import IterativeDeepening, Progress
 from marla.player.settings import Settings
-from marla.player.thought import Progress, Thought
 from marla.player.timekeeper import Timekeeper
-
-if TYPE_CHECKING:
-    from marla.rulebook.book import Rulebook
-    from marla.rulebook.contents import Entry
-
-DEFAULT_SECONDS = 1.0
+from marla.probability import softmax
+from marla.rulebook.book import Rulebook
+from marla.rulebook.contents import Entry
 
 
 class Player:
@@ -42,7 +38,7 @@ class Player:
         self._lock = threading.RLock()
         self._timekeeper: Timekeeper | None = None
         self._predictor: Predictor | None = None
-        self._rulebook, self._authors = rulebook, _authors(rulebook)
+        self._rulebook, self._maxim_numbers = rulebook, _maxim_numbers(rulebook)
         self._settings = Settings(**settings)
         self._library = Library().changed_to(self._settings)
         self._table = HashTable(self._settings.hash_megabytes)
@@ -74,7 +70,7 @@ class Player:
                 rulebook = self._rulebook if rulebook is None else rulebook
                 table = HashTable(settings.hash_megabytes)
                 self._searchers = _searchers(rulebook, settings, table)
-                self._rulebook, self._authors = rulebook, _authors(rulebook)
+                self._rulebook, self._maxim_numbers = rulebook, _maxim_numbers(rulebook)
                 self._table, self._predictor = table, None
             self._settings, self._library = settings, library
 
@@ -99,9 +95,7 @@ class Player:
 
         Each call starts afresh, so on one thread a limit of depth or nodes always gives the same answer.
         """
-        limits = Limits(depth=depth, nodes=nodes, seconds=seconds, clock=clock, moves=tuple(moves))
-        if not limits.is_bounded:
-            limits = dataclasses.replace(limits, seconds=DEFAULT_SECONDS)
+        limits = Limits(depth=depth, nodes=nodes, seconds=seconds, clock=clock, moves=tuple(moves)).bounded()
         with self._lock:
             self.new_game()
             return self.think(board, limits)
@@ -122,20 +116,20 @@ class Player:
         timekeeper = limits if isinstance(limits, Timekeeper) else Timekeeper(limits)
         with self._lock:
             self._timekeeper = timekeeper
-            thought = self._prepare(board, timekeeper)
+            search = self._prepare(board, timekeeper)
             if tree_plies:
                 self._searchers[0].trace_to(tree_plies)
             depth = _least(timekeeper.limits.depth, LEVELS[self._settings.level].depth)
             with contextlib.suppress(KeyboardInterrupt) if interruptible else contextlib.nullcontext():
-                thought.run(depth, on_progress)
-            return thought.choice()
+                search.run(depth, on_progress)
+            return search.choice()
 
     def maxims_behind(self, move: chess.Move) -> list[Entry]:
-        """Those that advise a move in the position that was searched last, the heaviest first."""
+        """The maxims that advise a move in the position that was searched last, the heaviest first."""
         with self._lock:
-            weights: dict[int, float] = {}
-            for piece, weight in self._searchers[0].advice_on(move):
-                weights[self._authors[piece]] = weights.get(self._authors[piece], 0) + weight
+            weights: defaultdict[int, float] = defaultdict(float)
+            for advice_index, weight in self._searchers[0].advice_on(move):
+                weights[self._maxim_numbers[advice_index]] += weight
             ranked = sorted(weights, key=weights.__getitem__, reverse=True)
             return [self._rulebook.maxims[number] for number in ranked if weights[number] > 0]
 
@@ -150,7 +144,7 @@ class Player:
             self._predictor = self._predictor or Predictor(self._rulebook)
             return self._predictor.predict(board, nodes)
 
-    def _prepare(self, board: chess.Board, timekeeper: Timekeeper) -> Thought:
+    def _prepare(self, board: chess.Board, timekeeper: Timekeeper) -> IterativeDeepening:
         settings, level, record = self._settings, LEVELS[self._settings.level], Record(board)
         timekeeper.begin(settings.overhead_milliseconds / 1000)
         # Threads that share a core only keep each other waiting.
@@ -165,17 +159,17 @@ class Player:
         if not weights:
             raise GameOverError(board.is_check())
         moves = _allowed(list(weights), timekeeper.limits.moves)
-        shortlist = self._library.shortlist(board, moves, timekeeper)
+        root_moves = self._library.root_moves(board, moves, timekeeper)
         trusted = trust_bonuses(weights, trust)
-        bonuses = {move: trusted[move] + shortlist.bonuses.get(move, 0) for move in shortlist.moves}
-        shortlist = dataclasses.replace(shortlist, bonuses=bonuses)
+        bonuses = {move: trusted[move] + root_moves.bonuses.get(move, 0) for move in root_moves.moves}
+        root_moves = dataclasses.replace(root_moves, bonuses=bonuses)
         for searcher in searchers:
             searcher.set_root_moves(bonuses)
             searcher.set_horizon(level.horizon)
         self._table.grow_older()
         is_selective = width or settings.cutoff is not None
-        prover = None if is_selective else Prover(self._searchers[0], shortlist.moves, timekeeper.limits)
-        return Thought(searchers, timekeeper, settings.lines, shortlist, prover)
+        prover = None if is_selective else MateProver(self._searchers[0], root_moves.moves, timekeeper.limits)
+        return IterativeDeepening(searchers, timekeeper, settings.lines, root_moves, prover)
 
 
 def _allowed(legal: list[chess.Move], asked: tuple[chess.Move, ...]) -> list[chess.Move]:
@@ -186,10 +180,10 @@ def _allowed(legal: list[chess.Move], asked: tuple[chess.Move, ...]) -> list[che
 
 def trust_bonuses(weights: dict[chess.Move, float], trust: int) -> dict[chess.Move, int]:
     """All of `trust` for the best-advised move, none for the worst, and between them by probability."""
-    best = max(weights.values())
-    least = math.exp(min(weights.values()) - best)
-    scale = trust / (1 - least) if least < 1 else 0
-    return {move: round(scale * (math.exp(weight - best) - least)) for move, weight in weights.items()}
+    probabilities = softmax(weights.values())
+    least, most = min(probabilities), max(probabilities)
+    scale = trust / (most - least) if least < most else 0
+    return {move: round(scale * (share - least)) for move, share in zip(weights, probabilities, strict=True)}
 
 
 def _searchers(rulebook: Rulebook, settings: Settings, table: HashTable) -> list[Searcher]:
@@ -197,7 +191,7 @@ def _searchers(rulebook: Rulebook, settings: Settings, table: HashTable) -> list
     return [Searcher(table, rulebook.valuation_program, advice, settings.margins) for _ in range(settings.threads)]
 
 
-def _authors(rulebook: Rulebook) -> list[int]:
+def _maxim_numbers(rulebook: Rulebook) -> list[int]:
     """The number of the maxim that gives each piece of advice."""
     return [number for number, maxim in enumerate(rulebook.maxims) for _ in maxim.note.advice]
 

@@ -1,14 +1,13 @@
-"""What would a master play? A softmax over each move's advice and what a short search thinks of it."""
-
-from __future__ import annotations
+"""Predicts a master's move, by a softmax over each move's advice and its scores in a short search."""
 
 import dataclasses
 import functools
+import json
 import math
 import operator
 import statistics
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import chess
 
@@ -16,17 +15,18 @@ from marla.kernel.record import Record
 from marla.kernel.search.searcher import Searcher
 from marla.kernel.search.table import HashTable
 from marla.player.choice import Choice
-from marla.player.library import Shortlist
+from marla.player.library import RootMoves
 from marla.player.limits import Limits
+from marla.player.search import IterativeDeepening
 from marla.player.settings import MOST_MOVES
-from marla.player.thought import Thought
 from marla.player.timekeeper import Timekeeper
+from marla.probability import softmax
+from marla.resources import shipped
+from marla.rulebook.book import Rulebook
+from marla.rulebook.judgements import RankedMove, Reason
 
-if TYPE_CHECKING:
-    from marla.rulebook.book import Rulebook
-    from marla.rulebook.judgements import RankedMove, Reason
-
-USUAL_NODES = 60_000
+COEFFICIENTS_FILE = shipped("maxims") / "prediction.json"
+DEFAULT_NODES = 60_000
 HASH_MEGABYTES = 2
 SURVEY_DEPTH = 2
 CONTENDERS = 3
@@ -41,7 +41,7 @@ Scores = dict[chess.Move, int]
 
 
 class Evidence(NamedTuple):
-    """About one move. A shortfall is how far its score is below the best, on a logarithmic scale."""
+    """The features of one move. A shortfall is how far its score is below the best, on a logarithmic scale."""
 
     advice: float
     is_contender: float
@@ -53,10 +53,10 @@ class Evidence(NamedTuple):
     """The logarithm of the nodes spent on it: a move that is hard to refute is a likely one."""
 
 
-# Fitted by benchmarks/prediction.py.
-MIX = Evidence(
-    advice=0.43, is_contender=0.63, shortfall=-0.34, recent_shortfall=-1.48, survey_shortfall=-0.14, effort=0.26
-)
+@functools.cache
+def coefficients() -> Evidence:
+    """The coefficient of each kind of evidence, as training/prediction.py fitted it."""
+    return Evidence(**json.loads(COEFFICIENTS_FILE.read_bytes()))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Prediction:
     weight: float
     probability: float
     evidence: Evidence
-    """Its sum of products with `MIX` is the weight."""
+    """Its sum of products with `coefficients()` is the weight."""
     _advice: Callable[[], dict[chess.Move, RankedMove]] = dataclasses.field(repr=False, compare=False)
 
     @property
@@ -75,7 +75,7 @@ class Prediction:
 
 
 class Predictor:
-    """Searches on one thread and from an empty memory, so that its answers repeat."""
+    """Searches on one thread and from an empty hash table, so that its answers repeat."""
 
     def __init__(self, rulebook: Rulebook) -> None:
         self._rulebook = rulebook
@@ -83,14 +83,13 @@ class Predictor:
         self._searcher = Searcher(self._table, rulebook.valuation_program, rulebook.search_programs, {})
 
     def predict(self, board: chess.Board, nodes: int | None) -> list[Prediction]:
-        evidence = self._gather(Record(board), Limits(nodes=USUAL_NODES if nodes is None else nodes))
-        weights = {move: sum(map(operator.mul, MIX, found)) for move, found in evidence.items()}
-        best = max(weights.values(), default=0.0)
-        total = sum(math.exp(weight - best) for weight in weights.values())
+        evidence = self._gather(Record(board), Limits(nodes=DEFAULT_NODES if nodes is None else nodes))
+        weights = {move: sum(map(operator.mul, coefficients(), found)) for move, found in evidence.items()}
+        probabilities = dict(zip(weights, softmax(weights.values()), strict=True))
         board = board.copy()
-        advice = functools.cache(lambda: {advice.move: advice for advice in self._rulebook.advise(board)})
+        advice = functools.cache(lambda: {ranked.move: ranked for ranked in self._rulebook.advise(board)})
         return [
-            Prediction(move, weights[move], math.exp(weights[move] - best) / total, evidence[move], advice)
+            Prediction(move, weights[move], probabilities[move], evidence[move], advice)
             for move in sorted(weights, key=weights.__getitem__, reverse=True)
         ]
 
@@ -119,15 +118,15 @@ class Predictor:
     def _search(self, record: Record, limits: Limits, lines: int) -> tuple[dict[chess.Move, float], list[Scores]]:
         """Every move's weight, and the best moves' scores after each iteration."""
         timekeeper = Timekeeper(limits)
-        timekeeper.control.stop_after(limits.nodes or USUAL_NODES)
+        timekeeper.control.stop_after(limits.nodes or DEFAULT_NODES)
         weights = self._searcher.set_position(record, timekeeper.control, 0, None)
         self._searcher.set_root_moves(_handicaps(weights))
-        thought = Thought([self._searcher], timekeeper, lines, Shortlist(list(weights)))
+        search = IterativeDeepening([self._searcher], timekeeper, lines, RootMoves(list(weights)))
         iterations: list[Choice] = []
-        thought.run(limits.depth, iterations.append)
+        search.run(limits.depth, iterations.append)
         return weights, [
             {variation.move: variation.centipawns for variation in choice.variations}
-            for choice in (*iterations, thought.choice())
+            for choice in (*iterations, search.choice())
         ]
 
 

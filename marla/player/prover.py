@@ -15,10 +15,10 @@ SHORT_MATE, HEAD_START = 3, 300_000
 LONGEST_MATE = 30
 
 
-class Prover:
+class MateProver:
     def __init__(self, searcher: Searcher, moves: list[chess.Move], limits: Limits) -> None:
         self.mate: Variation | None = None
-        """The shortest there is."""
+        """The shortest mate, once one is proved."""
         self._searcher, self._moves = searcher, moves
         self._share = SHARE_WHEN_ASKED if limits.mate else SHARE_IN_A_GAME if limits.clock else SHARE_IN_ANALYSIS
         self._head_start = HEAD_START if limits.depth or limits.mate else 0
@@ -26,11 +26,11 @@ class Prover:
 
     @property
     def ruled_out(self) -> int:
-        """There is no mate in so many moves."""
+        """The number of moves within which there is proved to be no mate."""
         return self._attempts // len(self._moves)
 
     def advance(self, depth: int) -> None:
-        """Goes on from where it left off, to no mate that is longer than `depth` plies."""
+        """Resumes the search, for mates of at most `depth` plies."""
         while not self.mate:
             moves = self.ruled_out + 1
             steps = self._share * self._searcher.nodes + (self._head_start if moves <= SHORT_MATE else 0)

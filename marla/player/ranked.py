@@ -7,7 +7,7 @@ import chess
 from marla.games.tablebases import CERTAIN, DOUBTFUL, UNMEASURED
 from marla.kernel.search.control import Control
 from marla.kernel.search.searcher import Searcher, moves_to_mate
-from marla.player.library import TABLEBASE_WIN, Shortlist
+from marla.player.library import TABLEBASE_WIN, RootMoves
 
 Found = tuple[list[chess.Move], int, int]
 """A line, its score and its depth."""
@@ -26,13 +26,13 @@ class RankedSearch:
 
     effort_on_best = 1.0
 
-    def __init__(self, searcher: Searcher, control: Control, shortlist: Shortlist, lines: int) -> None:
+    def __init__(self, searcher: Searcher, control: Control, root_moves: RootMoves, lines: int) -> None:
         self._searcher, self._control = searcher, control
-        self._ranks, self._bonuses = shortlist.ranks, shortlist.bonuses
+        self._ranks, self._bonuses = root_moves.ranks, root_moves.bonuses
         self._trace: list[tuple[int, chess.Move, int, int, int]] = []
         self._groups: list[_Group] = []
-        self.root_move_count = len(shortlist.moves)
-        others, left = shortlist.moves, lines
+        self.root_move_count = len(root_moves.moves)
+        others, left = root_moves.moves, lines
         while others and left > 0:
             best = max(self._ranks[move] for move in others)
             moves = [move for move in others if self._ranks[move] == best]
@@ -62,7 +62,7 @@ class RankedSearch:
             for line, score, depth in group.found
             if not group.only_mates or (moves_to_mate(score) or 0) > 0
         ]
-        return sorted(found, key=self._merit, reverse=True)[:count]
+        return sorted(found, key=self._sort_key, reverse=True)[:count]
 
     def trace(self) -> list[tuple[int, chess.Move, int, int, int]]:
         return self._trace
@@ -79,6 +79,6 @@ class RankedSearch:
         size = TABLEBASE_WIN - (CERTAIN - abs(rank))
         return size if rank > 0 else -size
 
-    def _merit(self, found: Found) -> tuple[int, int]:
+    def _sort_key(self, found: Found) -> tuple[int, int]:
         line, score, _ = found
         return score if moves_to_mate(score) else 0, self._ranks[line[0]]

@@ -1,13 +1,13 @@
 """The kernel's scores and traces, as users see them."""
 
-import math
 from typing import Literal
 
 import chess
 
-from marla.games.words import side_name
+from marla.games.words import after, side_name
 from marla.kernel.search.searcher import moves_to_mate
 from marla.player.choice import Bound, Branch, Source, Variation
+from marla.probability import winning_chances
 
 BOUNDS: dict[int, Bound] = {1: "at most", 2: "at least", 3: "exact"}
 EVEN_CHANCES = 150
@@ -18,11 +18,7 @@ LEAST_TABLEBASE_WIN = 21_000
 OVERWHELMING = 2_000
 """In centipawns. A greater score says only who wins."""
 FEW_MEN = 5
-"""With no more, a score of exactly nothing is a known draw rather than a balanced game."""
-
-
-def variation(line: list[chess.Move], score: int, depth: int) -> Variation:
-    return Variation(line, score, moves_to_mate(score), depth)
+"""With no more men, a score of exactly 0 is a known draw rather than a balanced game."""
 
 
 def tree_of(trace: list[tuple[int, chess.Move, int, int, int]]) -> list[Branch]:
@@ -37,7 +33,7 @@ def tree_of(trace: list[tuple[int, chess.Move, int, int, int]]) -> list[Branch]:
 def chances(centipawns: int) -> tuple[int, int, int]:
     """An estimate of wins, draws and losses in a thousand games."""
     wins, losses = (
-        round(500 * (1 + math.tanh((advantage - EVEN_CHANCES) / CHANCES_SPREAD / 2)))
+        round(1000 * winning_chances(advantage - EVEN_CHANCES, CHANCES_SPREAD))
         for advantage in (centipawns, -centipawns)
     )
     return wins, 1000 - wins - losses, losses
@@ -54,9 +50,7 @@ def chances_in(board: chess.Board, found: Variation, source: Source) -> tuple[in
 
 
 def _ends_drawn(board: chess.Board, line: list[chess.Move]) -> bool:
-    end = board.copy(stack=board.halfmove_clock)
-    for move in line:
-        end.push(move)
+    end = after(board.copy(stack=board.halfmove_clock), line)
     return (
         end.occupied.bit_count() <= FEW_MEN
         or any(map(end.has_insufficient_material, chess.COLORS))

@@ -1,4 +1,4 @@
-"""Shares the clock out among the moves, and decides when a search has thought enough."""
+"""Time management: divides the clock among the moves, and decides when a search has thought enough."""
 
 import math
 import threading
@@ -7,47 +7,52 @@ from dataclasses import dataclass
 from marla.kernel.search.control import Control
 from marla.player.limits import Limits
 
-HORIZON = 22
-"""A move may use this share of the clock: as though so many moves were left."""
-INCREMENT_SHARE = 0.65
-OVERRUN = 4.5
-"""How many times its usual share a hard move may take."""
-MOST_OF_CLOCK = 0.5
-RESERVE = 25
-"""So many moves' overhead is kept on the clock where the increment allows, against a busy machine's pauses."""
-PROBING_SHARE = 0.6
-"""Of the most that a move may take, what the tablebases may. The rest is for the search."""
-SHORT_SECONDS = 0.04
-"""With less for a move, asking the whole rulebook at the root would take more than a fiftieth of it."""
+
+class TimeTuning:
+    """Every tuned number of time management."""
+
+    MOVE_HORIZON = 22  # the clock is divided as though so many moves were left
+    INCREMENT_SHARE = 0.65  # of the increment, what a move may use
+    RESERVE = 25  # so many moves' overhead stays on the clock, against a busy machine's pauses
+    LEAST_SHARE_DIVISOR = 6  # whatever the reserve, a move gets an even share of the clock divided by this
+    MAXIMUM_RATIO = 4.5  # of a move's maximum time to its optimum
+    MOST_OF_CLOCK = 0.5  # the largest share of the clock for one move
+    PROBING_SHARE = 0.6  # of the maximum time, what the tablebases may take
+    SHORT_SECONDS = 0.04  # with less, asking the whole rulebook at the root would take over a fiftieth of the time
+    # The optimum is scaled by three factors: the best move's share of the nodes, its stability, and a falling score.
+    EFFORT_BASE, EFFORT_SLOPE = 1.9, 1.45
+    STABILITY_BASE, STABILITY_SLOPE, STABILITY_LEAST = 1.3, 0.1, 0.8
+    FALL_CENTIPAWNS, FALL_LEAST, FALL_MOST = 100, 0.9, 1.5
+    FALL_ITERATIONS = 3  # over which the fall is measured
 
 
 @dataclass(frozen=True)
 class Allowance:
-    """Seconds for one move."""
+    """The seconds for one move."""
 
-    usual: float
+    optimum: float
     """No new iteration starts after this, once it is scaled by how hard the move seems."""
-    most: float
+    maximum: float
 
 
 def allowance(limits: Limits, overhead: float) -> Allowance:
     fixed = math.inf if limits.seconds is None else limits.seconds
     if limits.clock is None:
         return Allowance(math.inf, fixed)
-    spare = max(0.0, limits.clock.remaining - overhead)
-    moves = min(HORIZON, limits.clock.moves_to_go or HORIZON)
-    share = (spare - RESERVE * overhead) / (moves + 1) + INCREMENT_SHARE * max(0.0, limits.clock.increment)
-    usual = max(share, spare / (6 * moves))
-    most = min(OVERRUN * usual, MOST_OF_CLOCK * spare, fixed)
-    return Allowance(min(usual, most), most)
+    spare, increment = max(0.0, limits.clock.remaining - overhead), max(0.0, limits.clock.increment)
+    moves = min(TimeTuning.MOVE_HORIZON, limits.clock.moves_to_go or TimeTuning.MOVE_HORIZON)
+    share = (spare - TimeTuning.RESERVE * overhead) / (moves + 1) + TimeTuning.INCREMENT_SHARE * increment
+    optimum = max(share, spare / (TimeTuning.LEAST_SHARE_DIVISOR * moves))
+    maximum = min(TimeTuning.MAXIMUM_RATIO * optimum, TimeTuning.MOST_OF_CLOCK * spare, fixed)
+    return Allowance(min(optimum, maximum), maximum)
 
 
 def difficulty(effort_on_best: float, stable_iterations: int, centipawns_lost: int) -> float:
-    """Scales the usual time: up when other moves are hard to refute, the best one changes or the score falls."""
-    rivalry = 1.9 - 1.45 * effort_on_best
-    doubt = max(0.8, 1.3 - 0.1 * stable_iterations)
-    worry = min(1.5, max(0.9, 1 + centipawns_lost / 100))
-    return rivalry * doubt * worry
+    """Scales the optimum time: up when other moves are hard to refute, the best one changes or the score falls."""
+    effort = TimeTuning.EFFORT_BASE - TimeTuning.EFFORT_SLOPE * effort_on_best
+    instability = TimeTuning.STABILITY_BASE - TimeTuning.STABILITY_SLOPE * stable_iterations
+    fall = min(TimeTuning.FALL_MOST, max(TimeTuning.FALL_LEAST, 1 + centipawns_lost / TimeTuning.FALL_CENTIPAWNS))
+    return effort * max(TimeTuning.STABILITY_LEAST, instability) * fall
 
 
 class Timekeeper:
@@ -60,7 +65,7 @@ class Timekeeper:
         self.limits = limits
         self.control = Control(limits.cpu_time)
         self._pondering, self.is_infinite = pondering, infinite
-        self._allowance: Allowance | None = None
+        self._allowance = Allowance(math.inf, math.inf)
         self._clock_started = self._thinking_started = 0.0
         self._has_thought_enough = False
         self._lock = threading.Lock()
@@ -74,7 +79,7 @@ class Timekeeper:
 
     @property
     def is_short(self) -> bool:
-        return self._allowance is not None and min(self._allowance.usual, self._allowance.most) < SHORT_SECONDS
+        return min(self._allowance.optimum, self._allowance.maximum) < TimeTuning.SHORT_SECONDS
 
     def stop(self) -> None:
         self.control.stop()
@@ -92,29 +97,30 @@ class Timekeeper:
 
     def begin(self, overhead: float) -> None:
         with self._lock:
-            self._allowance = Allowance(math.inf, math.inf) if self.is_infinite else allowance(self.limits, overhead)
+            if not self.is_infinite:
+                self._allowance = allowance(self.limits, overhead)
             self._set_deadline()
 
     def allows_probing(self) -> bool:
         with self._lock:
-            most = self._allowance.most if self._allowance and not self._pondering else math.inf
-            return not self.control.stopped and self.control.elapsed() < self._clock_started + PROBING_SHARE * most
+            most = math.inf if self._pondering else TimeTuning.PROBING_SHARE * self._allowance.maximum
+            return not self.control.stopped and self.control.elapsed() < self._clock_started + most
 
     def begin_thinking(self) -> None:
-        """Time spent in the tablebases is not taken from the search's usual share. The deadline stands."""
+        """Time spent in the tablebases is not taken from the search's optimum time. The deadline stands."""
         self._thinking_started = self.control.elapsed()
 
     def allows_more(self, difficulty: float) -> bool:
         """Whether to start another iteration. Time spent pondering counts as thought, though not on the clock."""
         with self._lock:
-            usual = self._allowance.usual if self._allowance else math.inf
+            optimum = self._allowance.optimum
             thought = self.control.elapsed() - self._thinking_started
-            self._has_thought_enough = usual < math.inf and thought >= usual * difficulty
+            self._has_thought_enough = optimum < math.inf and thought >= optimum * difficulty
             return not self.control.stopped and (self._pondering or not self._has_thought_enough)
 
-    def wait_for_leave(self) -> None:
+    def wait_until_may_answer(self) -> None:
         self._may_answer.wait()
 
     def _set_deadline(self) -> None:
-        if self._allowance and not self._pondering:
-            self.control.stop_at(self._clock_started + self._allowance.most)
+        if not self._pondering:
+            self.control.stop_at(self._clock_started + self._allowance.maximum)

@@ -21,12 +21,12 @@ from itertools import pairwise
 
 import chess
 
+from marla.kernel.search.searcher import MATE_SCORE, moves_to_mate
 from marla.player.choice import GameOverError
 from marla.rulebook.book import Rulebook
-from marla.thinking.imagination import MATE, Imagination, Scene
+from marla.thinking.imagination import Imagination, Scene
 
 MOST_POSITIONS = 100
-MATING = MATE - 1000
 
 
 @dataclass(frozen=True)
@@ -34,16 +34,16 @@ class Habits:
     positions: int = MOST_POSITIONS
     width: int = MOST_POSITIONS  # the most base moves
     base_moves: int = 8  # as many as the paper's subject considered; more only while none will do
-    plies: int = 16  # in an episode
+    plies: int = 16  # the most in an episode
     trust: float = 70  # centipawns that a base move is forgiven for each unit of its log-probability
-    disappointment: int = 60  # centipawns by which a line may fall short of first impressions, and still please
+    disappointment: int = 60  # centipawns by which a line may fall short of first impressions, and be favorable
     alarm: int = 150  # and by which the best base move must fall short, for none to do
     persistence: int = 3  # episodes in a row on one base move, before looking round
-    least_likely: float = 0.04  # of a variation worth an episode
-    fading: float = 0.8  # of that likelihood, with each ply
+    least_likely: float = 0.04  # the least probability of a variation that gets an episode
+    fading: float = 0.8  # the factor by which that probability falls with each ply
     striking: float = 0.3  # the probability of a move in a line that makes it worth trying at once
     obvious: float = 0.7  # the probability of a move that is played on even where it is quiet
-    repairs: int = 2  # of a base move that turned out badly
+    repairs: int = 2  # the most attempts to mend a base move that turned out badly
 
 
 class Aim(Enum):
@@ -68,12 +68,12 @@ class Episode:
     aim: Aim
     line: tuple[chess.Move, ...]
     retraced: int  # how many of its moves were gone over before
-    positions: int  # the new ones
-    worth: int  # of the position where it ended
-    verdict: int  # on its base move, after all the episodes so far
+    positions: int  # how many new positions it examined
+    score: int  # the score of the position where it ended
+    verdict: int  # the score of its base move, after all the episodes so far
     to_beat: int  # the verdict on the base move that now leads
     favorable: bool
-    finished: bool  # or else the positions ran out, and it counts for nothing
+    finished: bool  # false if the positions ran out, and then it counts for nothing
 
 
 @dataclass(frozen=True)
@@ -83,11 +83,15 @@ class Decision:
     positions: int
     episodes: list[Episode]
     verdicts: dict[chess.Move, int]
-    """On each base move, the one chosen first."""
+    """The score of each base move, the chosen one first."""
 
     @property
     def move(self) -> chess.Move:
         return self.line[0]
+
+    @property
+    def mate(self) -> int | None:
+        return moves_to_mate(self.centipawns)
 
 
 @dataclass(frozen=True)
@@ -104,7 +108,7 @@ class Analysis:
     scene: Scene
     advice: float  # its log-probability
     outcome: Scene
-    hope: int | None = None
+    best_case: int | None = None  # its score against a weaker reply
     repairs: int = 0
 
 
@@ -133,10 +137,10 @@ class _Deliberation:
         while plan and self.imagination.positions < self.habits.positions:
             self.episodes.append(self._carry_out(plan))
             plan = self._next_plan() if self.episodes[-1].finished and time.monotonic() < deadline else None
-        ranked = sorted(self.analyses.values(), key=self._merit, reverse=True)
-        verdicts = {analysis.scene.line[0]: analysis.outcome.worth for analysis in ranked}
-        end = ranked[0].outcome if ranked else Scene((next(iter(self.base.options)),), self.base.worth)
-        return Decision(end.line, end.worth, self.imagination.positions, self.episodes, verdicts)
+        ranked = sorted(self.analyses.values(), key=self._rank, reverse=True)
+        verdicts = {analysis.scene.line[0]: analysis.outcome.score for analysis in ranked}
+        end = ranked[0].outcome if ranked else Scene((next(iter(self.base.options)),), self.base.score)
+        return Decision(end.line, end.score, self.imagination.positions, self.episodes, verdicts)
 
     # One episode
 
@@ -145,16 +149,16 @@ class _Deliberation:
         path = [plan.scene, self.imagination.follow(plan.scene, plan.move)]
         while not (finished := self._is_static(path[-1])) and self.imagination.positions < self.habits.positions:
             path.append(self.imagination.follow(path[-1], next(iter(path[-1].options))))
-        end, verdict, favorable = path[-1], path[-1].worth, False
+        end, verdict, favorable = path[-1], path[-1].score, False
         if finished:
             analysis = self._remember(path)
-            verdict, favorable = analysis.outcome.worth, self._pleases(analysis)
+            verdict, favorable = analysis.outcome.score, self._is_favorable(analysis)
             if plan.aim is Aim.HOPE:
-                analysis.hope = end.worth
+                analysis.best_case = end.score
             analysis.repairs += plan.aim is Aim.REPAIR
         new = self.imagination.positions - before
-        to_beat = self._leader().outcome.worth if self.analyses else verdict
-        return Episode(plan.aim, end.line, len(plan.scene.line), new, end.worth, verdict, to_beat, favorable, finished)
+        to_beat = self._leader().outcome.score if self.analyses else verdict
+        return Episode(plan.aim, end.line, len(plan.scene.line), new, end.score, verdict, to_beat, favorable, finished)
 
     def _is_static(self, scene: Scene) -> bool:
         """Like the paper's subject, it takes stock after the opponent's move, so that lines can be compared."""
@@ -171,16 +175,16 @@ class _Deliberation:
         analysis.outcome = scene.outcome()
         return analysis
 
-    def _merit(self, analysis: Analysis, worth: int | None = None) -> float:
-        worth = analysis.outcome.worth if worth is None else worth
-        return worth if abs(worth) > MATING else worth + self.habits.trust * analysis.advice
+    def _rank(self, analysis: Analysis, score: int | None = None) -> float:
+        score = analysis.outcome.score if score is None else score
+        return score if moves_to_mate(score) else score + self.habits.trust * analysis.advice
 
     def _leader(self) -> Analysis:
-        return max(self.analyses.values(), key=self._merit)
+        return max(self.analyses.values(), key=self._rank)
 
-    def _pleases(self, analysis: Analysis) -> bool:
+    def _is_favorable(self, analysis: Analysis) -> bool:
         if len(self.analyses) == 1:
-            return analysis.outcome.worth >= self.base.worth - self.habits.disappointment
+            return analysis.outcome.score >= self.base.score - self.habits.disappointment
         return analysis is self._leader()
 
     # Which episode comes next
@@ -188,18 +192,18 @@ class _Deliberation:
     def _next_plan(self) -> Plan | None:
         last, leader = self.episodes[-1], self._leader()
         current = self.analyses[last.line[0]]
-        if len(self.base.options) == 1 or leader.outcome.worth == MATE - 1:
+        if len(self.base.options) == 1 or leader.outcome.score == MATE_SCORE - 1:
             return None
         if interruption := self._interruption(last, leader):
             return interruption
         if last.favorable:
-            stay = None if self._has_dwelt() else self._variation(Aim.TEST, current)
+            stay = None if self._has_persisted() else self._variation(Aim.TEST, current)
             return stay or self._new_base_move(Aim.LOOK_ROUND) or self._old_base_move(leader)
         if last.aim is Aim.HOPE and (repair := self._second_chance(current, leader)):
             return repair
         return self._new_base_move(Aim.SWITCH) or self._old_base_move(leader)
 
-    def _has_dwelt(self) -> bool:
+    def _has_persisted(self) -> bool:
         recent = self.episodes[-self.habits.persistence :]
         return len(recent) == self.habits.persistence and len({episode.line[0] for episode in recent}) == 1
 
@@ -212,7 +216,7 @@ class _Deliberation:
             return True
         return (
             len(self.analyses) < self.habits.width
-            and self._leader().outcome.worth < self.base.worth - self.habits.alarm
+            and self._leader().outcome.score < self.base.score - self.habits.alarm
         )
 
     def _old_base_move(self, leader: Analysis) -> Plan | None:
@@ -225,9 +229,13 @@ class _Deliberation:
     def _second_chance(self, analysis: Analysis, leader: Analysis) -> Plan | None:
         """A well-advised move that turned out badly is worth mending, if it would be best against a weaker reply."""
         repair = self._variation(Aim.REPAIR, analysis) if analysis.repairs < self.habits.repairs else None
-        if repair and analysis.hope is None and (reply := next(analysis.scene.untried(), None)):
+        if repair and analysis.best_case is None and (reply := next(analysis.scene.untried(), None)):
             return Plan(Aim.HOPE, analysis.scene, reply)
-        return repair if analysis.hope is None or self._merit(analysis, analysis.hope) > self._merit(leader) else None
+        return (
+            repair
+            if analysis.best_case is None or self._rank(analysis, analysis.best_case) > self._rank(leader)
+            else None
+        )
 
     def _variation(self, aim: Aim, analysis: Analysis) -> Plan | None:
         """The most normal move not yet tried along the main line: the thinker's for a repair, else the opponent's."""
@@ -245,7 +253,7 @@ class _Deliberation:
         if last.aim.rule == 5 or len(last.line) < 2:
             return None
         reply = last.line[1]
-        refuted = last.worth < leader.outcome.worth - 2 * self.habits.disappointment
+        refuted = last.score < leader.outcome.score - 2 * self.habits.disappointment
         if refuted and last.line[0] != leader.scene.line[0] and reply in leader.scene.untried():
             return Plan(Aim.FEAR_DISCOVERY, leader.scene, reply)
         if last.favorable and len(last.line) > 2 and self._wants_base_moves():

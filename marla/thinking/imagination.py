@@ -1,31 +1,32 @@
-"""The mind's eye: the one place where progressive deepening looks at a position, and counts it."""
+"""The one place where progressive deepening examines a position, and counts it."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import chess
 
+from marla.games.words import after
 from marla.kernel.evaluation import Evaluator
 from marla.kernel.productions import Adviser
 from marla.kernel.record import Record
+from marla.kernel.search.searcher import MATE_SCORE
+from marla.probability import softmax
 from marla.rulebook.book import Rulebook, record_of
+from marla.thinking.mating import FIFTY_MOVES
 from marla.thinking.returning import ReturningAdviser
 
 RULEBOOK = "deepening"
 QUIET = "the position is quiet"
-MATE = 32_000
-DRAWN_BY_CLOCK = 100
 
 
 @dataclass(eq=False)
 class Scene:
-    """A position that has been examined. Worth is in centipawns, for the player who is thinking."""
+    """A position that has been examined. Its score is in centipawns, for the player who is thinking."""
 
     line: tuple[chess.Move, ...]
-    worth: int
+    score: int
     over: bool = False
     quiet: bool = True
     options: dict[chess.Move, float] = field(default_factory=dict)
@@ -45,7 +46,7 @@ class Scene:
         ends = [sequel.outcome() for sequel in self.sequels.values()]
         if not ends or (self.mine and self.quiet):
             ends.insert(0, self)
-        return (max if self.mine else min)(ends, key=lambda end: end.worth)
+        return (max if self.mine else min)(ends, key=lambda end: end.score)
 
 
 class Imagination:
@@ -62,7 +63,7 @@ class Imagination:
 
     @property
     def positions(self) -> int:
-        """Those examined, with the one on the board."""
+        """How many positions were examined, including the one on the board."""
         return len(self._seen)
 
     def begin(self, board: chess.Board) -> Scene:
@@ -89,26 +90,22 @@ class Imagination:
         sign = -1 if len(line) % 2 else 1
         weights = self._adviser.weigh(record)
         if not weights:
-            return Scene(line, -sign * (MATE - len(line)) if self._board_after(line).is_check() else 0, over=True)
+            return Scene(
+                line, -sign * (MATE_SCORE - len(line)) if after(self._board, line).is_check() else 0, over=True
+            )
         if record.key in keys[len(self._game) :] or keys.count(record.key) >= 2 or self._is_dead_draw(line):
             return Scene(line, 0, over=True)
         responses = self._responses.weigh(record).values()
         options = {move: weight + more for (move, weight), more in zip(weights.items(), responses, strict=True)}
-        worth = sign * self._evaluator.centipawns(record)
-        return Scene(line, worth, quiet=self._quiet.holds(record), options=_by_probability(options))
+        score = sign * self._evaluator.centipawns(record)
+        return Scene(line, score, quiet=self._quiet.holds(record), options=_by_probability(options))
 
     def _is_dead_draw(self, line: tuple[chess.Move, ...]) -> bool:
         clock, pawns = self._board.halfmove_clock + len(line), self._board.pawns.bit_count()
-        if clock < DRAWN_BY_CLOCK and pawns > len(line):
+        if clock < FIFTY_MOVES and pawns > len(line):
             return False
-        board = self._board_after(line)
-        return board.halfmove_clock >= DRAWN_BY_CLOCK or board.is_insufficient_material()
-
-    def _board_after(self, line: tuple[chess.Move, ...]) -> chess.Board:
-        board = self._board.copy(stack=False)
-        for move in line:
-            board.push(move)
-        return board
+        board = after(self._board, line)
+        return board.halfmove_clock >= FIFTY_MOVES or board.is_insufficient_material()
 
 
 def _defines(book: Rulebook, condition: str) -> bool:
@@ -116,7 +113,7 @@ def _defines(book: Rulebook, condition: str) -> bool:
 
 
 def _keys_of_game(record: Record, halfmove_clock: int) -> list[int]:
-    """Those of the earlier positions that could come again."""
+    """The keys of the earlier positions that could come again."""
     moves, keys = [], []
     for _ in range(min(record.plies, halfmove_clock)):
         moves.append(record.pop())
@@ -127,7 +124,6 @@ def _keys_of_game(record: Record, halfmove_clock: int) -> list[int]:
 
 
 def _by_probability(weights: dict[chess.Move, float]) -> dict[chess.Move, float]:
-    ranked = sorted(weights.items(), key=lambda option: -option[1])
-    odds = [math.exp(max(weight - ranked[0][1], -50)) for _, weight in ranked]
-    total = sum(odds)
-    return {move: share / total for (move, _), share in zip(ranked, odds, strict=True)}
+    moves = sorted(weights, key=weights.__getitem__, reverse=True)
+    # The floor keeps every probability above 0, so that it has a logarithm.
+    return dict(zip(moves, softmax(max(weights[move] - weights[moves[0]], -50) for move in moves), strict=True))

@@ -2,6 +2,8 @@ import chess
 
 from marla.kernel.productions import Adviser
 
+FIFTY_MOVES: int
+
 class Step:
     @property
     def move(self) -> chess.Move: ...

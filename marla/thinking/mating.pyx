@@ -24,8 +24,10 @@ cdef enum:  # a step's effort guesses the work left to prove it, in quarters of 
     MOST_DOUBT = 40
     FAILED = 1 << 28
 
+cpdef enum:
+    FIFTY_MOVES = 100  # in plies
+
 cdef enum:
-    DRAWN_BY_CLOCK = 100  # plies
     SIGNALS_EVERY = 1024
 
 
@@ -241,17 +243,17 @@ cdef class MatingSearch:
         return NO_MOVE
 
     cdef bint is_drawn(self) noexcept:
-        """By fifty moves, or by a third occurrence. Within the search a second is enough: it has gained nothing."""
+        """Whether fifty moves or a third occurrence draws. Within the search, a second occurrence is enough."""
         cdef const Position *position = self.record.current()
         cdef int occurrences = 1, ply = self.record.plies - 2
         while ply >= max(0, self.record.plies - position.halfmove_clock):
             if self.record.keys[ply] == position.key:
                 occurrences += 2 if ply >= self.first_ply else 1
             ply -= 2
-        return occurrences >= 3 or position.halfmove_clock >= DRAWN_BY_CLOCK
+        return occurrences >= 3 or position.halfmove_clock >= FIFTY_MOVES
 
     cdef int moves_made(self) noexcept:
-        """By the attacker."""
+        """The number of moves that the attacker has made."""
         return (self.record.plies - self.first_ply + 1) // 2
 
     cdef int effort_of_reply(self) noexcept:

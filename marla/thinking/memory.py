@@ -33,12 +33,12 @@ class Stimulus:
                     del held[min(reversed(range(len(held))), key=lambda place: _men_only_in(held, place))]
         return held
 
-    def shuffled(self, dice: random.Random) -> "Stimulus":
+    def shuffled(self, rng: random.Random) -> "Stimulus":
         """The same men placed at random, though no pawn on a back rank."""
         diagram = bytearray(64)
         for man in sorted(self.men, key=lambda man: man.code % BLACK):
             allowed = range(chess.A2, chess.A8) if man.code % BLACK == chess.PAWN else range(64)
-            diagram[dice.choice([square for square in allowed if not diagram[square]])] = man.code
+            diagram[rng.choice([square for square in allowed if not diagram[square]])] = man.code
         return Stimulus(bytes(diagram))
 
     def _chunk_round(self, man: Man, net: Net, size: int) -> Image | None:

@@ -18,7 +18,7 @@ from marla.thinking.men import CODES, Diagrams, Man, mirrored
 from marla.thinking.ties import MOST_MEN
 
 FEWEST_SIGHTINGS = 5
-# A man who is there this often joins the image unasked. That is how a memory comes to misplace him.
+# A man who is there this often joins the image without a test, which is how men come to be misplaced.
 TAKEN_FOR_GRANTED = 0.8
 MOST_VIEWS_TALLIED = 1000
 

@@ -27,18 +27,18 @@ class Fixation:
 
 
 def groups_in(board: chess.BaseBoard) -> list[Group]:
-    """Parts the men into groups, the largest first. Groups join while they can, the most closely knit first."""
+    """Divides the men into groups, the largest first. Groups join while they can, the most closely knit first."""
     bonds = bonds_of(board)
     salient = by_salience(bonds)
     groups: list[tuple[chess.Square, ...]] = [(square,) for square in salient]
-    while pairs := {pair: knit for pair in combinations(groups, 2) if (knit := _knit(*pair, bonds))}:
+    while pairs := {pair: cohesion for pair in combinations(groups, 2) if (cohesion := _cohesion(*pair, bonds))}:
         first, second = max(pairs, key=pairs.__getitem__)
         groups[groups.index(first)] = tuple(sorted(first + second, key=salient.index))
         groups.remove(second)
     return [Group(men, _ties_within(men, bonds)) for men in sorted(groups, key=len, reverse=True)]
 
 
-def _knit(first: tuple[chess.Square, ...], second: tuple[chess.Square, ...], bonds: Bonds) -> float:
+def _cohesion(first: tuple[chess.Square, ...], second: tuple[chess.Square, ...], bonds: Bonds) -> float:
     """The ties between two groups, for each man in them; none if together they would be too many."""
     men = len(first) + len(second)
     ties = sum(len(tie) for square in first for other, tie in bonds[square].items() if other in second)
@@ -64,17 +64,17 @@ def fixations(board: chess.BaseBoard, count: int = FIXATIONS) -> list[Fixation]:
     path: list[Fixation] = []
     looks: Counter[chess.Square] = Counter()
 
-    def pull(square: chess.Square) -> tuple[float, int]:
+    def attraction(square: chess.Square) -> tuple[float, int]:
         return density[square] / (1 + looks[square]), square
 
     while len(path) < count:
         if path and related[here := path[-1].square]:
-            square = max(related[here], key=pull)
+            square = max(related[here], key=attraction)
             related[here].remove(square)
             related[square].remove(here)
             path.append(Fixation(square, _relation(board, here, square)))
         elif left := [square for square in related if related[square] or not looks[square]]:
-            path.append(Fixation(max(left, key=pull), None))
+            path.append(Fixation(max(left, key=attraction), None))
         else:
             break
         looks[path[-1].square] += 1

@@ -5,13 +5,14 @@ from itertools import count
 
 import chess
 
+from marla.games.words import after, line_sans, move_text, side_name
 from marla.kernel.record import Record
+from marla.kernel.search.searcher import moves_to_mate
 from marla.language.meaning import STRENGTH, Kind
 from marla.player.scores import score_text
 from marla.rulebook.book import Rulebook
 from marla.rulebook.judgements import RankedMove
-from marla.thinking.deepening import MATING, Aim, Decision, Episode
-from marla.thinking.imagination import MATE
+from marla.thinking.deepening import Aim, Decision, Episode
 
 NOTICEABLE = 10  # centipawns
 REASONS_GIVEN = 2
@@ -29,22 +30,15 @@ OPENINGS = {
 }
 
 
-def mate_in(centipawns: int) -> int | None:
-    if abs(centipawns) <= MATING:
-        return None
-    moves = (MATE - abs(centipawns) + 1) // 2
-    return moves if centipawns > 0 else -moves
-
-
-def worth_text(centipawns: int) -> str:
-    return score_text(centipawns, mate_in(centipawns))
+def mover_score(centipawns: int) -> str:
+    return score_text(centipawns, moves_to_mate(centipawns))
 
 
 class Protocol:
     def __init__(self, book: Rulebook, board: chess.Board, decision: Decision) -> None:
         self._book, self._board, self._decision = book, board, decision
-        self._advice = {advice.move: advice for advice in book.advise(board)}
-        self._me, self._opponent = (chess.COLOR_NAMES[color].title() for color in (board.turn, not board.turn))
+        self._advice = {ranked.move: ranked for ranked in book.advise(board)}
+        self._me, self._opponent = side_name(board.turn), side_name(not board.turn)
 
     def orientation(self) -> str:
         lead = self._material(self._board)
@@ -66,7 +60,7 @@ class Protocol:
         line = self._board.variation_san(episode.line)
         if not episode.finished:
             return f"{opening} {line}, and I lose the thread: that is all the positions I can look at."
-        return f"{opening} {line}: {self._result(episode)} ({worth_text(episode.worth)}). {self._verdict(episode)}"
+        return f"{opening} {line}: {self._result(episode)} ({mover_score(episode.score)}). {self._verdict(episode)}"
 
     def conclusion(self) -> str:
         move = self._named(self._decision.line[:1])
@@ -74,9 +68,9 @@ class Protocol:
             return f"{move} is my only move."
         if not self._decision.verdicts:
             return f"With nothing worked out, I follow the advice: {move}."
-        rival, worth = max(self._decision.verdicts.items(), key=lambda verdict: verdict[1])
-        if worth > self._decision.centipawns:
-            return f"{self._named([rival])} came out at {worth_text(worth)}, but I trust the advice, and play {move}."
+        rival, score = max(self._decision.verdicts.items(), key=lambda verdict: verdict[1])
+        if score > self._decision.centipawns:
+            return f"{self._named([rival])} came out at {mover_score(score)}, but I trust the advice, and play {move}."
         return f"So I play {move}."
 
     def tree(self) -> Iterator[str]:
@@ -86,35 +80,33 @@ class Protocol:
         widths = [max(len(row[ply]) for row in rows if ply < len(row)) for ply in columns]
         for number, episode, row in zip(count(1), self._decision.episodes, rows):
             cells = [f"{cell} ".ljust(width + 2, "-") for cell, width in zip(row[:-1], widths, strict=False)]
-            end = f"{worth_text(episode.worth)}{' !' if episode.favorable else ''}" if episode.finished else "..."
+            end = f"{mover_score(episode.score)}{' !' if episode.favorable else ''}" if episode.finished else "..."
             yield f"E{number:<2} R{episode.aim.rule} {' '.join([*cells, row[-1]])}  {end}"
 
     def _cells(self, episode: Episode) -> Iterator[str]:
-        board = self._board.copy(stack=False)
-        for ply, move in enumerate(episode.line):
-            san = board.san_and_push(move)
+        for ply, san in enumerate(line_sans(self._board, episode.line)):
             yield f"({san})" if ply < episode.retraced else san
 
     def _verdict(self, episode: Episode) -> str:
         base = self._named(episode.line[:1])
-        if episode.verdict != episode.worth:
-            better = self._opponent if episode.verdict < episode.worth else "I"
-            return f"But {better} can do better, so {base} stands at {worth_text(episode.verdict)}."
+        if episode.verdict != episode.score:
+            better = self._opponent if episode.verdict < episode.score else "I"
+            return f"But {better} can do better, so {base} stands at {mover_score(episode.verdict)}."
         if episode.favorable:
             return "I like that."
         return "Possible, but I don't trust it." if episode.verdict > episode.to_beat else "Not good enough."
 
     def _result(self, episode: Episode) -> str:
         """Like the paper's subject, it names one feature of the position."""
-        end = self._after(episode.line)
+        end = after(self._board, episode.line)
         if end.is_checkmate():
             return "mate"
         if end.is_game_over() or end.is_repetition(2) or end.is_fifty_moves():
-            return "a draw" if not episode.worth else "we have been here before"
+            return "a draw" if not episode.score else "we have been here before"
         if gain := self._material(end) - self._material(self._board):
             return f"I {'win' if gain > 0 else 'lose'} {_pawns(abs(gain))}"
-        before, after = self._terms(self._board), self._terms(end)
-        changes = {title: after.get(title, 0) - before.get(title, 0) for title in before | after}
+        old, new = self._terms(self._board), self._terms(end)
+        changes = {title: new.get(title, 0) - old.get(title, 0) for title in old | new}
         title = max(changes, key=lambda title: abs(changes[title]), default="")
         if abs(changes.get(title, 0)) < NOTICEABLE:
             return "nothing much changes"
@@ -141,19 +133,13 @@ class Protocol:
 
     def _named(self, line: Sequence[chess.Move]) -> str:
         """The line's last move, with its number."""
-        return self._after(line[:-1]).variation_san(line[-1:])
-
-    def _after(self, line: Sequence[chess.Move]) -> chess.Board:
-        board = self._board.copy()
-        for move in line:
-            board.push(move)
-        return board
+        return move_text(after(self._board, line[:-1]), line[-1])
 
 
 def _pawns(amount: int) -> str:
     return "a pawn" if amount == 1 else f"{amount} pawns' worth"
 
 
-def _reasons(advice: RankedMove) -> str:
-    titles = dict.fromkeys(reason.maxim.title.removesuffix(".") for reason in advice.reasons if reason.amount > 0)
+def _reasons(ranked: RankedMove) -> str:
+    titles = dict.fromkeys(reason.maxim.title.removesuffix(".") for reason in ranked.reasons if reason.amount > 0)
     return f" ({'; '.join(list(titles)[:REASONS_GIVEN])})" if titles else ""

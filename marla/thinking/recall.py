@@ -2,9 +2,9 @@
 
 import random
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from itertools import islice
 
 from marla.errors import InputError
 from marla.games.pgn import Game
@@ -23,8 +23,6 @@ MOST_TESTED = 2_000
 TESTED_ONE_IN = 5  # of the games that are given both to learn from and to test on
 CURVE = (10, 30, 100, 300, 1_000, 3_000, 10_000, 30_000, 100_000)
 
-Item = TypeVar("Item")
-
 
 @dataclass(frozen=True)
 class Trial:
@@ -36,17 +34,17 @@ class Trial:
 class Experiment:
     """No game is both learned from and tested on. The same games and seed give the same result."""
 
-    def __init__(self, lessons: Iterable[Game], tests: Iterable[Game], chunks: int, seed: int = 0) -> None:
+    def __init__(self, studied_games: Iterable[Game], tests: Iterable[Game], chunks: int, seed: int = 0) -> None:
         self.games = 0
         self.games_in_both = 0
-        dice = random.Random(seed)
+        rng = random.Random(seed)
         unseen = {game.packed_moves.tobytes(): shown for game in tests if (shown := _test_diagram(game))}
         if not unseen:
             raise InputError(
                 f"No test game reaches a middlegame: a quiet position of at least {FEWEST_MEN_SHOWN} men, "
                 f"between moves {TEST_MOVE} and {LAST_MOVE}."
             )
-        studied = self._study(lessons, unseen, dice)
+        studied = _reservoir_sample(self._study(studied_games, unseen), MOST_STUDIED, rng)
         if self.games < FEWEST_GAMES:
             raise InputError(
                 f"Too few games to learn chunks from: {self.games} can be studied, and at least {FEWEST_GAMES} are "
@@ -57,8 +55,8 @@ class Experiment:
         self.net = Net(stacked(studied), chunks)
         if not self.net.chunks:
             raise InputError("Too few games to learn chunks from: no two men stand together often enough in them.")
-        self.masters = list(map(Stimulus, dice.sample(list(unseen.values()), min(len(unseen), MOST_TESTED))))
-        self.randoms = [stimulus.shuffled(dice) for stimulus in self.masters]
+        self.masters = list(map(Stimulus, rng.sample(list(unseen.values()), min(len(unseen), MOST_TESTED))))
+        self.randoms = [stimulus.shuffled(rng) for stimulus in self.masters]
 
     def trial(self, chunks: int, span: int = SPAN) -> Trial:
         """The result with only the first so many chunks learned."""
@@ -69,9 +67,9 @@ class Experiment:
         learned = len(self.net.chunks)
         return [self.trial(chunks, span) for chunks in (*(size for size in CURVE if size < learned), learned)]
 
-    def _study(self, lessons: Iterable[Game], unseen: dict[bytes, bytes], dice: random.Random) -> list[bytes]:
-        studied: _Reservoir[bytes] = _Reservoir(MOST_STUDIED, dice)
-        for game in lessons:
+    def _study(self, studied_games: Iterable[Game], unseen: dict[bytes, bytes]) -> Iterator[bytes]:
+        """The diagrams to learn from. A game that is studied is taken out of `unseen`."""
+        for game in studied_games:
             moves = game.packed_moves.tobytes()
             if moves in unseen:
                 self.games_in_both += 1
@@ -80,24 +78,16 @@ class Experiment:
                 del unseen[moves]
             diagrams = _middlegame(game, FIRST_MOVE)[::STUDIED_EVERY]
             self.games += bool(diagrams)
-            studied.extend(diagrams)
-        return studied.kept
+            yield from diagrams
 
 
-class _Reservoir(Generic[Item]):
+def _reservoir_sample(diagrams: Iterator[bytes], count: int, rng: random.Random) -> list[bytes]:
     """An even sample of a stream of any length."""
-
-    def __init__(self, capacity: int, dice: random.Random) -> None:
-        self.kept: list[Item] = []
-        self._capacity, self._dice, self._offered = capacity, dice, 0
-
-    def extend(self, items: Iterable[Item]) -> None:
-        for item in items:
-            self._offered += 1
-            if self._offered <= self._capacity:
-                self.kept.append(item)
-            elif (place := self._dice.randrange(self._offered)) < self._capacity:
-                self.kept[place] = item
+    kept = list(islice(diagrams, count))
+    for offered, diagram in enumerate(diagrams, count + 1):
+        if (place := rng.randrange(offered)) < count:
+            kept[place] = diagram
+    return kept
 
 
 def _middlegame(game: Game, first_move: int) -> list[bytes]:

@@ -9,7 +9,7 @@ from marla.player.limits import Clock, Limits
 from marla.player.timekeeper import Timekeeper, allowance
 from tests.player.rulebooks import ADVISED, MIDDLEGAME, rulebook
 
-DEAR_SENTENCES = {
+EXPENSIVE_SENTENCES = {
     "maxims": "".join(
         f"Dear {file}{rank}: If you have a man, move a man so that your opponent cannot move a man so that "
         f"there are more men that attack that man than men within {rank} squares of {file}{rank}, and keep at it.\n"
@@ -28,7 +28,7 @@ DEAR_SENTENCES = {
 def test_no_move_may_take_more_than_is_on_the_clock():
     for remaining, increment, moves in itertools.product((-1, 0, 0.005, 0.1, 60), (-1, 0, 0.02, 30), (None, 1, 40)):
         allowed = allowance(Limits(clock=Clock(remaining, increment, moves)), 0.01)
-        assert 0 <= allowed.usual <= allowed.most <= max(0, remaining - 0.01)
+        assert 0 <= allowed.optimum <= allowed.maximum <= max(0, remaining - 0.01)
 
 
 @pytest.mark.parametrize(("increment", "moves"), [(0.02, 1000), (0, 150)])
@@ -36,17 +36,17 @@ def test_the_clock_lasts_a_long_game(increment, moves):
     remaining, lag = 2.0, 0.001
     for _ in range(moves):
         allowed = allowance(Limits(clock=Clock(remaining, increment)), 0.01)
-        remaining += increment - min(1.5 * allowed.usual, allowed.most) - lag
+        remaining += increment - min(1.5 * allowed.optimum, allowed.maximum) - lag
     assert remaining > (0.1 if increment else 0)
 
 
 @pytest.mark.parametrize("width", [0, 3])
-@pytest.mark.parametrize("sort", DEAR_SENTENCES)
+@pytest.mark.parametrize("sort", EXPENSIVE_SENTENCES)
 def test_no_sentence_makes_the_search_miss_its_clock(sort, width):
     board = chess.Board(MIDDLEGAME)
     for san in ("Kh1 Kh8 Kg1 Kg8 " * 50).split():
         board.push_san(san)
-    player = Player(rulebook(ADVISED + DEAR_SENTENCES[sort]), width=width)
+    player = Player(rulebook(ADVISED + EXPENSIVE_SENTENCES[sort]), width=width)
     # The thread's own time, which a busy machine does not stretch.
     choice = player.think(board, Limits(seconds=0.05, cpu_time=True))
     assert board.is_legal(choice.move)

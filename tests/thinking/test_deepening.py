@@ -4,10 +4,11 @@ import chess
 import pytest
 
 import marla
+from marla.kernel.search.searcher import moves_to_mate
 from marla.resources import shipped
 from marla.thinking import imagination
 from marla.thinking.deepening import Aim, Habits, Thinker
-from marla.thinking.protocol import Protocol, mate_in
+from marla.thinking.protocol import Protocol
 
 POSITION_A = "2r2rk1/pp2bp1p/1qb1pnp1/3nN1B1/3P4/P1NQ4/BP3PPP/2R2RK1 w - - 0 1"
 POISONED = "4k3/8/2p5/3p4/8/8/3Q4/4K3 w - - 0 1"
@@ -131,7 +132,7 @@ def test_the_users_own_idea_of_quiet_is_followed():
 
 def test_mate_ends_the_deliberation(book):
     decision = Thinker(book).decide(chess.Board("6k1/5ppp/8/8/8/8/8/3R2K1 w - - 0 1"))
-    assert (decision.move.uci(), mate_in(decision.centipawns), decision.positions) == ("d1d8", 1, 2)
+    assert (decision.move.uci(), moves_to_mate(decision.centipawns), decision.positions) == ("d1d8", 1, 2)
 
 
 def test_a_winning_player_avoids_a_third_repetition():

@@ -10,9 +10,10 @@ from marla.cli.options import json_option, rulebook_option
 from marla.cli.output import note, print_json, say
 from marla.cli.searching import FiniteRange, advice_option, hash_option, limit_options, setting_option, threads_option
 from marla.games.positions import read_position
+from marla.games.words import after
 from marla.player.choice import Branch, Choice, GameOverError, Variation
 from marla.player.limits import Limits
-from marla.player.player import DEFAULT_SECONDS, Player
+from marla.player.player import Player
 from marla.player.scores import score_text, tablebase_result
 from marla.rulebook.book import Rulebook
 
@@ -70,25 +71,24 @@ def command(
       marla analyze "1. e4 e5 2. Nf3 Nc6" --search human --tree
     """
     board = read_position(position)
-    if search in MODELS:
-        from marla.cli.thinking import Request, analyze_human, analyze_mate
+    try:
+        if search in MODELS:
+            from marla.cli.thinking import Request, analyze_human, analyze_mate
 
-        refuse_options(NOT_FOR_MODELS, search)
-        try:
+            refuse_options(NOT_FOR_MODELS, search)
             model = analyze_human if search == "human" else analyze_mate
             model(board, Request(rulebook_name, depth, width, nodes, seconds, tree, as_json))
-        except GameOverError as ending:
-            report_ending(ending, as_json)
-        return
-    if width is None:
-        width = SELECTIVE_WIDTH if search == "selective" else 0
-    if (width or settings["cutoff"] is not None) and not settings["advice"]:
-        raise click.UsageError("A selective search goes by the advice, so it cannot have --no-advice.")
-    player = Player(Rulebook.load(rulebook_name), width=width, **settings)
-    for problem in player.tablebase_problems:
-        note(problem)
-    limits = Limits(depth, nodes, seconds or (None if depth or nodes else DEFAULT_SECONDS))
-    search_tree(player, board, limits, tree_plies if tree else 0, as_json)
+            return
+        if width is None:
+            width = SELECTIVE_WIDTH if search == "selective" else 0
+        if (width or settings["cutoff"] is not None) and not settings["advice"]:
+            raise click.UsageError("A selective search goes by the advice, so it cannot have --no-advice.")
+        player = Player(Rulebook.load(rulebook_name), width=width, **settings)
+        for problem in player.tablebase_problems:
+            note(problem)
+        search_tree(player, board, Limits(depth, nodes, seconds).bounded(), tree_plies if tree else 0, as_json)
+    except GameOverError as ending:
+        report_ending(ending, as_json)
 
 
 def refuse_options(names: tuple[str, ...], search: str) -> None:
@@ -104,15 +104,11 @@ def search_tree(player: Player, board: chess.Board, limits: Limits, tree_plies: 
         note(f"{choice.depth:>3} {choice.nodes:>12,}  {variation_text(board, choice)}")
 
     on_progress = show_progress if sys.stderr.isatty() else None
-    try:
-        choice = player.think(board, limits, on_progress=on_progress, tree_plies=tree_plies, interruptible=True)
-    except GameOverError as ending:
-        report_ending(ending, as_json)
-        return
+    choice = player.think(board, limits, on_progress=on_progress, tree_plies=tree_plies, interruptible=True)
     if as_json:
         print_json(choice_json(choice) | ({"tree": list(map(branch_json, choice.tree))} if tree_plies else {}))
         return
-    for line in tree_lines(board, choice.tree):
+    for line in tree_lines(board.copy(stack=False), choice.tree):
         say(line)
     for variation in choice.variations:
         say(variation_text(board, variation))
@@ -139,9 +135,7 @@ def tree_lines(board: chess.Board, branches: list[Branch], indent: str = "") -> 
         bound = "" if branch.bound == "exact" else f"{branch.bound} "
         score = f"{bound}{score_text(branch.centipawns, branch.mate)}"
         yield f"{indent}{board.variation_san([branch.move])}  {score}  ({branch.nodes:,})"
-        after = board.copy(stack=False)
-        after.push(branch.move)
-        yield from tree_lines(after, branch.replies, indent + "    ")
+        yield from tree_lines(after(board, [branch.move]), branch.replies, indent + "    ")
 
 
 def score_json(scored: Variation | Branch) -> dict[str, Any]:

@@ -1,19 +1,19 @@
 """`marla chunks`: a position as a master sees it."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import chess
 import click
 
-from marla.cli.captions import print_captioned, say_wrapped
+from marla.cli.board import draw_board
 from marla.cli.options import json_option, rulebook_option
-from marla.cli.output import print_json, say
+from marla.cli.output import beside, paragraph, print_json, say
 from marla.games.positions import read_position
+from marla.games.words import side_name
+from marla.rulebook.book import Rulebook
+from marla.thinking.patterns import Pattern, patterns_in, templates
 from marla.thinking.perception import FIXATIONS, Fixation, Group, fixations, groups_in
-
-if TYPE_CHECKING:
-    from marla.thinking.patterns import Pattern
 
 
 @click.command("chunks")
@@ -33,9 +33,6 @@ def command(position: str | None, looks: int, rulebook_name: str | None, as_json
     Example:
       marla chunks "1. e4 e6 2. d4 d5 3. e5 c5 4. c3"
     """
-    from marla.rulebook.book import Rulebook
-    from marla.thinking.patterns import patterns_in, templates
-
     board, book = read_position(position), Rulebook.load(rulebook_name)
     groups, patterns, path = groups_in(board), patterns_in(book, board), fixations(board, looks)
     if as_json:
@@ -45,14 +42,14 @@ def command(position: str | None, looks: int, rulebook_name: str | None, as_json
     for pattern in patterns:
         _show_pattern(board, pattern)
     if not any(templates(book)):
-        say_wrapped('This rulebook knows no patterns. Teach it "Include the patterns maxims."')
+        paragraph('This rulebook knows no patterns. Teach it "Include the patterns maxims."')
         say()
     elif not patterns:
         say("No known pattern fits.\n")
     _show_path(board, path)
 
 
-def _as_json(groups: list[Group], patterns: list["Pattern"], path: list[Fixation]) -> dict[str, Any]:
+def _as_json(groups: list[Group], patterns: list[Pattern], path: list[Fixation]) -> dict[str, Any]:
     return {
         "chunks": [{"squares": list(map(chess.square_name, group.men)), "ties": group.ties.words} for group in groups],
         "patterns": [
@@ -68,23 +65,28 @@ def _as_json(groups: list[Group], patterns: list["Pattern"], path: list[Fixation
     }
 
 
+def _show(board: chess.Board, lit: Iterable[chess.Square], caption: list[str]) -> None:
+    beside(draw_board(board, lit=lit), caption)
+    say()
+
+
 def _show_groups(board: chess.Board, groups: list[Group]) -> None:
     for number, group in enumerate((group for group in groups if group.ties), 1):
         title = f"Chunk {number}: round {_man_in_words(board, group.men[0])}"
-        print_captioned(board, group.men, [title, _men(board, group.men), f"Tied by {', '.join(group.ties.words)}."])
+        _show(board, group.men, [title, _men(board, group.men), f"Tied by {', '.join(group.ties.words)}."])
     if alone := [group.men[0] for group in groups if not group.ties]:
-        say_wrapped(f"On their own: {', '.join(_man_in_words(board, square) for square in alone)}.")
+        paragraph(f"On their own: {', '.join(_man_in_words(board, square) for square in alone)}.")
         say()
 
 
-def _show_pattern(board: chess.Board, pattern: "Pattern") -> None:
-    title = f"Pattern: {chess.COLOR_NAMES[pattern.color].title()}'s {pattern.name.removeprefix('the ')}"
-    print_captioned(board, pattern.men, [title, _men(board, pattern.men), *(plan.sentence for plan in pattern.plans)])
+def _show_pattern(board: chess.Board, pattern: Pattern) -> None:
+    title = f"Pattern: {side_name(pattern.color)}'s {pattern.name.removeprefix('the ')}"
+    _show(board, pattern.men, [title, _men(board, pattern.men), *(plan.sentence for plan in pattern.plans)])
 
 
 def _show_path(board: chess.Board, path: list[Fixation]) -> None:
     squares = [look.square for look in path]
-    print_captioned(board, squares, ["The path of the eye", " > ".join(map(chess.square_name, squares))])
+    _show(board, squares, ["The path of the eye", " > ".join(map(chess.square_name, squares))])
     for number, (before, look) in enumerate(zip([squares[0], *squares], path, strict=False), 1):
         link = f"{_man(board, before)} {look.drawn_by}" if look.drawn_by else "The eye falls on"
         say(f"{number:>2}. {link} {_man(board, look.square)}")

@@ -87,9 +87,9 @@ def command(
     limits = Limits(
         depth, nodes, seconds, clock or (None if depth or nodes or seconds else DEFAULT_CLOCK), cpu_time=cpu_time
     )
-    chance = random.Random(seed)
-    starts = read_openings(openings, games, chance, lambda skip: note(f"Skipped {skip}"))
-    boards = deal(starts, chance, random_plies, paired)
+    rng = random.Random(seed)
+    starts = read_openings(openings, games, rng, lambda skip: note(f"Skipped {skip}"))
+    boards = deal(starts, rng, random_plies, paired)
     report = Report(first, second, limits, sprt, keeps_games=bool(output))
     pairs = play_match(entrants, boards, games, limits, jobs=jobs, adjudicate=adjudicate)
     try:

@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from marla.cli.board import draw_board
-from marla.cli.captions import print_beside
 from marla.cli.games import GameReader, games_arguments
 from marla.cli.options import json_option, rulebook_option
-from marla.cli.output import note, print_json, say
+from marla.cli.output import beside, note, print_json, say
 from marla.errors import InputError
 
 if TYPE_CHECKING:
@@ -141,4 +140,5 @@ def _draw_attempt(title: str, stimulus: "Stimulus", held: list["Image"]) -> None
     placed = rebuild(held)
     wrong = [man.square for man in placed.difference(stimulus.men)]
     say(f"{title}: {len(placed) - len(wrong)} of {len(stimulus.men)} men put back, {len(wrong)} misplaced")
-    print_beside(draw_board(board_of(stimulus.men)), draw_board(board_of(placed), warned=wrong).split("\n"))
+    beside(draw_board(board_of(stimulus.men)), draw_board(board_of(placed), warned=wrong))
+    say()

@@ -9,7 +9,7 @@ from marla.cli.searching import advice_option, hash_option, limit_options, setti
 from marla.errors import InputError
 from marla.games.epd import read_suite
 from marla.player.limits import Limits
-from marla.player.player import DEFAULT_SECONDS, Player
+from marla.player.player import Player
 from marla.player.solving import Attempt, attempt, is_problem
 from marla.rulebook.book import Rulebook
 
@@ -49,7 +49,7 @@ def command(
     if len(problems) < len(suite):
         note(f"Skipped {len(suite) - len(problems)} with no move to make, or no bm, am or dm.")
     player = Player(Rulebook.load(rulebook_name), **settings)
-    limits = Limits(depth, nodes, seconds or (None if depth or nodes else DEFAULT_SECONDS))
+    limits = Limits(depth, nodes, seconds).bounded()
     attempts = []
     with contextlib.suppress(KeyboardInterrupt):
         for problem in problems:

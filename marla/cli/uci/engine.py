@@ -8,9 +8,9 @@ from functools import cached_property
 import chess
 
 from marla.cli.output import say
-from marla.cli.uci.measures import bench_line
 from marla.errors import InputError
 from marla.language.problems import LanguageError
+from marla.player.bench import run_bench
 from marla.player.choice import Choice, GameOverError, Source, Variation
 from marla.player.options import PLAYER_OPTIONS, Option, find_option
 from marla.player.player import Player
@@ -81,7 +81,8 @@ class Engine:
             inform(f"{option.name} stays as it was: {cause_of(error)}")
 
     def bench(self, depth: int) -> None:
-        send(bench_line(self._player, depth))
+        nodes, seconds = run_bench(self._player, depth)
+        send(f"{nodes} nodes {round(nodes / seconds)} nps")
 
     def go(self, board: chess.Board, timekeeper: Timekeeper) -> list[chess.Move]:
         """Searches and reports; returns the best line, which is empty if the game is over."""

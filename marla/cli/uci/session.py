@@ -10,7 +10,7 @@ from functools import partial
 import chess
 
 from marla.cli.uci.engine import OPTIONS, Engine, cause_of, inform, send
-from marla.cli.uci.measures import perft_lines
+from marla.cli.uci.perft import perft_lines
 from marla.cli.uci.requests import Game, read_depth, read_go, read_option
 from marla.errors import InputError
 from marla.kernel.search.searcher import MAX_DEPTH
@@ -134,7 +134,7 @@ class Session:
         except Exception as error:  # a GUI reads no further than `bestmove`
             inform(cause_of(error))
         finally:
-            timekeeper.wait_for_leave()
+            timekeeper.wait_until_may_answer()
             self._unanswered.remove(timekeeper)
             send(f"bestmove {' ponder '.join(move.uci() for move in line[:2]) or '0000'}")
 

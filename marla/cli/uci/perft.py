@@ -1,12 +1,10 @@
-"""`go perft` and `bench`, in the forms that other engines give and that testers' scripts read."""
+"""`go perft`, in the form that other engines give and that testers' scripts read."""
 
 from collections.abc import Callable, Iterator
 
 import chess
 
 from marla.kernel.record import Record
-from marla.player.bench import run_bench
-from marla.player.player import Player
 
 _UNINTERRUPTED_DEPTH = 4
 
@@ -33,8 +31,3 @@ def perft_lines(board: chess.Board, depth: int, is_stopped: Callable[[], bool]) 
         total += count
         yield f"{move.uci()}: {count}"
     yield from ("", f"Nodes searched: {total}", "")
-
-
-def bench_line(player: Player, depth: int) -> str:
-    nodes, seconds = run_bench(player, depth)
-    return f"{nodes} nodes {round(nodes / seconds)} nps"

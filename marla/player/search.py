@@ -5,13 +5,13 @@ import dataclasses
 import threading
 from collections.abc import Callable, Iterator
 
-from marla.kernel.search.searcher import MAX_DEPTH, Searcher
-from marla.player.choice import Branch, Choice
-from marla.player.library import Shortlist
-from marla.player.prover import Prover
+from marla.kernel.search.searcher import MAX_DEPTH, Searcher, moves_to_mate
+from marla.player.choice import Branch, Choice, Variation
+from marla.player.library import RootMoves
+from marla.player.prover import MateProver
 from marla.player.ranked import RankedSearch
-from marla.player.scores import tree_of, variation
-from marla.player.timekeeper import Timekeeper, difficulty
+from marla.player.scores import tree_of
+from marla.player.timekeeper import Timekeeper, TimeTuning, difficulty
 
 Progress = Callable[[Choice], object]
 
@@ -19,7 +19,7 @@ MATE_CONFIRMATION = 8
 """Plies searched beyond a mate's length, in case reductions hide a shorter one."""
 
 
-class Thought:
+class IterativeDeepening:
     """Runs searchers whose position and root moves have been set."""
 
     def __init__(
@@ -27,29 +27,29 @@ class Thought:
         searchers: list[Searcher],
         timekeeper: Timekeeper,
         lines: int,
-        shortlist: Shortlist,
-        prover: Prover | None = None,
+        root_moves: RootMoves,
+        prover: MateProver | None = None,
     ) -> None:
         self._prover = prover
         self._searchers = searchers
-        self._leader: Searcher | RankedSearch = searchers[0]
-        if shortlist.ranks:
-            self._leader = RankedSearch(searchers[0], timekeeper.control, shortlist, lines)
+        self._main: Searcher | RankedSearch = searchers[0]
+        if root_moves.ranks:
+            self._main = RankedSearch(searchers[0], timekeeper.control, root_moves, lines)
         self._timekeeper = timekeeper
         self._lines = lines
-        self._shortlist = shortlist
+        self._root_moves = root_moves
         self._iterations: list[Choice] = []
         self._tree: list[Branch] = []
 
     def run(self, depth: int | None, on_progress: Progress | None) -> None:
         with self._helpers() as start_helpers:
             for iteration in range(1, min(depth or MAX_DEPTH, MAX_DEPTH) + 1):
-                if iteration == 2:  # on a crowded machine they could keep the leader from finishing any iteration
+                if iteration == 2:  # on a crowded machine they could keep the main thread from finishing any iteration
                     start_helpers()
-                self._leader.deepen(iteration, self._lines)
+                self._main.deepen(iteration, self._lines)
                 if self._timekeeper.control.stopped:
                     break
-                self._tree = tree_of(self._leader.trace())
+                self._tree = tree_of(self._main.trace())
                 if self._prover:
                     self._prover.advance(iteration)
                 self._iterations.append(choice := self.choice())
@@ -59,7 +59,8 @@ class Thought:
                     break
 
     def choice(self) -> Choice:
-        variations = [variation(*found) for found in self._leader.variations(self._lines)]
+        found = self._main.variations(self._lines)
+        variations = [Variation(line, score, moves_to_mate(score), depth) for line, score, depth in found]
         if self._prover and (mate := self._prover.mate) and mate.centipawns > variations[0].centipawns:
             others = [other for other in variations if other.move != mate.move]
             variations = [dataclasses.replace(mate, depth=variations[0].depth), *others][: self._lines]
@@ -69,7 +70,7 @@ class Thought:
             nodes=sum(searcher.nodes for searcher in self._searchers),
             seconds=self._timekeeper.control.elapsed(),
             deepest_ply=self._searchers[0].deepest_ply,
-            source=self._shortlist.source,
+            source=self._root_moves.source,
             tree=self._tree,
         )
 
@@ -93,7 +94,7 @@ class Thought:
                 thread.join()
 
     def _is_settled(self, choice: Choice, depth: int | None) -> bool:
-        if self._shortlist.source == "book":
+        if self._root_moves.source == "book":
             return True
         wanted = self._timekeeper.limits.mate
         if wanted:
@@ -104,9 +105,9 @@ class Thought:
         return is_proved or choice.depth >= 2 * abs(choice.mate) + MATE_CONFIRMATION
 
     def _difficulty(self) -> float:
-        if self._leader.root_move_count == 1:
+        if self._main.root_move_count == 1:
             return 0.0
         latest, *earlier = reversed(self._iterations)
         stable = next((count for count, choice in enumerate(earlier) if choice.move != latest.move), len(earlier))
-        lost = earlier[:3][-1].centipawns - latest.centipawns if earlier else 0
-        return difficulty(self._leader.effort_on_best, stable, lost)
+        lost = earlier[: TimeTuning.FALL_ITERATIONS][-1].centipawns - latest.centipawns if earlier else 0
+        return difficulty(self._main.effort_on_best, stable, lost)
