@@ -1,26 +1,55 @@
 """What `marla annotate` does, writes and prints."""
 
+import shutil
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from copy import copy
+from typing import IO
 
 import chess
 
-from marla.cli.annotated_output import GamesFile, json_report
 from marla.cli.games import GameReader
-from marla.cli.output import console, note
-from marla.cli.prose import heading, paragraph
-from marla.coach.analysis import FULL_NODES, Analyst, nodes_for
-from marla.coach.annotation import AnnotatedGame
+from marla.cli.output import console, heading, note, paragraph
+from marla.coach.analysis import FULL_NODES, Analyst, Sides, nodes_for
+from marla.coach.annotation import AnnotatedGame, JsonReport
 from marla.coach.notes import notes_on
-from marla.coach.report_card import Examiner, ReportCard, marks_text, sides_of
-from marla.coach.survey import wording
+from marla.coach.position import wording
+from marla.coach.report_card import ReportCard, ReportCardBuilder, marks_text, sides_of
+from marla.files import replacing_text
 from marla.rulebook.book import Rulebook
-from marla.rulebook.probes.running import Anatomy
+from marla.rulebook.probes.running import RulebookProbes
 from marla.text import counted
+
+
+class GamesFile:
+    """A PGN or HTML file of annotated games. Until the first game comes, a file of that name is left alone."""
+
+    def __init__(self, path: str, kind: str, stack: ExitStack) -> None:
+        self._path, self._stack = path, stack
+        self._file: IO[str] | None = None
+        self._page = None
+        if kind == "html":
+            from marla.coach.page import Page
+
+            self._page = Page(stack.enter_context(_spool()), stack.enter_context(_spool()))
+
+    def add(self, game: AnnotatedGame, sides: Sides | None) -> None:
+        if self._file is None:
+            self._file = sys.stdout if self._path == "-" else self._stack.enter_context(replacing_text(self._path))
+        if self._page:
+            self._page.add(game, sides)
+        else:
+            self._file.write(game.as_pgn())
+            self._file.flush()
+
+    def finish(self, card: ReportCard | None) -> None:
+        if self._page and self._file:
+            self._page.write(self._file, card)
+        self._stack.close()
 
 
 class Annotator:
@@ -40,15 +69,17 @@ class Annotator:
         if nodes is None and self._nodes < FULL_NODES // 2:
             size = counted(len(self._games), "game")
             note(f"With {size} each move gets a quick search, of {self._nodes:,} nodes. --nodes asks for more.")
-        self._anatomy, self._jobs, self._output, self._skipped = Anatomy(book), jobs, output, reader.skipped
-        self._examiner = None if player is None else Examiner(self._anatomy, player, jobs)
+        self._probes, self._jobs, self._output, self._skipped = RulebookProbes(book), jobs, output, reader.skipped
+        self._card_builder = None if player is None else ReportCardBuilder(self._probes, player, jobs)
         self._done = 0
         self._marks: Counter[str] = Counter()
 
     def run(self, kind: str, *, as_json: bool) -> None:
         with ExitStack() as stack:
             output = self._output
-            report = stack.enter_context(json_report(is_held_back=output is not None)) if as_json else None
+            # JSON is held back while a file is being written, so that a closed pipe cannot cut that short.
+            held = stack.enter_context(_spool()) if as_json and output is not None else None
+            report = JsonReport(held or sys.stdout) if as_json else None
             file = None if output is None else GamesFile(output, kind, stack.enter_context(ExitStack()))
             # Ctrl-C reaches only the main thread, so it cannot leave anything half written.
             writer = stack.enter_context(ThreadPoolExecutor(1))
@@ -62,11 +93,15 @@ class Annotator:
                 self._done += 1
 
             def finish() -> ReportCard | None:
-                card = self._examiner.card() if self._examiner else None
+                card = self._card_builder.card() if self._card_builder else None
                 if file:
                     file.finish(card)
                 if report:
                     report.finish(card, self._skipped, len(self._games) - self._done)
+                if held:
+                    held.seek(0)
+                    shutil.copyfileobj(held, sys.stdout)
+                sys.stdout.flush()
                 return card
 
             interruption = None
@@ -89,12 +124,12 @@ class Annotator:
     def _annotate(self, write: Callable[[int, AnnotatedGame], None], on_move: Callable[[], object]) -> None:
         # A game keeps its moves once they are unpacked. Its copy takes them with it.
         games = ((copy(game), colors) for game, colors in self._games)
-        with closing(Analyst(self._anatomy.book, self._nodes, on_move).assessed(games, self._jobs)) as assessed:
+        with closing(Analyst(self._probes.book, self._nodes, on_move).assessed(games, self._jobs)) as assessed:
             for number, game in zip(self._numbers, assessed, strict=True):
-                notes = notes_on(self._anatomy, game) if self._has_notes else {}
+                notes = notes_on(self._probes, game) if self._has_notes else {}
                 write(number, AnnotatedGame(game.game, game.moves, notes))
-                if self._examiner and self._sides:
-                    self._examiner.add(number, game, self._sides[number - 1])
+                if self._card_builder and self._sides:
+                    self._card_builder.add(number, game, self._sides[number - 1])
 
     def _print_summary(self, card: ReportCard | None) -> None:
         """When standard output has the games, the rest goes to standard error."""
@@ -105,6 +140,10 @@ class Annotator:
                 _print_card(card)
 
 
+def _spool() -> IO[str]:
+    return tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", newline="\n")
+
+
 def _print_card(card: ReportCard) -> None:
     heading(f"Report card for {card.player}")
     for line in card.summary:
@@ -113,9 +152,9 @@ def _print_card(card: ReportCard) -> None:
         name, sentence = habit.maxim.name, wording(habit.maxim)
         heading(f"{place}. {name or sentence}")
         paragraph(f"{sentence} {habit.evidence}" if name else habit.evidence, "   ")
-        for lapse in habit.examples:
-            paragraph(f"Game {lapse.game}, {lapse.title}: {lapse.text}", "   - ")
-            paragraph(lapse.fen, "     ")
+        for marked in habit.examples:
+            paragraph(f"Game {marked.game}, {marked.title}: {marked.text}", "   - ")
+            paragraph(marked.fen, "     ")
 
 
 @contextmanager

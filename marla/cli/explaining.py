@@ -6,13 +6,14 @@ from collections.abc import Iterable
 import chess
 
 from marla.cli.board import print_board
-from marla.cli.prose import heading, paragraph
+from marla.cli.output import heading, paragraph
 from marla.coach.assessment import MARK_NAMES
 from marla.coach.coach import Explanation
 from marla.coach.lines import outcome_of
 from marla.coach.phrasing import cited, facts_of, harm_done, joined, quoted
-from marla.coach.survey import Point, Strategy, Survey, wording
+from marla.coach.position import AdvisedPosition, MoveReason, Strategy, wording
 from marla.games.words import kind_on, line_text, side_name
+from marla.language.syntax.words import with_article
 from marla.player.choice import Variation
 from marla.player.scores import score_for_mover
 from marla.rulebook.contents import Entry
@@ -35,11 +36,11 @@ MOST_SQUARES_LIT = 4
 
 
 def print_position(explanation: Explanation, *, flipped: bool, in_full: bool = False) -> None:
-    survey, board = explanation.survey, explanation.board
-    strategies = survey.strategies
-    features = survey.features()[: None if in_full else FEATURES]
+    position, board = explanation.position, explanation.board
+    strategies = position.strategies
+    features = position.features()[: None if in_full else FEATURES]
     print_board(board, lit=_squares(features), flipped=flipped)
-    paragraph(f"{side_name(board.turn)} to move, with {counted(len(survey.advice), 'legal move')}.")
+    paragraph(f"{side_name(board.turn)} to move, with {counted(len(position.ranked), 'legal move')}.")
     if features:
         heading("Features")
         for fact in features:
@@ -48,7 +49,7 @@ def print_position(explanation: Explanation, *, flipped: bool, in_full: bool = F
         heading("Strategies")
         for strategy in strategies[: None if in_full else STRATEGIES]:
             _print_strategy(board, strategy, in_full)
-    _print_ranking(survey, in_full)
+    _print_ranking(position, in_full)
     heading("Search")
     _print_verdict_on_advice(explanation)
     _print_changes(explanation, explanation.assessment.best, in_full)
@@ -56,21 +57,21 @@ def print_position(explanation: Explanation, *, flipped: bool, in_full: bool = F
 
 def print_move_board(explanation: Explanation) -> None:
     move = explanation.move
-    good, bad = _sides(explanation.survey.points(move), in_full=False)
-    warned = set(_squares(fact for point in bad for fact in point.facts if fact.text))
-    lit = {move.from_square, move.to_square, *_squares(fact for point in good for fact in point.facts if fact.text)}
+    good, bad = _sides(explanation.position.reasons(move), in_full=False)
+    warned = set(_squares(fact for reason in bad for fact in reason.facts if fact.text))
+    lit = {move.from_square, move.to_square, *_squares(fact for reason in good for fact in reason.facts if fact.text)}
     print_board(explanation.board, lit=lit, warned=warned - {move.from_square})
 
 
 def print_move(explanation: Explanation, *, in_full: bool = False) -> None:
-    survey, move = explanation.survey, explanation.move
-    paragraph(_standing(survey, move))
-    _print_for_and_against(survey, move, in_full)
-    if passed_up := survey.passed_up(move)[:NEAR_MISSES]:
+    position, move = explanation.position, explanation.move
+    paragraph(_standing(position, move))
+    _print_for_and_against(position, move, in_full)
+    if passed_up := position.passed_up(move)[:NEAR_MISSES]:
         heading("Advice that it passes up")
         for strategy in passed_up:
-            _print_strategy(survey.board, strategy, in_full)
-    if misses := survey.near_misses(move)[: None if in_full else NEAR_MISSES]:
+            _print_strategy(position.board, strategy, in_full)
+    if misses := position.near_misses(move)[: None if in_full else NEAR_MISSES]:
         heading("Nearly fired")
         for miss in misses:
             paragraph(f"{_titled(miss.maxim)} But {miss.failure}.", f"{miss.amount:>+7.2f}  ")
@@ -80,104 +81,106 @@ def print_move(explanation: Explanation, *, in_full: bool = False) -> None:
 
 
 def print_decision(explanation: Explanation) -> None:
-    survey, board, move, choice = explanation.survey, explanation.board, explanation.move, explanation.choice
+    position, board, move, choice = explanation.position, explanation.board, explanation.move, explanation.choice
     assert choice is not None
-    paragraph(_standing(survey, move))
-    _print_for_and_against(survey, move, in_full=False)
+    paragraph(_standing(position, move))
+    _print_for_and_against(position, move, in_full=False)
     heading("Search")
     if choice.source == "book":
         paragraph(f"MARLA did not search: it took {board.san(move)} from its opening book.", "  ")
         return
-    first = board.san(survey.advice[0].move)
-    verdict = "bears the advice out" if survey.rank(move) == 1 else f"overrules the advice, which put {first} first"
+    first = board.san(position.ranked[0].move)
+    verdict = "bears the advice out" if position.rank(move) == 1 else f"overrules the advice, which put {first} first"
     paragraph(f"A search of depth {choice.depth} {verdict}. It expects {_line(board, choice)}.", "  ")
     _print_changes(explanation, choice, in_full=False)
 
 
 def print_hint(explanation: Explanation) -> None:
     board, best = explanation.board, explanation.assessment.best
-    points = [point for point in explanation.survey.points(best.move) if point.edge > 0 and not point.nature.is_base]
+    reasons = [
+        reason for reason in explanation.position.reasons(best.move) if reason.edge > 0 and not reason.traits.is_base
+    ]
     outcome = outcome_of(board, best.line[:PLIES_SHOWN])
     if (best.mate or 0) > 0:
         gain = f", and mate in {best.mate}"
     else:
         gain = f", which wins {outcome.words}" if outcome.net > 0 and outcome.words else ""
-    reasons = f" It keeps {cited(points[0], in_full=True)}." if points else ""
-    paragraph(f"Try {board.san(best.move)}{gain}.{reasons}")
+    maxim = f" It keeps {cited(reasons[0], in_full=True)}." if reasons else ""
+    paragraph(f"Try {board.san(best.move)}{gain}.{maxim}")
 
 
 # The advice
 
 
-def _standing(survey: Survey, move: chess.Move) -> str:
-    advice = survey.of(move)
-    place = f"number {survey.rank(move)} of {counted(len(survey.advice), 'move')}"
-    weight = f"weight {advice.weight:+.2f}, probability {_percent(advice.probability)}"
-    return f"The advice makes {survey.board.san(move)} {place}: {weight}."
+def _standing(position: AdvisedPosition, move: chess.Move) -> str:
+    ranked = position.of(move)
+    place = f"number {position.rank(move)} of {counted(len(position.ranked), 'move')}"
+    weight = f"weight {ranked.weight:+.2f}, probability {_percent(ranked.probability)}"
+    return f"The advice makes {position.board.san(move)} {place}: {weight}."
 
 
-def _print_ranking(survey: Survey, in_full: bool) -> None:
+def _print_ranking(position: AdvisedPosition, in_full: bool) -> None:
     heading("Moves, with their probabilities and weights")
-    board, ranked = survey.board, survey.advice
-    tied = sum(survey.rank(advice.move) == 1 for advice in ranked[:MOST_TIED_EXPLAINED])
-    count = len(ranked) if in_full else max(MOVES_EXPLAINED, tied)
+    board, moves = position.board, position.ranked
+    tied = sum(position.rank(ranked.move) == 1 for ranked in moves[:MOST_TIED_EXPLAINED])
+    count = len(moves) if in_full else max(MOVES_EXPLAINED, tied)
     told: set[Entry] = set()
-    for advice in ranked[:count]:
-        title = f"{board.san(advice.move)}  {_percent(advice.probability)}  {advice.weight:+.2f}"
-        paragraph(title, f"{survey.rank(advice.move):>3}. ", bold=True)
-        points = survey.points(advice.move)
-        shown = points if in_full else _standing_out(points, REASONS_A_MOVE)
-        for point in shown:
-            _print_point(point, indent=11, briefly=point.maxim in told)
-            told.add(point.maxim)
-        _print_remainder(points, shown, indent=11)
-    if others := ranked[count:]:
-        paragraph(", ".join(f"{board.san(advice.move)} {_percent(advice.probability)}" for advice in others), "  Then ")
+    for ranked in moves[:count]:
+        title = f"{board.san(ranked.move)}  {_percent(ranked.probability)}  {ranked.weight:+.2f}"
+        paragraph(title, f"{position.rank(ranked.move):>3}. ", bold=True)
+        reasons = position.reasons(ranked.move)
+        shown = reasons if in_full else _standing_out(reasons, REASONS_A_MOVE)
+        for reason in shown:
+            _print_reason(reason, indent=11, briefly=reason.maxim in told)
+            told.add(reason.maxim)
+        _print_remainder(reasons, shown, indent=11)
+    if others := moves[count:]:
+        paragraph(", ".join(f"{board.san(ranked.move)} {_percent(ranked.probability)}" for ranked in others), "  Then ")
 
 
-def _print_for_and_against(survey: Survey, move: chess.Move, in_full: bool) -> None:
-    points = survey.points(move)
-    good, bad = _sides(points, in_full)
+def _print_for_and_against(position: AdvisedPosition, move: chess.Move, in_full: bool) -> None:
+    reasons = position.reasons(move)
+    good, bad = _sides(reasons, in_full)
     for title, side in (("For it", good), ("Against it", bad)):
         heading(title)
-        for point in side:
-            _print_point(point, indent=7)
+        for reason in side:
+            _print_reason(reason, indent=7)
         if not side:
             paragraph("Nothing in particular.", "  ")
-    _print_remainder(points, good + bad, indent=7)
+    _print_remainder(reasons, good + bad, indent=7)
 
 
-def _sides(points: list[Point], in_full: bool) -> tuple[list[Point], list[Point]]:
+def _sides(reasons: list[MoveReason], in_full: bool) -> tuple[list[MoveReason], list[MoveReason]]:
     """A base weight speaks against a move when the same kind of man gets more for its other moves."""
-    good = [point for point in points if (point.edge or point.reason.amount) >= 0]
-    bad = [point for point in points if (point.edge or point.reason.amount) < 0]
+    good = [reason for reason in reasons if (reason.edge or reason.amount) >= 0]
+    bad = [reason for reason in reasons if (reason.edge or reason.amount) < 0]
     return (good, bad) if in_full else (_standing_out(good, REASONS_A_SIDE), _standing_out(bad, REASONS_A_SIDE))
 
 
-def _standing_out(points: list[Point], most: int) -> list[Point]:
-    return points if len(points) <= most else [point for point in points[:most] if abs(point.edge) >= LEAST_EDGE]
+def _standing_out(reasons: list[MoveReason], most: int) -> list[MoveReason]:
+    return reasons if len(reasons) <= most else [reason for reason in reasons[:most] if abs(reason.edge) >= LEAST_EDGE]
 
 
-def _print_point(point: Point, indent: int, briefly: bool = False) -> None:
-    name, facts = point.maxim.name, facts_of(point)
-    text = f"{name}." if briefly and name else _titled(point.maxim, whole=point.nature.is_base)
-    if point.nature.is_base:
-        text += f" {kind_on(point.survey.board, point.move.from_square).title()} moves average {point.usual:+.2f}."
-    paragraph(f"{text} Here {facts}." if facts else text, f"{point.reason.amount:>+{indent}.2f}  ")
+def _print_reason(reason: MoveReason, indent: int, briefly: bool = False) -> None:
+    name, facts = reason.maxim.name, facts_of(reason)
+    text = f"{name}." if briefly and name else _titled(reason.maxim, whole=reason.traits.is_base)
+    if reason.traits.is_base:
+        text += f" {kind_on(reason.position.board, reason.move.from_square).title()} moves average {reason.usual:+.2f}."
+    paragraph(f"{text} Here {facts}." if facts else text, f"{reason.amount:>+{indent}.2f}  ")
 
 
-def _print_remainder(points: list[Point], shown: list[Point], indent: int) -> None:
-    told = {point.counsel for point in shown}
-    if rest := [point.reason.amount for point in points if point.counsel not in told]:
+def _print_remainder(reasons: list[MoveReason], shown: list[MoveReason], indent: int) -> None:
+    told = {reason.key for reason in shown}
+    if rest := [reason.amount for reason in reasons if reason.key not in told]:
         paragraph(f"from {counted(len(rest), 'other reason')}", f"{math.fsum(rest):>+{indent}.2f}  ")
 
 
 def _print_strategy(board: chess.Board, strategy: Strategy, in_full: bool) -> None:
-    first, moves = strategy.points[0], strategy.moves
+    first, moves = strategy.reasons[0], strategy.moves
     named = [board.san(move) for move in moves[: None if in_full else MOVES_A_STRATEGY]]
     more = [f"{len(moves) - len(named)} more"] * (len(moves) > len(named))
-    verb = "warns against" if first.reason.warns else "advises"
-    paragraph(f"{quoted(first.maxim)} {verb} {listed(named + more)}.", f"{first.reason.amount:>+7.2f}  ")
+    verb = "warns against" if first.warns else "advises"
+    paragraph(f"{quoted(first.maxim)} {verb} {listed(named + more)}.", f"{first.amount:>+7.2f}  ")
 
 
 def _titled(entry: Entry, *, whole: bool = False) -> str:
@@ -199,9 +202,9 @@ def _squares(facts: Iterable[Fact]) -> list[chess.Square]:
 
 
 def _print_verdict_on_advice(explanation: Explanation) -> None:
-    board, assessment, survey = explanation.board, explanation.assessment, explanation.survey
+    board, assessment, position = explanation.board, explanation.assessment, explanation.position
     if assessment.is_best:
-        is_silent = survey.rank(survey.advice[-1].move) == 1 and len(survey.advice) > 1
+        is_silent = position.rank(position.ranked[-1].move) == 1 and len(position.ranked) > 1
         verdict = "The advice prefers no move. The search plays" if is_silent else "The search agrees with the advice:"
         paragraph(f"{verdict} {_line(board, assessment.best)}.", "  ")
         return
@@ -211,10 +214,10 @@ def _print_verdict_on_advice(explanation: Explanation) -> None:
 
 
 def _print_verdict_on_move(explanation: Explanation) -> None:
-    board, assessment, survey = explanation.board, explanation.assessment, explanation.survey
-    is_advised = survey.rank(explanation.move) == 1 < survey.rank(survey.advice[-1].move)
+    board, assessment, position = explanation.board, explanation.assessment, explanation.position
+    is_advised = position.rank(explanation.move) == 1 < position.rank(position.ranked[-1].move)
     if assessment.is_best:
-        overrules = ", and so overrules the advice" * (survey.rank(explanation.move) > 1)
+        overrules = ", and so overrules the advice" * (position.rank(explanation.move) > 1)
         paragraph(f"The search finds nothing better{overrules}: {_line(board, assessment.played)}.", "  ")
         return
     paragraph(_fault(explanation), "  ")
@@ -230,8 +233,7 @@ def _fault(explanation: Explanation) -> str:
     if not assessment.mark:
         is_close = assessment.centipawns_lost <= CLOSE_CENTIPAWNS
         return f"{san} is {'not much worse' if is_close else 'worse'}: {_line(board, played)}."
-    kind = MARK_NAMES[assessment.mark]
-    verdict = f"{san} is {'an' if kind[0] == 'i' else 'a'} {kind} ({score_for_mover(played)})."
+    verdict = f"{san} is {with_article(MARK_NAMES[assessment.mark])} ({score_for_mover(played)})."
     return f"{verdict} It {joined(harm_done(board, assessment, explanation.consequence))}"
 
 

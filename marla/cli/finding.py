@@ -1,21 +1,17 @@
 """What `marla find` prints and writes. A database may match a million times, so nothing is held in memory."""
 
-import json
 import os
-import shutil
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from tempfile import SpooledTemporaryFile
-from typing import TextIO
 
 import chess
 
 from marla.cli.board import draw_board
 from marla.cli.games import GameReader
 from marla.cli.output import note, plain, say
-from marla.coach.finding import Finder, Finding
+from marla.coach.finding import NUMBER, RESULT_NAMES, Finder, Finding, Totals
 from marla.files import MEGABYTE, replacing_text
 from marla.games.pgn import Game
 from marla.games.pgn.writing import Remark, first_ply, game_as_pgn
@@ -23,11 +19,7 @@ from marla.games.san import fen_at, sans
 from marla.games.words import game_title, move_text, side_name
 from marla.text import counted
 
-GAMES_AT_A_TIME = 200
 LONGEST_TITLE = 255  # of a string in EPD
-RESULT_NAMES = {"1-0": "White won", "1/2-1/2": "drawn", "0-1": "Black won", "*": "unfinished"}
-NUMBER = "\0"
-"""Stands for a game's number, which the process that searches the game does not know."""
 
 Style = Callable[[Finding], str]
 
@@ -38,59 +30,43 @@ class Search:
     ) -> None:
         self._finder, self._reader, self._limit, self._output, self._jobs = finder, reader, limit, output, jobs
         self._remark = Remark(f"here {condition.strip().removesuffix('.')}.")
-        self._positions = self._matches = self._games = 0
-        self._results: Counter[str] = Counter()
+        self._totals = Totals()
 
     def print_text(self, style: Style | None) -> None:
-        texts: list[str] = []
-        batch = 1 if sys.stdout.isatty() else GAMES_AT_A_TIME
         for text in self._texts(style):
-            texts.append(text)
-            if len(texts) == batch:
-                _print_out(texts)
-        _print_out(texts)
+            print(text)  # not through click, whose output a progress bar cannot keep above itself
         for line in self._summary():
             (note if self._output == "-" else say)(line)
 
     def print_json(self, *, with_matches: bool) -> None:
         # Kept back until the end, so that an error leaves no half an object.
         with SpooledTemporaryFile(32 * MEGABYTE, "w+") as matches:
-            for place, text in enumerate(self._texts(_as_json if with_matches else None)):
+            for place, text in enumerate(self._texts(Finding.as_json if with_matches else None)):
                 matches.write(f", {text}" if place else text)
-            counts = {
-                "games": self._reader.games,
-                "skipped": self._reader.skipped,
-                "positions": self._positions,
-                "matching_games": self._games,
-                "matching_positions": self._matches,
-                "results": {result: self._results[result] for result in RESULT_NAMES},
-            }
-            sys.stdout.write(f'{json.dumps(counts)[:-1]}, "matches": [')
             matches.seek(0)
-            shutil.copyfileobj(matches, sys.stdout)
-            sys.stdout.write("]}\n")
+            blocks = iter(lambda: matches.read(MEGABYTE), "")
+            sys.stdout.writelines(self._totals.as_json(self._reader.games, self._reader.skipped, blocks))
 
     def _texts(self, style: Style | None) -> Iterator[str]:
         """Games are numbered from 1 as they stand in the files, so a skipped one keeps its number."""
-        reader = self._reader
+        reader, totals = self._reader, self._totals
         with ExitStack() as stack:
-            file = None
+            file = sys.stdout if self._output == "-" else None
             searched = reader.mapped(lambda game: self._searched(game, style), self._jobs)
             for positions, matches, result, text, written in stack.enter_context(closing(searched)):
-                self._positions += positions
+                totals.positions += positions
                 if not matches:
                     continue
-                self._matches += matches
-                self._games += 1
-                self._results[result] += 1
+                totals.matches += matches
+                totals.results[result] += 1
                 number = str(reader.games + reader.skipped)
                 if self._output is not None:
                     # Not before the first match, so that a search with none leaves an old file as it was.
-                    file = file or self._opened(stack, self._output)
+                    file = file or stack.enter_context(replacing_text(self._output))
                     file.write(written.replace(NUMBER, number))
                 if text:
                     yield text.replace(NUMBER, number)
-                if self._games == self._limit:
+                if self._limit and totals.results.total() == self._limit:
                     return
 
     def _searched(self, game: Game, style: Style | None) -> tuple[int, int, str, str, str]:
@@ -103,39 +79,35 @@ class Search:
         return finding.record.plies + 1, len(finding.plies), game.result, text, written
 
     def _as_pgn(self, finding: Finding) -> str:
-        return game_as_pgn(finding.game, {first: self._remark for first, _ in finding.spells()})
-
-    @staticmethod
-    def _opened(stack: ExitStack, output: str) -> TextIO:
-        return sys.stdout if output == "-" else stack.enter_context(replacing_text(output))
+        return game_as_pgn(finding.game, {first: self._remark for first, _ in finding.stretches()})
 
     def _summary(self) -> Iterator[str]:
-        positions, games = counted(self._positions, "position"), counted(self._reader.games, "game")
-        yield f"It holds in {self._matches:,} of {positions}, in {self._games:,} of {games}."
+        totals, matching = self._totals, self._totals.results.total()
+        positions, games = counted(totals.positions, "position"), counted(self._reader.games, "game")
+        yield f"It holds in {totals.matches:,} of {positions}, in {matching:,} of {games}."
         shares = [
-            f"{name} {self._results[result]:,} ({self._results[result] / self._games:.0%})"
+            f"{name} {totals.results[result]:,} ({totals.results[result] / matching:.0%})"
             for result, name in RESULT_NAMES.items()
-            if self._results[result]
+            if totals.results[result]
         ]
         if shares:
             yield f"Results: {', '.join(shares)}."
         if self._output is not None and self._output != "-":
-            written = (
-                counted(self._games, "game") if kind_of(self._output) == ".pgn" else counted(self._matches, "position")
-            )
-            yield f"Wrote {written} to {self._output}." if self._games else f"Nothing was written to {self._output}."
+            is_pgn = kind_of(self._output) == ".pgn"
+            written = counted(matching, "game") if is_pgn else counted(totals.matches, "position")
+            yield f"Wrote {written} to {self._output}." if matching else f"Nothing was written to {self._output}."
 
 
 def as_a_line(finding: Finding) -> str:
     start = first_ply(finding.game)
-    spells = [((start + first) // 2 + 1, (start + last) // 2 + 1) for first, last in finding.spells()]
-    places = ", ".join([str(first) if first == last else f"{first}-{last}" for first, last in spells])
+    stretches = [((start + first) // 2 + 1, (start + last) // 2 + 1) for first, last in finding.stretches()]
+    places = ", ".join([str(first) if first == last else f"{first}-{last}" for first, last in stretches])
     return f"{_heading(finding.game)}  at move{'' if places.isdigit() else 's'} {places}"
 
 
 def as_boards(finding: Finding) -> str:
     lines, moves = [], finding.game.moves
-    for ply, _ in finding.spells():
+    for ply, _ in finding.stretches():
         fen = fen_at(finding.record, ply)
         board = chess.Board(fen)
         last = (moves[ply - 1].from_square, moves[ply - 1].to_square) if ply else ()
@@ -143,11 +115,6 @@ def as_boards(finding: Finding) -> str:
         caption = f"{side_name(board.turn)} to move, {sequel}."
         lines += [_heading(finding.game), draw_board(board, lit=last), caption, fen, ""]
     return "\n".join(lines)
-
-
-def _as_json(finding: Finding) -> str:
-    record = finding.record
-    return ", ".join([f'{{"game": {NUMBER}, "ply": {ply}, "fen": "{fen_at(record, ply)}"}}' for ply in finding.plies])
 
 
 def _as_epd(finding: Finding) -> str:
@@ -178,10 +145,3 @@ def kind_of(output: str) -> str:
 
 def _heading(game: Game) -> str:
     return f"Game {NUMBER}: {plain(game_title(game.tags))}, {game.result}"
-
-
-def _print_out(texts: list[str]) -> None:
-    # Not through click, whose output a progress bar cannot keep above itself.
-    if texts:
-        print("\n".join(texts))
-        texts.clear()

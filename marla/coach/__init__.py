@@ -1,1 +1,1 @@
-"""The coach: explanations, annotated games, report cards, searches of games, and a game against a person."""
+"""The coach explains positions, annotates games, reports on a player and finds positions. It prints nothing."""

@@ -1,11 +1,9 @@
 """Assessing every move of many games, on several threads."""
 
 import threading
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from itertools import islice
 from typing import TypeAlias
 
 import chess
@@ -22,6 +20,7 @@ from marla.coach.assessment import (
 )
 from marla.games.pgn import Game
 from marla.games.words import after
+from marla.parallel import submitted_ahead
 from marla.player.choice import Variation
 from marla.player.limits import Limits
 from marla.player.player import Player
@@ -30,18 +29,12 @@ from marla.rulebook.book import Rulebook
 FULL_NODES = 25_000
 LEAST_NODES = 2_000
 MOST_PLIES_AT_FULL_DEPTH = 1_000
-SECOND_LOOK = 4
-"""How many times as long a move is searched once it seems to be a mistake."""
-STRETCH = 24
-"""Plies that one thread takes at a time, so that even a single game uses every core."""
-OVERLAP = 4
-"""Plies of the next stretch that are searched first, since a combination is best seen from its end."""
-STRETCHES_AHEAD = 4
-"""For each thread."""
-HISTORY = 200
-"""Plies that a board remembers: more than the fifty-move rule needs. With all, a long game takes quadratic time."""
-NEAR_FIFTY_MOVES = 80
-"""In plies: from here on a search may reach the rule."""
+SECOND_LOOK = 4  # how many times as long a move is searched once it seems to be a mistake
+STRETCH = 24  # plies that one thread takes at a time, so that even a single game uses every core
+OVERLAP = 4  # plies of the next stretch that are searched first, since a combination is best seen from its end
+STRETCHES_AHEAD = 4  # queued for each thread
+HISTORY = 200  # plies that a board keeps: enough for the fifty-move rule, while a long game takes linear time
+NEAR_FIFTY_MOVES = 80  # plies from which a search may reach the fifty-move rule
 
 Sides: TypeAlias = Sequence[chess.Color]
 
@@ -61,7 +54,7 @@ class AssessedGame:
         return self.moves[color != self.game.start.turn :: 2]
 
     def turns(self) -> Iterator[tuple[int, chess.Board, Assessment]]:
-        """The plies played before each move, and the board, which then moves on."""
+        """Yields each move's ply, the board before it, and its assessment. The board is reused."""
         board = self.game.start
         for ply, assessment in enumerate(self.moves):
             yield ply, board, assessment
@@ -71,7 +64,7 @@ class AssessedGame:
 
 
 class Analyst:
-    """Its results depend on the games and `nodes`, and not on the number of threads."""
+    """Assesses the moves of games. The results depend on the games and `nodes`, and not on the number of threads."""
 
     def __init__(self, book: Rulebook, nodes: int, on_move: Callable[[], object] = lambda: None) -> None:
         self._book, self._nodes, self._on_move = book, nodes, on_move
@@ -81,36 +74,33 @@ class Analyst:
 
     def assessed(self, games: Iterable[tuple[Game, Sides]], jobs: int) -> Generator[AssessedGame, None, None]:
         """Each game as soon as it is done. Only the moves of its sides get a second look. Close it to stop early."""
+        unfinished: set[Future[list[Assessment]]] = set()
+
+        def submit(board: chess.Board, moves: list[chess.Move], colors: Sides) -> Future[list[Assessment]]:
+            unfinished.add(future := pool.submit(self._stretch, board, moves, colors))
+            return future
+
+        work = ((game, submit(*stretch, colors)) for game, colors in games for stretch in _stretches(game))
+        done: list[Assessment] = []
         with ThreadPoolExecutor(jobs) as pool:
-            work = (
-                (game, pool.submit(self._stretch, board, moves, colors))
-                for game, colors in games
-                for board, moves in _stretches(game)
-            )
-            waiting: deque[tuple[Game, Future[list[Assessment]]]] = deque()
-            done: list[Assessment] = []
             try:
-                waiting.extend(islice(work, STRETCHES_AHEAD * jobs))
-                while waiting:
-                    game, stretch = waiting[0]
-                    done += stretch.result()
-                    waiting.popleft()
-                    waiting.extend(islice(work, 1))
+                for game, future in submitted_ahead(work, STRETCHES_AHEAD * jobs):
+                    done += future.result()
+                    unfinished.remove(future)
                     if len(done) == len(game.moves):
                         yield AssessedGame(game, done)
                         done = []
             finally:
-                self._cancel([stretch for _, stretch in waiting if not stretch.cancel()])
-
-    def _cancel(self, running: list[Future[list[Assessment]]]) -> None:
-        self._is_cancelled = True
-        # A move takes several searches, and each has to be stopped.
-        while wait(running, timeout=0.01).not_done:
-            for player in self._players:
-                player.stop()
+                self._is_cancelled = True
+                # A move takes several searches, and each has to be stopped.
+                while wait(unfinished, timeout=0.01).not_done:
+                    for player in self._players:
+                        player.stop()
 
     def _stretch(self, start: chess.Board, moves: list[chess.Move], colors: Sides) -> list[Assessment]:
         """Goes backward, so that what was found later in the game is still in the hash table."""
+        if self._is_cancelled:
+            return []
         player, board = self._player(), after(start, moves)
         player.new_game()
         reply: Variation | None = None

@@ -1,14 +1,16 @@
 """An annotated game, and its PGN and JSON."""
 
+import json
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import IO, Any
 
 import chess
 
 from marla.coach.analysis import AssessedGame
 from marla.coach.notes import Note
+from marla.coach.report_card import ReportCard
 from marla.games.pgn import Game
 from marla.games.pgn.writing import Remark, game_as_pgn, notes_of_game, users_notes
 from marla.games.words import line_sans
@@ -21,8 +23,7 @@ _COMMAND_NAME = re.compile(r"\[%(\w+)\s")
 
 @dataclass(frozen=True)
 class AnnotatedGame(AssessedGame):
-    notes: dict[int, Note]
-    """By the plies played once the move is made."""
+    notes: dict[int, Note]  # by the plies played once the move is made
 
     def marks(self, color: chess.Color) -> Counter[str]:
         return Counter(move.mark for move in self.moves_of(color))
@@ -60,6 +61,23 @@ class AnnotatedGame(AssessedGame):
         return {"tags": self.game.tags, "result": self.game.result, "notes": notes}
 
 
+class JsonReport:
+    """Writes one JSON object a game at a time, so that finished games need not be kept."""
+
+    def __init__(self, file: IO[str]) -> None:
+        self._file, self._separator = file, ""
+        file.write('{"games": [')
+
+    def add(self, number: int, game: AnnotatedGame) -> None:
+        self._file.write(self._separator + json.dumps({"game": number} | game.as_json(), allow_nan=False))
+        self._file.flush()
+        self._separator = ", "
+
+    def finish(self, card: ReportCard | None, skipped: int, unfinished: int) -> None:
+        rest = {"skipped": skipped, "unfinished": unfinished, **({"report_card": card.as_json()} if card else {})}
+        self._file.write(f"], {json.dumps(rest, allow_nan=False).removeprefix('{')}\n")
+
+
 def _without_own_evaluations(game: Game) -> Game:
     spans = [span for span in game.note_spans if not _OWN_EVALUATION.fullmatch(game.text, *span[1:])]
     return replace(game, note_spans=spans)
@@ -92,7 +110,7 @@ def _commands(mover: chess.Color, played: Variation, note: Note | None, users: l
 
 
 def _evaluation(mover: chess.Color, played: Variation) -> str:
-    """For White, of the position after the move. A checkmate has none."""
+    """White's evaluation of the position after the move. A checkmate has none."""
     sign = 1 if mover == chess.WHITE else -1
     if played.mate is None:
         return f"{sign * max(-OVERWHELMING, min(played.centipawns, OVERWHELMING)) / 100:.2f}"

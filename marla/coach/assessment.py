@@ -1,11 +1,11 @@
 """How much worse a move is than the best, by the search."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cache
 
 import chess
 
+from marla import probability
 from marla.games.book import OpeningBook
 from marla.games.words import after
 from marla.player.choice import Variation
@@ -14,16 +14,13 @@ from marla.player.player import Player
 from marla.rulebook.book import Rulebook
 
 CENTIPAWNS_PER_LOGIT = 270
-MARKS = {"??": 0.2, "?": 0.13, "?!": 0.07}
-"""The least share of the game's point that a move with each mark throws away."""
+MARKS = {"??": 0.2, "?": 0.13, "?!": 0.07}  # the least winning chances that a move with each mark loses
 SUSPECT_LOSS = 0.65 * min(MARKS.values())
 MARK_NAMES = {"??": "blunder", "?": "mistake", "?!": "inaccuracy"}
 CAREFUL = {"late_move_base": 24, "history_pruning_depth": 0, "noisy_exchange_margin": 300}
 """A player gains by passing over most quiet moves and sacrifices. A coach who misses one gives a false note."""
-SHORT_MATE = 3
-"""To miss or allow a mate in so many moves is worth a mark, however won or lost the game is."""
-HOPELESS = -1_000
-"""In centipawns. Below this it is no blunder to be mated sooner."""
+SHORT_MATE = 3  # missing or allowing a mate in this many moves is marked, however won or lost the game is
+HOPELESS = -1_000  # in centipawns; below this it is no blunder to be mated sooner
 
 
 def careful_player(book: Rulebook) -> Player:
@@ -34,7 +31,7 @@ def winning_chances(variation: Variation) -> float:
     """The share of the point that the mover can expect, from 0 to 1."""
     if variation.mate is not None:
         return float(variation.mate > 0)
-    return (1 + math.tanh(variation.centipawns / CENTIPAWNS_PER_LOGIT / 2)) / 2
+    return probability.winning_chances(variation.centipawns, CENTIPAWNS_PER_LOGIT)
 
 
 @dataclass(frozen=True)
@@ -43,8 +40,7 @@ class Assessment:
 
     best: Variation
     played: Variation
-    is_book: bool = False
-    """Masters play it, and they have looked further than a short search does."""
+    is_book: bool = False  # masters play it, and they have looked further than a short search does
 
     @classmethod
     def of(cls, best: Variation, played: Variation) -> "Assessment":
@@ -111,7 +107,7 @@ def outcome(player: Player, board: chess.Board, move: chess.Move, limits: Limits
 
 
 def is_drawn(board: chess.Board) -> bool:
-    """By the rules, counting a draw that has to be claimed."""
+    """Whether the position is drawn by the rules, counting a draw that has to be claimed."""
     return board.is_stalemate() or board.is_insufficient_material() or board.is_fifty_moves() or board.is_repetition(3)
 
 
@@ -133,7 +129,7 @@ def against_the_others(player: Player, board: chess.Board, played: Variation, li
 
 
 def is_suspect(best: Variation, played: Variation) -> bool:
-    """Even the search's own choice is, if the position after it turns out worse than it thought."""
+    """Whether a move needs a second look. The search's own choice does, if it turns out worse than expected."""
     doubt = Assessment(best, played)
     return bool(doubt.mark) or doubt.loss >= SUSPECT_LOSS
 

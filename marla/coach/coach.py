@@ -6,18 +6,18 @@ from functools import cached_property
 import chess
 
 from marla.coach.assessment import Assessment, assess, careful_player
-from marla.coach.bearing import bearing_on
 from marla.coach.consequences import Consequence, Harm, consequence_of
 from marla.coach.lines import Change, changes, settled
-from marla.coach.phrasing import cited, harm_done, joined, quoted, shows_better_line
-from marla.coach.survey import Survey
+from marla.coach.phrasing import cited, harm_done, joined, quoted
+from marla.coach.position import AdvisedPosition
+from marla.coach.relevance import relevant_reasons
 from marla.games.words import after
 from marla.player.choice import Choice, GameOverError
 from marla.player.limits import Limits
 from marla.player.player import Player
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
-from marla.rulebook.probes.running import Anatomy
+from marla.rulebook.probes.running import RulebookProbes
 from marla.text import listed
 
 QUICK = Limits(nodes=12_000)
@@ -29,15 +29,13 @@ _CHANCES = {Harm.MISSES_MATE: "a mate", Harm.MISSES_MATERIAL: "a chance to win m
 @dataclass(frozen=True)
 class Explanation:
     book: Rulebook
-    survey: Survey
-    assessment: Assessment
-    """Of the move asked about, or else of the best-advised move."""
-    choice: Choice | None = None
-    """If MARLA played the move, how it came to."""
+    position: AdvisedPosition
+    assessment: Assessment  # of the move asked about, or else of the best-advised move
+    choice: Choice | None = None  # how MARLA chose the move, if it played it
 
     @property
     def board(self) -> chess.Board:
-        return self.survey.board
+        return self.position.board
 
     @property
     def move(self) -> chess.Move:
@@ -48,14 +46,14 @@ class Explanation:
         return consequence_of(self.book, self.board, self.assessment)
 
     def changes_along(self, line: list[chess.Move]) -> list[Change]:
-        """For the mover, from this position to the end of the line."""
+        """How the valuations change for the mover, from this position to the end of the line."""
         return changes(self.book, self.board, after(self.board, settled(self.board, line)), self.board.turn)
 
 
 class Coach:
     def __init__(self, book: Rulebook) -> None:
         self.book = book
-        self._anatomy = Anatomy(book)
+        self._probes = RulebookProbes(book)
 
     @cached_property
     def player(self) -> Player:
@@ -63,17 +61,17 @@ class Coach:
 
     def explain(self, board: chess.Board, move: chess.Move | None = None, limits: Limits = QUICK) -> Explanation:
         """Raises GameOverError if there is no move."""
-        survey = Survey(self._anatomy, board)
-        if not survey.advice:
+        position = AdvisedPosition(self._probes, board)
+        if not position.ranked:
             raise GameOverError(board.is_check())
         self.player.new_game()
         best = self.player.think(board, limits)
-        move = move or (best.move if survey.rank(best.move) == 1 else survey.advice[0].move)
-        return Explanation(self.book, survey, assess(self.player, board, move, limits, best))
+        move = move or (best.move if position.rank(best.move) == 1 else position.ranked[0].move)
+        return Explanation(self.book, position, assess(self.player, board, move, limits, best))
 
     def account_for(self, board: chess.Board, choice: Choice) -> Explanation:
         """Why MARLA made this choice: by the search that made it, and not by a better one afterwards."""
-        return Explanation(self.book, Survey(self._anatomy, board), Assessment(choice, choice), choice)
+        return Explanation(self.book, AdvisedPosition(self._probes, board), Assessment(choice, choice), choice)
 
     def warning(self, board: chess.Board, move: chess.Move) -> str | None:
         """What is wrong with a move that would be marked ? or ??. It does not give the better move away."""
@@ -81,18 +79,18 @@ class Coach:
         if assessment.mark not in ("?", "??"):
             return None
         consequence = consequence_of(self.book, board, assessment)
-        if shows_better_line(consequence):
+        if consequence.is_missed_chance:
             return f"{board.san(move)} misses {_CHANCES[consequence.harm]}."
-        broken = bearing_on(Survey(self._anatomy, board), assessment, consequence).broken
-        reasons = "".join(f" It breaks {cited(point)}." for point in broken[:1])
+        broken = relevant_reasons(AdvisedPosition(self._probes, board), assessment, consequence).broken
+        reasons = "".join(f" It breaks {cited(reason)}." for reason in broken[:1])
         return f"{board.san(move)} {joined(harm_done(board, assessment, consequence))}{reasons}"
 
     def fate_of(self, maxim: Entry, board: chess.Board, move: chess.Move) -> str:
         """What became of a maxim's advice when this move was chosen."""
         spoken = [
-            (advice.move, reason.warns)
-            for advice in self.book.advise(board)
-            for reason in advice.reasons
+            (ranked.move, reason.warns)
+            for ranked in self.book.advise(board)
+            for reason in ranked.reasons
             if reason.maxim == maxim
         ]
         advised = [other for other, warns in spoken if not warns]

@@ -29,8 +29,7 @@ LEAST_SHARE = 0.4
 LEAST_POSITIONAL_SHARE = 0.25
 MOST_CHANGES = 2
 
-Lines: TypeAlias = tuple[list[chess.Move], list[chess.Move]]
-"""The move's line, and the best."""
+Lines: TypeAlias = tuple[list[chess.Move], list[chess.Move]]  # the move's line, and the best line
 
 
 class Harm(Enum):
@@ -49,11 +48,13 @@ class Consequence:
     harm: Harm
     played: Outcome
     best: Outcome
-    refutation: list[chess.Move]
-    """What follows the move."""
+    refutation: list[chess.Move]  # the line that follows the move
     better: list[chess.Move]
-    changes: Sequence[Change] = ()
-    """The valuations by which it is worse than the best move, worst first, when the harm is to the position."""
+    changes: Sequence[Change] = ()  # for Harm.POSITION, the valuations that are worse than after the best move
+
+    @property
+    def is_missed_chance(self) -> bool:
+        return self.harm in (Harm.MISSES_MATE, Harm.MISSES_MATERIAL, Harm.MISSES_DRAW)
 
 
 def consequence_of(book: Rulebook, board: chess.Board, assessment: Assessment) -> Consequence:
@@ -80,7 +81,7 @@ def consequence_of(book: Rulebook, board: chess.Board, assessment: Assessment) -
         return Consequence(Harm.LOSES_MATERIAL, played, best, played.line[1:], better)
     if not is_grave and played.net <= 0 < best.net and _is_borne_out(board, best, lines[1], assessment):
         return Consequence(Harm.MISSES_MATERIAL, played, best, [], best.line)
-    # With other men on the board, the valuations that differ would only be telling of that.
+    # With other men on the board, the valuations that differ would only reflect that.
     is_same_material = (played.won, played.lost) == (best.won, best.lost)
     worse = _lasting_changes(book, board, (refutation, better), lines) if is_same_material else []
     is_enough = -sum(change.centipawns for change in worse) >= LEAST_POSITIONAL_SHARE * assessment.centipawns_lost

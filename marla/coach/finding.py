@@ -1,14 +1,18 @@
 """Searching games for the positions in which a condition holds."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from marla.coach.scanning import plies_where
 from marla.games.pgn import Game
 from marla.games.pgn.writing import record_of_game
+from marla.games.san import fen_at
 from marla.kernel.program import Program
 from marla.kernel.questions import Question
 from marla.kernel.record import Record
@@ -21,15 +25,17 @@ from marla.rulebook.includes import SourceFile, gather, rulebook_text
 if TYPE_CHECKING:
     from marla.rulebook.book import Rulebook
 
+RESULT_NAMES = {"1-0": "White won", "1/2-1/2": "drawn", "0-1": "Black won", "*": "unfinished"}
+NUMBER = "\0"  # stands for a game's number, which the process that searches the game does not know
+
 
 @dataclass
 class Finding:
     game: Game
     record: Record
-    plies: Sequence[int]
-    """How many plies were played before each position."""
+    plies: Sequence[int]  # how many plies were played before each position
 
-    def spells(self) -> Iterator[tuple[int, int]]:
+    def stretches(self) -> Iterator[tuple[int, int]]:
         """The first and last ply of each stretch. A condition about "you" may hold only at every other ply."""
         first = last = self.plies[0]
         for ply in self.plies[1:]:
@@ -38,6 +44,30 @@ class Finding:
                 first = ply
             last = ply
         yield first, last
+
+    def as_json(self) -> str:
+        """Its items of the list of matches, written by hand because there may be millions."""
+        items = [f'{{"game": {NUMBER}, "ply": {ply}, "fen": "{fen_at(self.record, ply)}"}}' for ply in self.plies]
+        return ", ".join(items)
+
+
+@dataclass
+class Totals:
+    positions: int = 0
+    matches: int = 0
+    results: Counter[str] = field(default_factory=Counter)  # of the games with a match
+
+    def as_json(self, games: int, skipped: int, matches: Iterable[str]) -> Iterator[str]:
+        """The text of the JSON report, in pieces. `matches` is the text of its list of matches."""
+        counts = {
+            "games": games,
+            "skipped": skipped,
+            "positions": self.positions,
+            "matching_games": self.results.total(),
+            "matching_positions": self.matches,
+            "results": {result: self.results[result] for result in RESULT_NAMES},
+        }
+        return chain([f'{json.dumps(counts)[:-1]}, "matches": ['], matches, ["]}\n"])
 
 
 class Finder:

@@ -8,12 +8,14 @@ import chess
 
 from marla.games.words import after
 from marla.kernel.record import Record
-from marla.language.meaning import STRENGTH, Kind
+from marla.language.meaning import STRENGTH, Fact, Kind, Side, State, Valuation
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
+from marla.rulebook.fingerprint import Fingerprints
 from marla.text import listed
 
 _MINOR = {chess.KNIGHT, chess.BISHOP}
+_HAVING_THE_MOVE = Fingerprints().of(Valuation((), State(Fact.TO_MOVE, Side.YOU), None))
 _NUMBERS = dict(enumerate(("a", "two", "three", "four", "five", "six", "seven", "eight"), 1))
 
 
@@ -21,16 +23,11 @@ _NUMBERS = dict(enumerate(("a", "two", "three", "four", "five", "six", "seven", 
 class Outcome:
     """What a line comes to in material, for the side that begins it."""
 
-    line: list[chess.Move]
-    """As far as it takes to get there."""
+    line: list[chess.Move]  # cut where the outcome is reached
     won: Counter[chess.PieceType]
     lost: Counter[chess.PieceType]
-    promotions: int
-    """Its own, less the opponent's. The men that they make are not in `won` or `lost`."""
-    net: int
-    """In pawns."""
-    fallen: chess.Bitboard
-    """Where the men of either side that are captured stood at the start."""
+    net: int  # in pawns, with promotions
+    captured: chess.Bitboard  # where the captured men of both sides stood at the start
 
     @property
     def trade(self) -> str:
@@ -57,7 +54,7 @@ class Change:
         """The worth of a man, a table of squares and whose move it is tell a reader nothing."""
         note = self.valuation.note
         is_table = any(axis.measure == "square" for axis in note.advice[0].axes)
-        return note.advice[0].worth is None and not is_table and not note.paraphrase.endswith("it is your move.")
+        return note.advice[0].worth is None and not is_table and note.advice[0].gist != _HAVING_THE_MOVE
 
 
 def settled(board: chess.Board, line: Sequence[chess.Move]) -> list[chess.Move]:
@@ -78,10 +75,13 @@ def outcome_of(board: chess.Board, line: Sequence[chess.Move]) -> Outcome:
 
 
 def quiet_outcomes(board: chess.Board, line: Sequence[chess.Move]) -> list[Outcome]:
-    """At each point of the line where no capture follows, and so at its end too."""
-    line = settled(board, line)
-    captures = [*_captures(board, line), False]
-    return [_outcome(board, line[:length]) for length in range(1, len(line) + 1) if not captures[length]]
+    """The outcome at each point of the line where no capture follows, which includes its end."""
+    line, later, outcomes = settled(board, line), board.copy(stack=False), []
+    for length, move in enumerate(line, 1):
+        later.push(move)
+        if length == len(line) or not later.is_capture(line[length]):
+            outcomes.append(_outcome(board, line[:length]))
+    return outcomes
 
 
 def changes(book: Rulebook, before: chess.Board, later: chess.Board, side: chess.Color) -> list[Change]:
@@ -96,36 +96,28 @@ def _terms(book: Rulebook, board: chess.Board, side: chess.Color) -> dict[Entry,
     return {term.valuation: sign * term.centipawns for term in book.evaluate(board).terms}
 
 
-def _captures(board: chess.Board, line: Sequence[chess.Move]) -> list[bool]:
-    board, captures = board.copy(stack=False), []
-    for move in line:
-        captures.append(board.is_capture(move))
-        board.push(move)
-    return captures
-
-
 def _outcome(board: chess.Board, line: list[chess.Move]) -> Outcome:
     side, board = board.turn, board.copy(stack=False)
     taken: dict[chess.Color, Counter[chess.PieceType]] = {color: Counter() for color in chess.COLORS}
-    promoted: dict[chess.Square, tuple[int, int]] = {}
+    promoted: dict[chess.Square, int] = {}  # what each promotion gains for the side
     homes = {square: square for square in board.piece_map()}
-    fallen = chess.BB_EMPTY
+    captured = chess.BB_EMPTY
     for move in line:
         if board.is_capture(move):
             victim = move.to_square ^ 8 if board.is_en_passant(move) else move.to_square
-            fallen |= chess.BB_SQUARES[homes.get(victim, victim)]
+            captured |= chess.BB_SQUARES[homes.get(victim, victim)]
             # A man that is taken as soon as it is made cost only a pawn.
             kind = chess.PAWN if promoted.pop(move.to_square, None) else board.piece_type_at(move.to_square)
             taken[board.turn][kind or chess.PAWN] += 1
         if move.promotion:
-            promoted[move.to_square] = (1 if board.turn == side else -1, STRENGTH[Kind(move.promotion)] - 1)
+            promoted[move.to_square] = (1 if board.turn == side else -1) * (STRENGTH[Kind(move.promotion)] - 1)
         elif move.from_square in promoted:
             promoted[move.to_square] = promoted.pop(move.from_square)
         homes[move.to_square] = homes.pop(move.from_square, move.from_square)
         board.push(move)
     won, lost = _uneven(taken[side], taken[not side])
-    net = _strength(won) - _strength(lost) + sum(sign * gain for sign, gain in promoted.values())
-    return Outcome(line, won, lost, sum(sign for sign, _ in promoted.values()), net, fallen)
+    net = _strength(won) - _strength(lost) + sum(promoted.values())
+    return Outcome(line, won, lost, net, captured)
 
 
 def _uneven(won: Counter[int], lost: Counter[int]) -> tuple[Counter[int], Counter[int]]:

@@ -6,36 +6,33 @@ import chess
 
 from marla.coach.analysis import AssessedGame
 from marla.coach.assessment import MARK_NAMES, Assessment, winning_chances
-from marla.coach.bearing import bearing_on, idea_of
 from marla.coach.consequences import Consequence, Harm, consequence_of
 from marla.coach.lines import outcome_of
-from marla.coach.phrasing import Passage, cited, facts_of, harm_done, joined, shows_better_line
-from marla.coach.survey import Point, Survey
+from marla.coach.phrasing import Passage, cited, facts_of, harm_done, joined
+from marla.coach.position import AdvisedPosition, MoveReason
+from marla.coach.relevance import idea_of, relevant_reasons
 from marla.games.words import after, line_text, move_text
 from marla.player.scores import score_for_white
 from marla.rulebook.contents import Entry
-from marla.rulebook.probes.running import Anatomy
+from marla.rulebook.probes.running import RulebookProbes
 
 PRAISE_EDGE = 0.35
 PLIES_BETWEEN_PRAISE = 12
 FIRST_PLY_PRAISED = 10
 BETTER_PLIES = 3
-DECIDED = 0.1
-"""A game is decided once either side's chances are below this."""
+DECIDED = 0.1  # a game is decided once either side's chances are below this
 MOST_CIRCLED = 4
 
 
 @dataclass(frozen=True)
 class Note:
-    """It holds no Point, since each keeps alive all the advice on its position."""
+    """A note on one move. It holds no MoveReason, since that would keep alive all the advice on its position."""
 
     mark: str
     passages: list[Passage]
     broken: list[Entry] = field(default_factory=list)
-    kept: list[Entry] = field(default_factory=list)
-    """By the better move, or in a note with no mark by the move itself."""
-    crux: list[chess.Square] = field(default_factory=list)
-    """The squares that those maxims speak of."""
+    kept: list[Entry] = field(default_factory=list)  # by the better move, or with no mark by the move itself
+    crux: list[chess.Square] = field(default_factory=list)  # the squares that those maxims speak of
     better: list[chess.Move] = field(default_factory=list)
     refutation: list[chess.Move] = field(default_factory=list)
 
@@ -44,16 +41,9 @@ class Note:
         return joined(self.passages)
 
 
-@dataclass(frozen=True)
-class _Fault:
-    ply: int
-    better: chess.Move
-    consequence: Consequence
-
-
-def notes_on(anatomy: Anatomy, game: AssessedGame) -> dict[int, Note]:
-    """By the plies played once the move is made."""
-    writer = _Writer(anatomy)
+def notes_on(probes: RulebookProbes, game: AssessedGame) -> dict[int, Note]:
+    """The game's notes, keyed by the plies played once the move is made."""
+    writer = _Writer(probes)
     notes = {ply + 1: writer.note(ply, board, assessment) for ply, board, assessment in game.turns()}
     return {ply: note for ply, note in notes.items() if note}
 
@@ -61,53 +51,51 @@ def notes_on(anatomy: Anatomy, game: AssessedGame) -> dict[int, Note]:
 class _Writer:
     """Remembers what it has said of one game, so as not to say it again."""
 
-    def __init__(self, anatomy: Anatomy) -> None:
-        self._anatomy = anatomy
+    def __init__(self, probes: RulebookProbes) -> None:
+        self._probes = probes
         self._cited: set[Entry] = set()
         self._said: set[tuple[Entry, str]] = set()
-        self._faults: dict[int, _Fault] = {}
+        self._faults: dict[int, Consequence] = {}
         self._praised = dict.fromkeys(chess.COLORS, FIRST_PLY_PRAISED - PLIES_BETWEEN_PRAISE)
 
     def note(self, ply: int, board: chess.Board, assessment: Assessment) -> Note | None:
         return self._criticism(ply, board, assessment) if assessment.mark else self._praise(ply, board, assessment)
 
     def _criticism(self, ply: int, board: chess.Board, assessment: Assessment) -> Note:
-        consequence = consequence_of(self._anatomy.book, board, assessment)
-        fault = self._faults[ply] = _Fault(ply, assessment.best.move, consequence)
+        consequence = self._faults[ply] = consequence_of(self._probes.book, board, assessment)
         scores = " to ".join(score_for_white(line, board.turn) for line in (assessment.best, assessment.played))
         passages = [Passage(f"{MARK_NAMES[assessment.mark].title()} ({scores}). ")]
         lines = consequence.better, consequence.refutation
-        if again := self._said_before(board, fault):
+        if again := self._said_before(board, consequence, self._faults.get(ply - 2)):
             return Note(assessment.mark, passages + again, [], [], [], *lines)
-        bearing = bearing_on(Survey(self._anatomy, board), assessment, consequence)
-        broken, kept = bearing.broken[:1], bearing.passed_up[:1]
+        relevant = relevant_reasons(AdvisedPosition(self._probes, board), assessment, consequence)
+        broken, kept = relevant.broken[:1], relevant.passed_up[:1]
         passages += [Passage("It "), *harm_done(board, assessment, consequence)]
         if (idea := self._idea(board, assessment, consequence)) and self._is_news(idea):
             passages.append(Passage(f" The idea is {self._cite(idea)}."))
-        passages += [Passage(f" It breaks {self._cite(point)}.") for point in broken]
-        if not shows_better_line(consequence):
+        passages += [Passage(f" It breaks {self._cite(reason)}.") for reason in broken]
+        if not consequence.is_missed_chance:
             passages += [Passage(" Better is "), _better(board, consequence), Passage(".")]
-        for point in kept:
-            if self._is_news(point) and not any(point.men == other.men for other in broken):
-                passages.append(Passage(f" {board.san(point.move)} keeps {self._cite(point)}."))
+        for reason in kept:
+            if self._is_news(reason) and not any(reason.men == other.men for other in broken):
+                passages.append(Passage(f" {board.san(reason.move)} keeps {self._cite(reason)}."))
         crux = _crux(broken + kept, assessment.played.move)
-        return Note(assessment.mark, passages, _maxims(broken), _maxims(kept), crux, *lines)
+        return Note(assessment.mark, passages, [one.maxim for one in broken], [one.maxim for one in kept], crux, *lines)
 
-    def _said_before(self, board: chess.Board, fault: _Fault) -> list[Passage]:
+    def _said_before(self, board: chess.Board, now: Consequence, earlier: Consequence | None) -> list[Passage]:
         """When both players overlook something, it stays on the board for several moves."""
-        now, earlier = fault.consequence, self._faults.get(fault.ply - 2)
-        if earlier is None or earlier.consequence.harm != now.harm:
+        if earlier is None or earlier.harm != now.harm:
             return []
         if now.harm in (Harm.LOSES_MATERIAL, Harm.ALLOWS_MATE):
-            if not now.refutation or earlier.consequence.refutation[:1] != now.refutation[:1]:
+            if not now.refutation or earlier.refutation[:1] != now.refutation[:1]:
                 return []
             reply = Passage(move_text(after(board, now.played.line[:1]), now.refutation[0]), "reply")
             return [Passage("It still allows "), reply, Passage(". Better is "), _better(board, now), Passage(".")]
-        if earlier.better != fault.better:
+        if earlier.better[0] != now.better[0]:
             return []
-        return [Passage(move_text(board, fault.better), "better"), Passage(" was still there.")]
+        return [Passage(move_text(board, now.better[0]), "better"), Passage(" was still there.")]
 
-    def _idea(self, board: chess.Board, assessment: Assessment, consequence: Consequence) -> Point | None:
+    def _idea(self, board: chess.Board, assessment: Assessment, consequence: Consequence) -> MoveReason | None:
         """How the refutation wins its material, when it does not simply take it."""
         later = after(board, [assessment.played.move])
         if consequence.harm is not Harm.LOSES_MATERIAL or not consequence.refutation:
@@ -115,8 +103,8 @@ class _Writer:
         reply = consequence.refutation[0]
         if later.is_capture(reply):
             return None
-        quarry = outcome_of(later, consequence.refutation).fallen & later.occupied_co[board.turn]
-        return idea_of(Survey(self._anatomy, later), reply, quarry)
+        targets = outcome_of(later, consequence.refutation).captured & later.occupied_co[board.turn]
+        return idea_of(AdvisedPosition(self._probes, later), reply, targets)
 
     def _praise(self, ply: int, board: chess.Board, assessment: Assessment) -> Note | None:
         """For the best move, when it was not forced and shows an idea that the game has not shown yet."""
@@ -125,40 +113,39 @@ class _Writer:
             return None
         if _is_prompted(board, move) or not DECIDED < winning_chances(assessment.best) < 1 - DECIDED:
             return None
-        points = [point for point in Survey(self._anatomy, board).points(move) if self._is_instructive(point)]
-        if not points:
+        reasons = [
+            reason for reason in AdvisedPosition(self._probes, board).reasons(move) if self._is_instructive(reason)
+        ]
+        if not reasons:
             return None
         self._praised[board.turn] = ply
-        praise = Passage(f"Good. It keeps {self._cite(points[0])}.")
-        return Note("", [praise], kept=_maxims(points[:1]), crux=_crux(points[:1], move))
+        praise = Passage(f"Good. It keeps {self._cite(reasons[0])}.")
+        return Note("", [praise], kept=[reasons[0].maxim], crux=_crux(reasons[:1], move))
 
-    def _is_instructive(self, point: Point) -> bool:
-        nature = point.nature
-        if nature.is_base or nature.is_about_material or nature.is_about_the_last_move:
+    def _is_instructive(self, reason: MoveReason) -> bool:
+        traits = reason.traits
+        if traits.is_base or traits.is_about_material or traits.is_about_the_last_move:
             return False
-        if point.edge < PRAISE_EDGE or point.reason.warns or point.maxim in self._cited:
+        if reason.edge < PRAISE_EDGE or reason.warns or reason.maxim in self._cited:
             return False
         # A square that the move only looks at is seldom its point.
-        landing = chess.BB_SQUARES[point.move.to_square]
-        is_shown = any(fact.is_feature and (fact.is_man or fact.mask & landing) for fact in point.facts)
-        return is_shown or not point.maxim.file.shipped
+        landing = chess.BB_SQUARES[reason.move.to_square]
+        features = (fact for fact in reason.facts if fact.wording.is_feature)
+        is_shown = any(fact.wording.is_man or fact.mask & landing for fact in features)
+        return is_shown or not reason.maxim.file.shipped
 
-    def _is_news(self, point: Point) -> bool:
-        return (point.maxim, facts_of(point)) not in self._said
+    def _is_news(self, reason: MoveReason) -> bool:
+        return (reason.maxim, facts_of(reason)) not in self._said
 
-    def _cite(self, point: Point) -> str:
-        self._said.add((point.maxim, facts_of(point)))
-        is_first = point.maxim not in self._cited
-        self._cited.add(point.maxim)
-        return cited(point, in_full=is_first)
-
-
-def _maxims(points: list[Point]) -> list[Entry]:
-    return [point.maxim for point in points]
+    def _cite(self, reason: MoveReason) -> str:
+        self._said.add((reason.maxim, facts_of(reason)))
+        is_first = reason.maxim not in self._cited
+        self._cited.add(reason.maxim)
+        return cited(reason, in_full=is_first)
 
 
-def _crux(points: list[Point], move: chess.Move) -> list[chess.Square]:
-    masks = [fact.mask for point in points for fact in point.facts if fact.text]
+def _crux(reasons: list[MoveReason], move: chess.Move) -> list[chess.Square]:
+    masks = [fact.mask for reason in reasons for fact in reason.facts if fact.text]
     squares = {square for mask in masks if chess.popcount(mask) <= MOST_CIRCLED for square in chess.SquareSet(mask)}
     return sorted(squares - {move.from_square})
 

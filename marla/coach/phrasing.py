@@ -1,15 +1,15 @@
 """The sentences that `why`, `annotate` and the coach's warning share."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import chess
 
 from marla.coach.assessment import Assessment
 from marla.coach.consequences import Consequence, Harm
-from marla.coach.lines import Change, Outcome
-from marla.coach.survey import Point, wording
+from marla.coach.lines import Outcome
+from marla.coach.position import MoveReason, wording
 from marla.games.words import after, line_text
 from marla.rulebook.contents import Entry
 from marla.text import listed
@@ -19,8 +19,7 @@ MOST_FACTS = 2
 
 class Passage(NamedTuple):
     text: str
-    line: Literal["", "reply", "better"] = ""
-    """Which line it spells out, if it is one."""
+    line: Literal["", "reply", "better"] = ""  # which line it spells out, if any
 
 
 def joined(passages: Iterable[Passage]) -> str:
@@ -31,14 +30,16 @@ def quoted(entry: Entry) -> str:
     return f'"{entry.name or wording(entry).removesuffix(".")}"'
 
 
-def facts_of(point: Point) -> str:
-    return "; ".join(list(dict.fromkeys(fact.text for fact in point.facts if fact.text))[:MOST_FACTS])
+def facts_of(reason: MoveReason) -> str:
+    return "; ".join(list(dict.fromkeys(fact.text for fact in reason.facts if fact.text))[:MOST_FACTS])
 
 
-def cited(point: Point, *, in_full: bool = False) -> str:
+def cited(reason: MoveReason, *, in_full: bool = False) -> str:
     """The maxim, said about this position. With nothing to point at, `in_full` gives its sentence."""
-    gloss = facts_of(point) or (wording(point.maxim).removesuffix(".") if in_full and _is_opaque(point.maxim) else "")
-    return f"{quoted(point.maxim)} ({gloss[0].lower()}{gloss[1:]})" if gloss else quoted(point.maxim)
+    gloss = facts_of(reason) or (
+        wording(reason.maxim).removesuffix(".") if in_full and _is_opaque(reason.maxim) else ""
+    )
+    return f"{quoted(reason.maxim)} ({gloss[0].lower()}{gloss[1:]})" if gloss else quoted(reason.maxim)
 
 
 def _is_opaque(maxim: Entry) -> bool:
@@ -55,14 +56,14 @@ def harm_done(board: chess.Board, assessment: Assessment, consequence: Consequen
     shown = [Passage(": "), reply, Passage(".")] if reply.text else [Passage(".")]
     match consequence.harm:
         case Harm.ALLOWS_MATE:
-            return [Passage(f"allows {_mate(assessment.played.mate)}"), *shown]
+            return [Passage(f"allows mate in {-(assessment.played.mate or 0)}"), *shown]
         case Harm.ALLOWS_DRAW:
             return [Passage(_draw(after(board, assessment.played.line), is_immediate=not reply.text)), *shown]
         case Harm.MISSES_DRAW:
             rule = _drawing_rule(after(board, consequence.better))
             return [Passage("misses "), better, Passage(f", which draws by {rule}.")]
         case Harm.MISSES_MATE:
-            return [Passage(f"misses {_mate(assessment.best.mate)}: "), better, Passage(".")]
+            return [Passage(f"misses mate in {assessment.best.mate}: "), better, Passage(".")]
         case Harm.LOSES_MATERIAL:
             words = consequence.played.words
             verb = "gives up" if consequence.played.won and consequence.played.net == -1 else "loses"
@@ -72,14 +73,6 @@ def harm_done(board: chess.Board, assessment: Assessment, consequence: Consequen
         case Harm.MISSES_MATERIAL:
             return [Passage("misses "), better, Passage(f", which {_gain(board, consequence.best)}.")]
     return _worse_position(consequence, reply)
-
-
-def shows_better_line(consequence: Consequence) -> bool:
-    return consequence.harm in (Harm.MISSES_MATE, Harm.MISSES_MATERIAL, Harm.MISSES_DRAW)
-
-
-def _mate(moves: int | None) -> str:
-    return f"mate in {abs(moves or 0)}"
 
 
 def _draw(end: chess.Board, *, is_immediate: bool) -> str:
@@ -101,10 +94,10 @@ def _drawing_rule(end: chess.Board) -> str:
 def _gain(board: chess.Board, outcome: Outcome) -> str:
     if not outcome.words:
         return "promotes a pawn"
-    return f"takes back {outcome.words}" if is_recapture(board, outcome.line[0]) else f"wins {outcome.words}"
+    return f"takes back {outcome.words}" if _is_recapture(board, outcome.line[0]) else f"wins {outcome.words}"
 
 
-def is_recapture(board: chess.Board, move: chess.Move) -> bool:
+def _is_recapture(board: chess.Board, move: chess.Move) -> bool:
     if not board.move_stack or board.peek().to_square != move.to_square:
         return False
     earlier = board.copy(stack=1)
@@ -112,13 +105,7 @@ def is_recapture(board: chess.Board, move: chess.Move) -> bool:
 
 
 def _worse_position(consequence: Consequence, reply: Passage) -> list[Passage]:
-    causes = valuations_text(consequence.changes)
+    causes = listed(f"{quoted(change.valuation)} ({change.centipawns / 100:+.1f})" for change in consequence.changes)
     if not reply.text:
         return [Passage(f"loses ground on {causes}." if causes else "leaves a worse position.")]
-    if not causes:
-        return [Passage("is met by "), reply, Passage(".")]
-    return [Passage("is met by "), reply, Passage(f", and loses ground on {causes}.")]
-
-
-def valuations_text(changes: Sequence[Change]) -> str:
-    return listed(f"{quoted(change.valuation)} ({change.centipawns / 100:+.1f})" for change in changes)
+    return [Passage("is met by "), reply, Passage(f", and loses ground on {causes}." if causes else ".")]

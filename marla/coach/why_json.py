@@ -5,34 +5,38 @@ from typing import Any
 import chess
 
 from marla.coach.coach import Explanation
-from marla.coach.survey import Point, Strategy, Survey
+from marla.coach.position import AdvisedPosition, MoveReason, Strategy
 from marla.player.choice import Variation
 from marla.rulebook.contents import Entry
 from marla.rulebook.probes.running import Fact
 
 
 def as_json(explanation: Explanation, *, of_a_move: bool) -> dict[str, Any]:
-    survey, assessment = explanation.survey, explanation.assessment
+    position, assessment = explanation.position, explanation.assessment
     evaluation = explanation.book.evaluate(explanation.board)
     report = {
         "fen": explanation.board.fen(),
-        "features": list(map(_fact, survey.features())),
-        "strategies": list(map(_strategy, survey.strategies)),
-        "moves": [_move(survey, advice.move) for advice in survey.advice],
+        "features": list(map(_fact, position.features())),
+        "strategies": list(map(_strategy, position.strategies)),
+        "moves": [_move(position, ranked.move) for ranked in position.ranked],
         "evaluation": {
             "centipawns": evaluation.centipawns,
             "terms": [{"valuation": term.valuation.title, "centipawns": term.centipawns} for term in evaluation.terms],
         },
-        "search": _line(explanation, assessment.best) | {"overrules": survey.rank(assessment.best.move) > 1},
+        "search": _line(explanation, assessment.best) | {"overrules": position.rank(assessment.best.move) > 1},
     }
     if of_a_move:
         misses = [
             _maxim(miss.maxim) | {"amount": miss.amount, "clause": miss.clause, "failure": miss.failure}
-            for miss in survey.near_misses(explanation.move)
+            for miss in position.near_misses(explanation.move)
         ]
         verdict = {"loss": assessment.loss, "mark": assessment.mark, "nearly_fired": misses}
-        report["move"] = _move(survey, explanation.move) | _line(explanation, assessment.played) | verdict
+        report["move"] = _move(position, explanation.move) | _line(explanation, assessment.played) | verdict
     return report
+
+
+def ending_as_json(board: chess.Board) -> dict[str, Any]:
+    return {"fen": board.fen(), "moves": [], "ending": "checkmate" if board.is_check() else "stalemate"}
 
 
 def _maxim(maxim: Entry) -> dict[str, Any]:
@@ -48,28 +52,28 @@ def _fact(fact: Fact) -> dict[str, Any]:
 
 
 def _strategy(strategy: Strategy) -> dict[str, Any]:
-    amounts = {point.move.uci(): point.reason.amount for point in strategy.points}
-    return _maxim(strategy.points[0].maxim) | {"warns": strategy.points[0].reason.warns, "moves": amounts}
+    amounts = {reason.move.uci(): reason.amount for reason in strategy.reasons}
+    return _maxim(strategy.reasons[0].maxim) | {"warns": strategy.reasons[0].warns, "moves": amounts}
 
 
-def _move(survey: Survey, move: chess.Move) -> dict[str, Any]:
-    advice = survey.of(move)
+def _move(position: AdvisedPosition, move: chess.Move) -> dict[str, Any]:
+    ranked = position.of(move)
     return {
         "move": move.uci(),
-        "san": survey.board.san(move),
-        "rank": survey.rank(move),
-        "weight": advice.weight,
-        "probability": advice.probability,
-        "reasons": list(map(_reason, survey.points(move))),
+        "san": position.board.san(move),
+        "rank": position.rank(move),
+        "weight": ranked.weight,
+        "probability": ranked.probability,
+        "reasons": list(map(_reason, position.reasons(move))),
     }
 
 
-def _reason(point: Point) -> dict[str, Any]:
-    return _maxim(point.maxim) | {
-        "amount": point.reason.amount,
-        "edge": point.edge,
-        "squares": _squares(point.reason.squares),
-        "facts": [fact.text for fact in point.facts if fact.text],
+def _reason(reason: MoveReason) -> dict[str, Any]:
+    return _maxim(reason.maxim) | {
+        "amount": reason.amount,
+        "edge": reason.edge,
+        "squares": _squares(reason.squares),
+        "facts": [fact.text for fact in reason.facts if fact.text],
     }
 
 

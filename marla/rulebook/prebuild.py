@@ -9,7 +9,7 @@ from marla.language.problems import LanguageError
 from marla.rulebook import cache, locations
 from marla.rulebook.book import Rulebook
 from marla.rulebook.parses import shared_parses
-from marla.rulebook.probes.running import PURPOSES, Anatomy
+from marla.rulebook.probes.running import PURPOSES, RulebookProbes
 from marla.rulebook.programs import small_tables
 from marla.rulebook.quick import abridged, rules_of
 
@@ -27,10 +27,10 @@ def prebuild() -> None:
             rules_of(book).tables("advice")
             book.tables("traced advice")
             book.tables("valuations")
-            anatomy = Anatomy(book)
-            for chunk in range(len(anatomy.chunks)):
+            probes = RulebookProbes(book)
+            for chunk in range(len(probes.chunks)):
                 for purpose in PURPOSES:
-                    anatomy.lens(chunk, purpose)
+                    probes.load(chunk, purpose)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     for name, data in built.items():

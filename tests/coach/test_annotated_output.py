@@ -16,7 +16,7 @@ import pytest
 from marla.cli import annotating
 from marla.coach import analysis, report_card
 from marla.coach.annotation import AnnotatedGame
-from marla.coach.survey import Survey
+from marla.coach.position import AdvisedPosition
 
 SCHOLAR = '[White "Pupil"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0\n\n'
 HUNG_KNIGHT = '[White "Pupil"]\n\n1. e4 e5 2. Nf3 Nc6 3. Ng5 Qxg5 *\n\n'
@@ -151,7 +151,7 @@ def test_neither_finished_games_nor_the_advice_behind_their_notes_are_kept(annot
 
     def counting(game):
         gc.collect()
-        alive.append(sum(type(thing) in (Survey, AnnotatedGame) for thing in gc.get_objects()))
+        alive.append(sum(type(thing) in (AdvisedPosition, AnnotatedGame) for thing in gc.get_objects()))
         return as_json(game)
 
     monkeypatch.setattr(AnnotatedGame, "as_json", counting)

@@ -4,6 +4,7 @@ import chess
 import pytest
 
 from marla.coach.coach import Coach
+from marla.coach.lines import Change
 from marla.player.limits import Limits
 from marla.rulebook.book import Rulebook
 from marla.rulebook.illustration import master_games
@@ -88,8 +89,8 @@ def test_a_weight_that_all_of_a_mans_moves_share_comes_after_one_that_sets_the_m
     book = Rulebook.parse(
         "Base: Move a knight, depending on the square it lands on. Base starts at weight 9. Center: Move to f3."
     )
-    survey = Coach(book).explain(chess.Board(), limits=Limits(depth=1)).survey
-    assert [point.maxim.name for point in survey.points(chess.Move.from_uci("g1f3"))] == ["Center", "Base"]
+    position = Coach(book).explain(chess.Board(), limits=Limits(depth=1)).position
+    assert [reason.maxim.name for reason in position.reasons(chess.Move.from_uci("g1f3"))] == ["Center", "Base"]
 
 
 def test_every_legal_move_is_listed(why):
@@ -115,3 +116,11 @@ def test_it_fits_sixty_columns(why, monkeypatch):
 def test_a_name_stays_text(why, folder):
     (folder / "odd.maxims").write_text("[bold]<b>: Move a knight to f3.")
     assert "[bold]<b>: Move a knight to f3." in why("-r", "odd.maxims").stdout
+
+
+def test_only_the_valuation_of_having_the_move_names_no_idea():
+    book = Rulebook.parse(
+        "Tempo: It is an asset when it is your move. "
+        "Checked: It is a liability when you are in check and it is your move."
+    )
+    assert [Change(valuation, -50).names_an_idea for valuation in book.valuations] == [False, True]

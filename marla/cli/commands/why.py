@@ -35,7 +35,7 @@ def command(
       marla why "1. e4 e5 2. Nf3 Nc6" --move Ng5
     """
     from marla.cli import explaining
-    from marla.coach import why_json as explaining_json
+    from marla.coach import why_json
     from marla.coach.coach import QUICK, Coach
     from marla.games.illegal import read_move
     from marla.games.positions import read_position
@@ -51,12 +51,12 @@ def command(
         explanation = Coach(book.hurried() if limits is QUICK else book).explain(board, asked, limits)
     except GameOverError as ending:
         if as_json:
-            print_json({"fen": board.fen(), "moves": [], "ending": "checkmate" if ending.checkmate else "stalemate"})
+            print_json(why_json.ending_as_json(board))
         else:
             say(str(ending))
         return
     if as_json:
-        print_json(explaining_json.as_json(explanation, of_a_move=asked is not None))
+        print_json(why_json.as_json(explanation, of_a_move=asked is not None))
     elif asked:
         explaining.print_move_board(explanation)
         explaining.print_move(explanation, in_full=in_full)

@@ -14,8 +14,8 @@ from marla.coach.analysis import Sides
 from marla.coach.annotation import AnnotatedGame
 from marla.coach.assessment import MARK_NAMES, winning_chances
 from marla.coach.notes import Note
+from marla.coach.position import wording
 from marla.coach.report_card import ReportCard, marks_text
-from marla.coach.survey import wording
 from marla.games.pgn.writing import (
     MARK_NAGS,
     first_ply,
@@ -87,9 +87,7 @@ def _text_of(annotated: AnnotatedGame) -> dict[str, Any]:
         "title": game_title(game.tags),
         "result": game.result,
         "details": " · ".join(detail for detail in details if detail.strip("?.- ")),
-        "tallies": [
-            f"{side_name(color)}: {marks_text(annotated.marks(color))}" for color in (chess.WHITE, chess.BLACK)
-        ],
+        "tallies": [f"{side_name(color)}: {marks_text(annotated.marks(color))}" for color in chess.COLORS],
         "preface": _readable(users_notes(notes.get(0, []))),
         "moves": list(_moves(annotated, notes)),
     }
@@ -156,8 +154,8 @@ def _card(card: ReportCard) -> dict[str, Any]:
             "sentence": wording(habit.maxim) if habit.maxim.name else "",
             "evidence": habit.evidence,
             "examples": [
-                {"game": lapse.game, "ply": lapse.ply + 1, "caption": f"Game {lapse.game}: {lapse.text}"}
-                for lapse in habit.examples
+                {"game": marked.game, "ply": marked.ply + 1, "caption": f"Game {marked.game}: {marked.text}"}
+                for marked in habit.examples
             ],
         }
         for habit in card.habits

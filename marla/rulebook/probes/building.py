@@ -1,4 +1,4 @@
-"""Making the probes that `anatomy` runs. A run that finds them in the cache never comes here."""
+"""Compiles the probes of maxims. A run that finds them in the cache never imports this module."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -33,13 +33,12 @@ from marla.language.syntax.tree import (
 )
 from marla.language.syntax.vocabulary import role_of
 from marla.rulebook.listening import taken_for_granted
-from marla.rulebook.probes.descriptions import Nature, Probe, Wording
-from marla.rulebook.probes.wordings import denial, is_described, is_feature, predicates, unbracketed
+from marla.rulebook.probes.descriptions import AdviceTraits, Probe, Wording
+from marla.rulebook.probes.wordings import denial, is_described, is_feature, is_noun, predicates, unbracketed
 
 _TRAVELS = (VERBS["move"], VERBS["advance"], VERBS["retreat"])
-_AIMS = {"attack": "attacks", "fork": "attacks", "defend": "defends", "pin": "pins"} | {
-    "uncover an attack on": "uncovers an attack on"
-}
+_ATTACKS = {"attack": "attacks", "fork": "attacks"}
+_AIMS = _ATTACKS | {"defend": "defends", "pin": "pins", "uncover an attack on": "uncovers an attack on"}
 _FATES = {"capture": "can be captured", "attack": "can be attacked", "fork": "can be forked", "pin": "can be pinned"}
 _CHANGES = ("create", "get rid of")
 _LANDINGS = ("to", "lands_on")
@@ -53,16 +52,13 @@ class _Mention(NamedTuple):
 
     phrase: Phrase
     predicate: Junction | None = None
-    verb: str = ""
+    verb: str = ""  # the name of the action that it is the object of
     is_later: bool = False
     is_landing: bool = False
     is_counted: bool = False
-    is_bound: bool = False
-    """It is in the condition."""
-    is_evident: bool = False
-    """Anyone who reads the maxim beside the move sees that the phrase fits."""
-    fate: str = ""
-    """What the opponent can do to its men."""
+    is_bound: bool = False  # it is in the maxim's condition
+    is_evident: bool = False  # anyone who reads the maxim beside the move sees that the phrase fits
+    fate: str = ""  # what the opponent can do to its men
 
 
 class _Variant(NamedTuple):
@@ -71,21 +67,20 @@ class _Variant(NamedTuple):
     lowering: StatementLowering
 
 
-def dissected(readings: Sequence[Reading], purpose: str) -> bytes:
-    """A line of JSON with the maxims' natures and their probes, and then the probes' tables."""
-    natures, probes, productions = [], [], []
+def compile_probes(readings: Sequence[Reading], purpose: str) -> bytes:
+    """A line of JSON with the traits of the maxims' advice and their probes, and then the probes' tables."""
+    traits, probes, productions = [], [], []
+    variants = _witnesses if purpose == "witnesses" else _misses
     for number, reading in enumerate(readings):
         statement, meaning = reading.statement, reading.meaning
         assert statement and isinstance(meaning, m.Production)
-        natures.append([_nature(statement, *advice) for advice in zip(statement.advice, meaning.advice, strict=True)])
-        for claim, counsel in enumerate(statement.advice):
+        traits.append([_traits(statement, *advice) for advice in zip(statement.advice, meaning.advice, strict=True)])
+        for advice_index, advice in enumerate(statement.advice):
+            if variants is _misses and traits[-1][advice_index].is_base:
+                continue
             # As a rule it is never silenced by another probe, and with no measures it has one weight.
-            alone = Statement(statement.clauses, [Advice(m.Grade.RULE, False, counsel.action)], crux=statement.crux)
-            if purpose == "witnesses":
-                variants = _witnesses(Probe(number, claim), alone)
-            else:
-                variants = iter(()) if natures[-1][claim].is_base else _misses(Probe(number, claim), alone)
-            for probe, variant, lowering in variants:
+            alone = Statement(statement.clauses, [Advice(m.Grade.RULE, False, advice.action)], crux=statement.crux)
+            for probe, variant, lowering in variants(Probe(number, advice_index), alone):
                 with suppress(Mistake):
                     production = lowering.statement(variant)
                     assert isinstance(production, m.Production)
@@ -98,21 +93,21 @@ def dissected(readings: Sequence[Reading], purpose: str) -> bytes:
         except TooCostly as error:
             del probes[error.index], productions[error.index]
         else:
-            return json.dumps([natures, probes]).encode() + b"\n" + tables.to_bytes()
+            return json.dumps([traits, probes]).encode() + b"\n" + tables.to_bytes()
 
 
 # What sort of advice it is
 
 
-def _nature(statement: Statement, counsel: Advice, advice: m.Advice) -> Nature:
-    action = counsel.action
+def _traits(statement: Statement, advice: Advice, meaning: m.Advice) -> AdviceTraits:
+    action = advice.action
     narrowing = [modifier for modifier in action.modifiers if modifier.name not in ("safely", "while_not")]
     phrases = [*action.operands, *(modifier.operand for modifier in narrowing)]
     is_any_move = action.verb in _TRAVELS and all(phrase and _is_any(phrase) for phrase in phrases)
-    relations = set(_relations(advice.strategy, set()))
+    relations = set(_relations(meaning.strategy, set()))
     given = [Paraphraser().condition(clause) for clause in _conjuncts(statement.clauses) if isinstance(clause, Named)]
-    return Nature(
-        is_base=is_any_move and bool(counsel.gauges),
+    return AdviceTraits(
+        is_base=is_any_move and bool(advice.gauges),
         is_about_material=bool(relations & _OF_MATERIAL),
         is_about_mate=m.Relation.GIVES_MATE in relations,
         is_about_the_last_move=bool(relations & {m.Relation.LAST_MOVED, m.Relation.LAST_LEFT}),
@@ -125,7 +120,7 @@ def _is_any(phrase: Phrase) -> bool:
 
 
 def _relations(node: object, seen: set[int]) -> Iterator[m.Relation]:
-    """Those that it asks for, in its terms too. A move that is only made "safely" is not about material."""
+    """The relations that a node asks for, in its terms too. A move that is only made "safely" is not about material."""
     if isinstance(node, m.Related):
         yield node.relation
     elif isinstance(node, tuple):
@@ -172,7 +167,9 @@ def _wording(place: int, mention: _Mention) -> Wording:
     is_named = is_feature(phrase) or (mention.is_bound and bool(one))
     if mention.is_evident and not is_named:
         one = many = ""
-    return Wording(place, phrase.category.is_man, one, many, "" if one else mention.verb, mention.is_later, is_named)
+    verb = "" if one else mention.verb
+    wording = Wording(place, phrase.category.is_man, one, many, _AIMS.get(verb, ""), mention.is_later, is_named)
+    return wording._replace(is_attack=verb in _ATTACKS, is_noun=bool(one) and is_noun(phrase))
 
 
 def _conjuncts(conditions: Sequence[Condition]) -> Iterator[Condition]:
@@ -196,7 +193,7 @@ def _in_action(action: Action) -> Iterator[_Mention]:
     for operand in action.operands[: 1 if name == "pin" else None]:
         is_joined = isinstance(operand.head, Several) and operand.head.conjunction == "and"
         for phrase in filter(_names_items, operand.options if is_joined else [operand]):
-            mention = _Mention(phrase, verb=_AIMS.get(name, ""), is_evident=is_moved or name in _AIMS)
+            mention = _Mention(phrase, verb=name, is_evident=is_moved or name in _AIMS)
             yield mention._replace(is_later=name == "create", is_counted=name in _CHANGES)
     if action.verb is ALLOW:
         yield from _allowed(action.parts[0])
@@ -235,11 +232,7 @@ class _Witnessing(StatementLowering):
 
     def matches(self, action: Action, move: Item, context: Context, names_mover: bool = False) -> m.Test:
         test, phrase = super().matches(action, move, context, names_mover), self._phrase
-        if (
-            action.verb.name not in _CHANGES
-            or phrase is None
-            or phrase not in action.operands[0].options + action.operands
-        ):
+        if action.verb.name not in _CHANGES or not phrase or phrase not in action.operands[0].options + action.operands:
             return test
         item = context.items[phrase]
         before = self.is_one_of(phrase, item, context._replace(mover=None))
@@ -344,11 +337,8 @@ class _Loosening(StatementLowering):
 
     def condition(self, condition: Condition, context: Context) -> m.Test:
         test = super().condition(condition, context)
-        return (
-            self._misfit(context.items[self._clause.phrase], test)
-            if self._clause and condition is self._clause
-            else test
-        )
+        clause = self._clause
+        return self._misfit(context.items[clause.phrase], test) if clause and condition is clause else test
 
     def describes(self, phrase: Phrase, item: Item, context: Context, apart: Sequence[Item] = ()) -> m.Test:
         test = super().describes(phrase, item, context, apart)

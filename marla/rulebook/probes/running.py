@@ -9,13 +9,14 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Literal, NamedTuple, TypeAlias
 
 import chess
 
 from marla.errors import InputError
-from marla.games.words import men_on, place_name
+from marla.games.words import after, men_on, place_name
 from marla.kernel.productions import Adviser
 from marla.kernel.program import Program
 from marla.kernel.record import Record
@@ -24,7 +25,7 @@ from marla.rulebook import cache
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 from marla.rulebook.judgements import Reason
-from marla.rulebook.probes.descriptions import Nature, Probe, Wording
+from marla.rulebook.probes.descriptions import AdviceTraits, Probe, Wording
 from marla.rulebook.programs import small_chunks
 from marla.text import listed
 
@@ -40,49 +41,44 @@ _SQUARE = re.compile(r"\b([a-h])([1-8])\b")
 
 
 class Fact(NamedTuple):
+    """Something that a maxim found on the board."""
+
     text: str
-    predicate: str
-    """In the singular."""
-    mask: chess.Bitboard = chess.BB_EMPTY
-    """Men are where they stand before the move."""
-    items: int = 0
-    is_man: bool = False
-    is_feature: bool = True
-    is_later: bool = False
+    wording: Wording
+    mask: chess.Bitboard = chess.BB_EMPTY  # its squares, with men where they stand before the move
+    items: int = 0  # how many men or places it speaks of
 
 
 class NearMiss(NamedTuple):
     maxim: Entry
     advice_index: int
-    amount: float
-    """About what the move would have got."""
+    amount: float  # about what the move would have got
     clause: str
     failure: str
 
 
-class _Lens:
-    """One chunk's probes of one purpose."""
+class _ChunkProbes:
+    """The compiled probes of one chunk of maxims, for one purpose."""
 
     def __init__(self, book: Rulebook, maxims: Sequence[Entry], purpose: Purpose) -> None:
         sentences = (part for maxim in maxims for part in (maxim.sentence, maxim.note.fingerprint))
         name = f"probes-{cache.digest(cache.code_version(), purpose, *sentences)}"
         stored = next(cache.copies(name), None)
         if stored is None:
-            from marla.rulebook.probes.building import dissected
+            from marla.rulebook.probes.building import compile_probes
 
-            stored = dissected([book.contents.reading(maxim) for maxim in maxims], purpose)
+            stored = compile_probes([book.contents.reading(maxim) for maxim in maxims], purpose)
             if book.path or maxims[0].file.path:
                 cache.keep(name, stored)
         outline, _, self._tables = stored.partition(b"\n")
-        natures, self._probes = json.loads(outline)
-        self.natures = [[Nature(*nature) for nature in claims] for claims in natures]
+        traits, self._probes = json.loads(outline)
+        self.traits = [[AdviceTraits(*advice) for advice in maxim] for maxim in traits]
 
     def firings(self, record: Record) -> Firings:
         # A probe may cost more than its maxim. That must not stop the explanation, which only says less.
         with suppress(InputError):
             return {
-                move: [(probes[number], cruxes) for number, _, cruxes in signatures]
-                for probes in [self._read_probes]
+                move: [(self._read_probes[number], cruxes) for number, _, cruxes in signatures]
                 for move, signatures in self._adviser.signatures(record).items()
             }
         return {}
@@ -96,53 +92,55 @@ class _Lens:
         return Adviser(Program([Tables.from_bytes(self._tables)]))
 
 
-class Anatomy:
+class RulebookProbes:
+    """The probes of a rulebook's maxims. Each chunk is loaded when it is first needed."""
+
     def __init__(self, book: Rulebook) -> None:
         self.book = book
         self.chunks = list(small_chunks(book.maxims))
         self.places = {
             maxim: (number, place) for number, chunk in enumerate(self.chunks) for place, maxim in enumerate(chunk)
         }
-        self._lenses: dict[tuple[int, Purpose], _Lens] = {}
+        self._loaded: dict[tuple[int, Purpose], _ChunkProbes] = {}
 
-    def nature(self, maxim: Entry, claim: int) -> Nature:
+    def traits(self, maxim: Entry, advice_index: int) -> AdviceTraits:
         chunk, place = self.places[maxim]
-        return self.lens(chunk, "witnesses").natures[place][claim]
+        return self.load(chunk, "witnesses").traits[place][advice_index]
 
-    def lens(self, chunk: int, purpose: Purpose) -> _Lens:
-        if (chunk, purpose) not in self._lenses:
-            self._lenses[chunk, purpose] = _Lens(self.book, self.chunks[chunk], purpose)
-        return self._lenses[chunk, purpose]
+    def load(self, chunk: int, purpose: Purpose) -> _ChunkProbes:
+        if (chunk, purpose) not in self._loaded:
+            self._loaded[chunk, purpose] = _ChunkProbes(self.book, self.chunks[chunk], purpose)
+        return self._loaded[chunk, purpose]
 
 
-class Sight:
+class ProbedPosition:
     """What the probes find in one position."""
 
-    def __init__(self, anatomy: Anatomy, board: chess.Board) -> None:
-        self._anatomy, self._board, self._record = anatomy, board, Record(board)
+    def __init__(self, probes: RulebookProbes, board: chess.Board) -> None:
+        self._probes, self._board, self._record = probes, board, Record(board)
         self._witnessed: dict[int, Firings] = {}
 
     def facts(self, moves: Sequence[chess.Move], reason: Reason) -> list[Fact]:
         """What the reason's advice found for these moves. What holds afterwards is said of the first alone."""
-        chunk, place = self._anatomy.places[reason.maxim]
+        chunk, place = self._probes.places[reason.maxim]
         if chunk not in self._witnessed:
-            self._witnessed[chunk] = self._anatomy.lens(chunk, "witnesses").firings(self._record)
+            self._witnessed[chunk] = self._probes.load(chunk, "witnesses").firings(self._record)
         # Phrases that are worded alike make one fact: "it attacks the king on e8 and the rook on a8".
         items: dict[Wording, dict[chess.Bitboard, None]] = defaultdict(dict)
         for move in moves:
             for probe, cruxes in self._witnessed[chunk].get(move, ()):
-                for wording in (
-                    probe.wordings if (probe.maxim, probe.advice_index) == (place, reason.advice_index) else ()
-                ):
+                if (probe.maxim, probe.advice_index) != (place, reason.advice_index):
+                    continue
+                for wording in probe.wordings:
                     if move == moves[0] or not wording.is_later:
                         items[wording._replace(place=0)] |= dict.fromkeys(crux[wording.place] for crux in cruxes)
         return [self._fact(moves[0], wording, list(masks)) for wording, masks in items.items()]
 
     def near_misses(self, move: chess.Move) -> list[NearMiss]:
-        """The user's own maxims first, and then by weight and by how few other moves come as near."""
+        """The user's own maxims come first, and the rest by weight and by how few other moves come as near."""
         found: list[tuple[bool, float, NearMiss]] = []
-        for chunk, maxims in enumerate(self._anatomy.chunks):
-            firings = self._anatomy.lens(chunk, "misses").firings(self._record)
+        for chunk, maxims in enumerate(self._probes.chunks):
+            firings = self._probes.load(chunk, "misses").firings(self._record)
             for probe, cruxes in firings.get(move, ()):
                 maxim = maxims[probe.maxim]
                 share = sum(other is probe for fired in firings.values() for other, _ in fired) / len(firings)
@@ -155,7 +153,7 @@ class Sight:
         return list(nearest.values())
 
     def _near_miss(self, maxim: Entry, move: chess.Move, probe: Probe, cruxes: list[tuple[int, ...]]) -> NearMiss:
-        slots = [slot for slot in self._anatomy.book.weights.slots([maxim]) if slot.advice_index == probe.advice_index]
+        slots = [slot for slot in self._probes.book.weights.slots([maxim]) if slot.advice_index == probe.advice_index]
         amount = slots[0].sign * sum(slot.value for slot in slots) / len(slots)
         failure = probe.failure
         for wording in probe.wordings:
@@ -163,7 +161,7 @@ class Sight:
         return NearMiss(maxim, probe.advice_index, amount, probe.clause, failure)
 
     def _fact(self, move: chess.Move, wording: Wording, masks: list[chess.Bitboard]) -> Fact:
-        mask = int(chess.SquareSet(square for each in masks for square in chess.SquareSet(each)))
+        mask = reduce(or_, masks, chess.BB_EMPTY)
         subject = self._subject(move, wording, sorted(masks))
         predicate = wording.plural if masks[1:] else wording.predicate
         if self._board.turn == chess.BLACK:
@@ -172,7 +170,7 @@ class Sight:
             text = f"{subject} {_then(predicate) if wording.is_later else predicate}"
         else:
             text = wording.verb and f"it {wording.verb} {subject}"
-        return Fact(text, wording.predicate, mask, len(masks), wording.is_man, wording.is_feature, wording.is_later)
+        return Fact(text, wording, mask, len(masks))
 
     def _subject(self, move: chess.Move, wording: Wording, masks: list[chess.Bitboard]) -> str:
         named, others = masks[:MOST_ITEMS_NAMED], ["others"] * bool(masks[MOST_ITEMS_NAMED:])
@@ -181,8 +179,7 @@ class Sight:
         board, squares = self._board, list(map(chess.lsb, named))
         if wording.is_later:
             squares = [_square_after(board, move, square) for square in squares]
-            board = board.copy(stack=False)
-            board.push(move)
+            board = after(board.copy(stack=False), [move])
         return listed([men_on(board, squares), *others])
 
 

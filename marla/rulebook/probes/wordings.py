@@ -15,11 +15,10 @@ _COMMONPLACE = {"attacked", "defended", *_NOT_WORTH_SAYING}
 def predicates(phrase: Phrase, predicate: Junction | None = None, *, many: bool = False) -> list[str]:
     """All that the phrase says of an item, but for its kind, its side and its place on the board."""
     qualifiers = [*phrase.qualifiers, *(predicate.parts if predicate else [])]
-    qualities = [adjective for adjective in phrase.adjectives if not _is_one_of(adjective, _NOT_WORTH_SAYING)]
     words, is_, said = Paraphraser(), "are" if many else "is", []
-    names = [words.predicate(quality).removeprefix("is ") for quality in qualities]
-    if isinstance(phrase.head, Term) and not phrase.category.named and not phrase.argument:
-        names.append(_term_as_complement(phrase, phrase.head, many))
+    names = [words.predicate(quality).removeprefix("is ") for quality in _qualities(phrase)]
+    if (term := _term_of(phrase)) and not phrase.argument:
+        names.append(_term_as_complement(phrase, term, many))
     if names:
         said.append(f"{is_} {listed(names, 'and')}")
     return said + [unbracketed(words.predicate(part, many)) for part in qualifiers if _is_worth_saying(part)]
@@ -32,8 +31,7 @@ def denial(phrase: Phrase, predicate: Junction | None = None, *, many: bool = Fa
     is_term = isinstance(phrase.head, Term)
     if len(qualifiers) == 1 and not is_term and not isinstance(qualifiers[0], Junction | Provided):
         return unbracketed(words.predicate(replace(qualifiers[0], negated=not qualifiers[0].negated), many))
-    if is_term and not qualifiers:
-        assert isinstance(phrase.head, Term)
+    if isinstance(phrase.head, Term) and not qualifiers:
         return f"{'are' if many else 'is'} not {_term_as_complement(phrase, phrase.head, many)}"
     whole = replace(phrase, quantity=SOME, qualifiers=[*phrase.qualifiers, *(predicate.parts if predicate else [])])
     return f"{'are' if many else 'is'} not {unbracketed(words.phrase(whole, bare=many))}"
@@ -46,23 +44,38 @@ def unbracketed(words: str) -> str:
 
 def is_described(phrase: Phrase) -> bool:
     """Whether it says more than a kind and a side."""
-    is_term = isinstance(phrase.head, Term) and not phrase.category.named
-    return bool(phrase.adjectives or phrase.qualifiers or is_term) and not isinstance(phrase.head, Several)
+    return bool(phrase.adjectives or phrase.qualifiers or _term_of(phrase)) and not isinstance(phrase.head, Several)
 
 
 def is_feature(phrase: Phrase) -> bool:
     """Whether a term or an adjective names its items."""
-    is_term = isinstance(phrase.head, Term) and not phrase.category.named
-    return is_term or any(not _is_one_of(adjective, _COMMONPLACE) for adjective in phrase.adjectives)
+    return bool(_term_of(phrase)) or any(not _is_one_of(adjective, _COMMONPLACE) for adjective in phrase.adjectives)
+
+
+def is_noun(phrase: Phrase) -> bool:
+    """Whether its predicates begin with a noun, as in "is an outpost"."""
+    term = _term_of(phrase)
+    return term is not None and not (phrase.argument or _qualities(phrase) or _as_adjective(term))
+
+
+def _term_of(phrase: Phrase) -> Term | None:
+    return phrase.head if isinstance(phrase.head, Term) and not phrase.category.named else None
+
+
+def _qualities(phrase: Phrase) -> list[Qualifier]:
+    return [adjective for adjective in phrase.adjectives if not _is_one_of(adjective, _NOT_WORTH_SAYING)]
+
+
+def _as_adjective(term: Term) -> str:
+    """The knight is "loose" and not "a loose man", but the pawn is "a base pawn" and not "base"."""
+    *first, last = term.name.split()
+    is_adjective = first and (last in ("man", "piece") or (last == "pawn" and first[-1].endswith(_ADJECTIVE_ENDINGS)))
+    return " ".join(first) if is_adjective else ""
 
 
 def _term_as_complement(phrase: Phrase, term: Term, many: bool) -> str:
-    """The knight is "loose" and not "a loose man", but the pawn is "a base pawn" and not "base"."""
-    *first, last = term.name.split()
-    if first and (last in ("man", "piece") or (last == "pawn" and first[-1].endswith(_ADJECTIVE_ENDINGS))):
-        return " ".join(first)
     name = f"enemy {term.name}" if phrase.side and phrase.category.is_place else term.name
-    return plural(name) if many else with_article(name)
+    return _as_adjective(term) or (plural(name) if many else with_article(name))
 
 
 def _is_one_of(adjective: Qualifier, names: set[str]) -> bool:
