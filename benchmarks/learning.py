@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 import marla
 from marla.games.pgn import Game
-from training.recipe import STYLES, style_games
+from marla.learning.recipe import STYLES, style_games
 
 
 class Run(NamedTuple):

@@ -12,12 +12,12 @@ from itertools import islice
 from pathlib import Path
 
 import marla
+from marla.learning.dataset import Dataset
+from marla.learning.executor import ThreadExecutor
 from marla.learning.gains import Gains
-from marla.learning.packs import Shelf
 from marla.learning.scoring import score
 from marla.learning.selection import Selection
 from marla.learning.training import Training, train
-from marla.learning.workers import hire
 
 SIZES = (1, 3, 10, 30, 100, 200)
 VALIDATION_STRIDE = 4
@@ -26,13 +26,13 @@ WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM = 640, 380, 56, 40, 44, 50
 
 def measure(masters: str, validation: str, games: int) -> dict[int, float]:
     book, curve = marla.Rulebook.standard(), {}
-    lessons = list(islice(Selection().lessons(marla.read_games(masters)), games))
-    test = Shelf.of(Selection().lessons(islice(marla.read_games(validation), 0, None, VALIDATION_STRIDE)))
-    with hire() as workers:
+    examples = list(islice(Selection().examples(marla.read_games(masters)), games))
+    test = Dataset.of(Selection().examples(islice(marla.read_games(validation), 0, None, VALIDATION_STRIDE)))
+    with ThreadExecutor() as executor:
 
         def point(some: marla.Rulebook) -> Training:
-            training = train(some, some.maxims, lessons, workers, afresh=True)
-            means = score(training.book, test, workers, lambda *_: None).means()
+            training = train(some, some.maxims, examples, executor, afresh=True)
+            means = score(training.book, test, executor, lambda *_: None).means()
             curve[len(some.maxims)] = means["top1"]
             print(f"{len(some.maxims):4} maxims: top-1 {means['top1']:.1%}, top-3 {means['top3']:.1%}", flush=True)
             return training

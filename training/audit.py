@@ -1,20 +1,20 @@
 """For a rulebook's authors: fit it afresh to a sample of games, and list what each sentence earns."""
 
 import time
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import click
 
-from marla.cli.games import GameReader
+from marla import read_games
 from marla.learning import findings
+from marla.learning.dataset import Dataset
+from marla.learning.executor import ThreadExecutor
 from marla.learning.gains import Gains
-from marla.learning.model import Measures
-from marla.learning.packs import Shelf
+from marla.learning.model import Metrics
 from marla.learning.scoring import score
 from marla.learning.selection import Selection
 from marla.learning.training import Training, train, trainable
-from marla.learning.workers import hire
 from marla.rulebook.book import Rulebook
 from marla.rulebook.editing import write_weights
 
@@ -45,8 +45,9 @@ def main(
     """
     book = Rulebook.load(rulebook)
     entries = trainable(book, valuations=valuations)
-    with hire(jobs) as workers:
-        training = train(book, entries, islice(Selection().lessons(GameReader(pgn)), games), workers, afresh=True)
+    with ThreadExecutor(jobs) as executor:
+        examples = Selection().examples(chain.from_iterable(map(read_games, pgn)))
+        training = train(book, entries, islice(examples, games), executor, afresh=True)
         if write:
             write_weights(training.book, entries, write)
         if gains:
@@ -54,23 +55,23 @@ def main(
         click.echo(f"{len(entries)} sentences, {len(training.slots):,} weights, {training.positions:,} positions")
         click.echo(f"held out: {figures(training.after)}; with the old weights: {figures(training.before)}")
         if test:
-            shelf = Shelf.of(Selection().lessons(GameReader([test])))
-            click.echo(f"{test}: {figures(score(training.book, shelf, workers, lambda *_: None))}")
+            dataset = Dataset.of(Selection().examples(read_games(test)))
+            click.echo(f"{test}: {figures(score(training.book, dataset, executor, lambda *_: None))}")
     click.echo(f"{time.process_time():.0f} CPU-seconds")
 
 
-def figures(measures: Measures) -> str:
-    return " ".join(f"{name} {mean:.4f}" for name, mean in measures.means().items() if mean)
+def figures(metrics: Metrics) -> str:
+    return " ".join(f"{name} {mean:.4f}" for name, mean in metrics.means().items() if mean)
 
 
 def list_gains(training: Training) -> None:
-    gains, census = Gains(training), training.fit.census
+    gains, counts = Gains(training), training.fit.counts
     alone, weights, wrong = gains.alone(), findings.mean_weights(training), findings.contradicted(training)
     click.echo("rank  in turn    alone  applies  weight  cases")
     for rank, (number, gain) in enumerate(reversed(list(gains.dropping())), 1):
         entry = training.entries[number]
         click.echo(
-            f"{rank:4} {1000 * gain:8.3f} {1000 * alone[number]:8.3f} {census.fired[number] / census.positions:8.2%} "
+            f"{rank:4} {1000 * gain:8.3f} {1000 * alone[number]:8.3f} {counts.fired[number] / counts.positions:8.2%} "
             f"{weights[entry]:7.2f} {len(training.book.weights.of(entry)):6}  "
             f"{'CONTRADICTED ' * (entry in wrong)}{entry.title}"
         )

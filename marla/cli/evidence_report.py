@@ -30,8 +30,10 @@ def as_data(evidence: Evidence) -> dict[str, Any]:
 
 def _group_data(group: Group) -> dict[str, Any]:
     losses, draws, wins = group.results.tolist()
-    examples = [{"game": each.game, "fen": each.board.fen(), "played": each.played.uci()} for each in group.examples]
-    return {"wins": wins, "draws": draws, "losses": losses, "examples": examples}
+    illustrations = [
+        {"game": each.game, "fen": each.board.fen(), "played": each.played.uci()} for each in group.illustrations
+    ]
+    return {"wins": wins, "draws": draws, "losses": losses, "examples": illustrations}
 
 
 def show(evidence: Evidence) -> None:
@@ -64,8 +66,8 @@ def show(evidence: Evidence) -> None:
                 f"Players who {who} won {won:.0%}, drew {drew:.0%} and lost {lost:.0%} of {counted(games, 'game')}."
             )
     for heading, group in (("For", evidence.kept), ("Against", evidence.broken)):
-        for example in group.examples:
-            _show_example(heading, example, evidence)
+        for illustration in group.illustrations:
+            _show_illustration(heading, illustration, evidence)
 
 
 def _sampling(evidence: Evidence) -> str:
@@ -97,15 +99,15 @@ def _show_cases(weights: dict[str, float]) -> None:
         say_wrapped("; ".join(reversed(ranked)), " " * 10)
 
 
-def _show_example(heading: str, example: Illustration, evidence: Evidence) -> None:
-    board, named = example.board, {False: list[chess.Move](), True: list[chess.Move]()}
+def _show_illustration(heading: str, illustration: Illustration, evidence: Evidence) -> None:
+    board, named = illustration.board, {False: list[chess.Move](), True: list[chess.Move]()}
     signs = evidence.book.verdicts(evidence.maxim, board)
     for advice in evidence.book.advise(board):
         for sign in signs.get(advice.move, ()):
             named[sign < 0].append(advice.move)
     say()
-    played = f"{board.fullmove_number}{'.' if board.turn else '...'} {board.san(example.played)}"
-    say_wrapped(f"{heading}: {played} in {example.game}.")
+    played = f"{board.fullmove_number}{'.' if board.turn else '...'} {board.san(illustration.played)}"
+    say_wrapped(f"{heading}: {played} in {illustration.game}.")
     lit, warned = ({s for move in named[warns] for s in (move.from_square, move.to_square)} for warns in (False, True))
     print_board(board, lit=lit, warned=warned, flipped=not board.turn)
     for warns, moves in named.items():

@@ -44,10 +44,10 @@ def compose(training: Training, selection: Selection, skipped: int, gains: bool)
 
 
 def gains_of(training: Training) -> list[dict[str, Any]]:
-    census, weights = training.fit.census, findings.mean_weights(training)
+    counts, weights = training.fit.counts, findings.mean_weights(training)
     rows = [
-        {"name": entry.title, "gain": gain, "applies": int(fired) / census.positions, "weight": weights[entry]}
-        for entry, gain, fired in zip(training.entries, Gains(training).alone(), census.fired, strict=True)
+        {"name": entry.title, "gain": gain, "applies": int(fired) / counts.positions, "weight": weights[entry]}
+        for entry, gain, fired in zip(training.entries, Gains(training).alone(), counts.fired, strict=True)
     ]
     return sorted(rows, key=lambda row: row["gain"], reverse=True)
 

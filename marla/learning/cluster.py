@@ -1,4 +1,4 @@
-"""Workers on a Dask cluster. If one dies, Dask does its work again elsewhere, and the result is the same."""
+"""An executor on a Dask cluster. If a worker dies, Dask repeats its tasks elsewhere, with the same result."""
 
 from __future__ import annotations
 
@@ -12,36 +12,36 @@ from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from marla.errors import InputError
-from marla.learning.workers import MOST_TASKS_AHEAD, Result, Workers
+from marla.learning.executor import MAX_TASKS_AHEAD, Executor, Result
 from marla.text import excerpt
 
 SECONDS_TO_CONNECT = 5
 SECONDS_WITHOUT_WORKERS = 30
 SECONDS_OF_SILENCE = 60
-SECONDS_BETWEEN_LOOKS = 2
+SECONDS_BETWEEN_POLLS = 2
 
 
-async def _shake_hands(address: str) -> None:
+async def _handshake(address: str) -> None:
     """Dask's client would wait for ever on a port that is open and silent, such as its own dashboard's."""
     from distributed import Security, comm
 
     (await comm.connect(address, SECONDS_TO_CONNECT, **Security().get_connection_args("client"))).abort()
 
 
-class Cluster(Workers):
-    tasks_ahead = 2 * MOST_TASKS_AHEAD
+class Cluster(Executor):
+    tasks_ahead = 2 * MAX_TASKS_AHEAD
 
     def __init__(self, address: str) -> None:
         try:
             import distributed
         except ImportError as error:
-            raise InputError('--scheduler needs Dask. Install it with: pip install "marla[cluster]"') from error
+            raise InputError('--scheduler needs Dask. In MARLA\'s folder, run: pip install ".[cluster]"') from error
         self._address = excerpt(address)
         if not address.strip():  # Dask would quietly start a cluster of its own
             raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786.")
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
-            asyncio.run(asyncio.wait_for(_shake_hands(address), SECONDS_TO_CONNECT))
+            asyncio.run(asyncio.wait_for(_handshake(address), SECONDS_TO_CONNECT))
             self._client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         except (ValueError, TypeError, OverflowError) as error:
             raise InputError(f"{self._address} is not a scheduler's address, such as tcp://127.0.0.1:8786.") from error
@@ -52,7 +52,7 @@ class Cluster(Workers):
         try:
             self._check_version()
         except BaseException:
-            self.close()
+            self.__exit__()
             raise
 
     def submit(self, task: Callable[..., Result], subject: Any, *arguments: Any) -> Future[Result]:
@@ -63,12 +63,12 @@ class Cluster(Workers):
         return future
 
     def result(self, future: Future[Result]) -> Result:
-        last_staffed = time.monotonic()
+        last_seen_worker = time.monotonic()
         try:
             while not self._is_ready(future):
                 if self._client.nthreads(callback_timeout=SECONDS_OF_SILENCE):
-                    last_staffed = time.monotonic()
-                elif time.monotonic() - last_staffed > SECONDS_WITHOUT_WORKERS:
+                    last_seen_worker = time.monotonic()
+                elif time.monotonic() - last_seen_worker > SECONDS_WITHOUT_WORKERS:
                     raise InputError(f"The scheduler at {self._address} has no workers. Start one with `dask worker`.")
             return future.result()
         except self._killed as error:
@@ -76,13 +76,13 @@ class Cluster(Workers):
         except self._failures as error:
             raise self._lost() from error
 
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         with suppress(OSError, CancelledError):
             self._client.close(timeout=SECONDS_TO_CONNECT)
 
     def _is_ready(self, future: Future[Any]) -> bool:
         try:
-            future.exception(timeout=SECONDS_BETWEEN_LOOKS)
+            future.exception(timeout=SECONDS_BETWEEN_POLLS)
         except TimeoutError:
             return False
         return True

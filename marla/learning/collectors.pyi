@@ -1,10 +1,10 @@
 from collections.abc import Callable
 
 from marla.kernel.program import Program
-from marla.learning.packs import Array, Pack
+from marla.learning.dataset import Array, Batch
 
 class Collector:
-    def walk(self, pack: Pack, between_games: Callable[[], None]) -> None: ...
+    def walk(self, batch: Batch, between_games: Callable[[], None]) -> None: ...
 
 class DecisionCollector(Collector):
     def __init__(self, program: Program, columns: Array, owners: Array, guide: Program | None = None) -> None: ...

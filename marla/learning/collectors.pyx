@@ -16,12 +16,12 @@ from marla.kernel.program cimport UNITS_PER_CENTIPAWN, VALUATION_STAGES, Layout,
 from marla.kernel.record cimport Record, load_position
 from marla.kernel.signatures cimport Signatures, slot_of
 from marla.learning.arrays cimport address
-from marla.learning.sampling cimport draw_moves, find_chances, judges_moves_apart
+from marla.learning.sampling cimport draw_moves, find_probabilities, judges_moves_apart
 
 import chess
 import numpy as np
 
-cdef struct Habit:  # of one maxim, in positions
+cdef struct Tally:  # one maxim's counts of positions
     double fired, played, expected
 
 
@@ -64,19 +64,19 @@ cdef class Column:
 cdef class Collector:
     cdef Record game
     cdef const uint8_t *wanted  # for each of the game's plies
-    cdef int first  # the place of the game's first move in its pack
+    cdef int first  # the place of the game's first move in its batch
     cdef Column places
 
     def __cinit__(self):
         self.game, self.places = Record(), Column("int32")
 
-    def walk(self, pack, between_games):
+    def walk(self, batch, between_games):
         cdef Position start
-        cdef const Move *moves = <Move *>address(pack.moves, "uint16", pack.bounds.max())
-        cdef const uint8_t *wanted = <uint8_t *>address(pack.wanted, "bool", pack.bounds.max())
+        cdef const Move *moves = <Move *>address(batch.moves, "uint16", batch.bounds.max())
+        cdef const uint8_t *wanted = <uint8_t *>address(batch.wanted, "bool", batch.bounds.max())
         cdef int place
-        bounds = pack.bounds.tolist()
-        for number, fen in enumerate(pack.fens):
+        bounds = batch.bounds.tolist()
+        for number, fen in enumerate(batch.fens):
             between_games()
             if fen is None:
                 set_starting_position(&start)
@@ -86,7 +86,7 @@ cdef class Collector:
             self.first, self.wanted = bounds[number], wanted + <int>bounds[number]
             for place in range(self.first, bounds[number + 1]):
                 if not is_legal(self.game.current(), moves[place]):
-                    raise ValueError("the pack holds an illegal move")
+                    raise ValueError("the batch holds an illegal move")
                 self.game.append(moves[place])
             with nogil:
                 self.study()
@@ -165,13 +165,13 @@ cdef class DecisionCollector(AdviceCollector):
 
     cdef const int32_t *columns
     cdef const int32_t *owners
-    cdef Habit *habits
+    cdef Tally *tallies
     cdef int32_t *last_fired
     cdef uint16_t *drafts  # room for each move's columns
     cdef object kept
     cdef Column sizes, played, offsets, lengths, signed_by
     cdef Adviser guide
-    cdef double handicaps[MAX_MOVES]
+    cdef double corrections[MAX_MOVES]
 
     def __init__(self, Program program not None, columns, owners, Program guide=None):
         super().__init__(program)
@@ -179,14 +179,14 @@ cdef class DecisionCollector(AdviceCollector):
             self.guide = Adviser(guide)
         self.sizes, self.played = Column("int32"), Column("int32")
         sentences = owners.max(initial=-1) + 1
-        habits, last_fired = np.zeros((sentences, 3)), np.zeros(sentences, "int32")
+        tallies, last_fired = np.zeros((sentences, 3)), np.zeros(sentences, "int32")
         self.columns = <int32_t *>address(columns, "int32", program.layout.slot_count)
         self.owners = <int32_t *>address(owners, "int32", columns.max(initial=-1) + 1)
-        self.habits = <Habit *>address(habits, "float64", 0)
+        self.tallies = <Tally *>address(tallies, "float64", 0)
         self.last_fired = <int32_t *>address(last_fired, "int32", 0)
         drafts = np.empty(MAX_MOVES * program.layout.advice_count, "uint16")
         self.drafts = <uint16_t *>address(drafts, "uint16", 0)
-        self.kept = habits, drafts, last_fired, columns, owners
+        self.kept = tallies, drafts, last_fired, columns, owners
         self.offsets, self.lengths, self.signed_by = Column("float32"), Column("uint16"), Column("uint16")
 
     def arrays(self):
@@ -197,32 +197,32 @@ cdef class DecisionCollector(AdviceCollector):
     cdef void prepare(self, int ply) noexcept nogil:
         if self.guide is None:
             return
-        cdef Guidance *sketch = &self.guide.guidance
-        advise(&self.guide.machine, &self.game.positions[ply], self.game.keys, ply + 1, NULL, sketch)
+        cdef Guidance *guidance = &self.guide.guidance
+        advise(&self.guide.machine, &self.game.positions[ply], self.game.keys, ply + 1, NULL, guidance)
         draw_moves(
-            sketch,
-            index_of(sketch, self.game.moves[ply]),
+            guidance,
+            index_of(guidance, self.game.moves[ply]),
             self.game.keys[ply] + self.first,
             &self.adviser.machine.passed_over,
-            self.handicaps,
+            self.corrections,
         )
 
     cdef int note(self, const Signatures *signatures, int size, int played) except -1 nogil:
         cdef const MoveSet *passed_over = &self.adviser.machine.passed_over
         cdef double offsets[MAX_MOVES]
-        cdef double chances[MAX_MOVES]
+        cdef double probabilities[MAX_MOVES]
         cdef uint16_t *ends[MAX_MOVES]
         cdef int index, advice, length, kept = 0, room = signatures.layout.advice_count
-        find_chances(&self.adviser.guidance, self.handicaps, chances)
+        find_probabilities(&self.adviser.guidance, self.corrections, probabilities)
         for index in range(size):
-            offsets[index], ends[index] = self.handicaps[index], self.drafts + index * room
+            offsets[index], ends[index] = self.corrections[index], self.drafts + index * room
         for advice in range(room):  # in order, so that each move's columns ascend
             if not any_move(&signatures.moves[advice]):
                 continue
             if self.columns[signatures.layout.advice[advice].first_slot] < 0:
                 add_weights(signatures, advice, size, offsets)
             else:
-                self.add_columns(signatures, advice, size, played, chances, ends)
+                self.add_columns(signatures, advice, size, played, probabilities, ends)
         for index in range(size):
             if has_move(passed_over, index):
                 continue
@@ -234,8 +234,8 @@ cdef class DecisionCollector(AdviceCollector):
             memcpy(self.signed_by.extend(length), self.drafts + index * room, length * sizeof(uint16_t))
         return self.sizes.add(kept)
 
-    cdef void add_columns(self, const Signatures *signatures, int advice, int size, int played, const double *chances,
-                          uint16_t **ends) noexcept nogil:
+    cdef void add_columns(self, const Signatures *signatures, int advice, int size, int played,
+                          const double *probabilities, uint16_t **ends) noexcept nogil:
         cdef int word, index, first_slot = signatures.layout.advice[advice].first_slot
         cdef int shift = self.columns[first_slot] - first_slot, owner = self.owners[self.columns[first_slot]]
         cdef double expected = 0
@@ -246,10 +246,10 @@ cdef class DecisionCollector(AdviceCollector):
                 index = 64 * word + pop_square(&left)
                 ends[index][0] = shift + slot_of(signatures, advice, index)
                 ends[index] += 1
-                expected += chances[index]
-        self.habits[owner].played += has_move(&signatures.moves[advice], played)
-        self.habits[owner].expected += expected
-        self.habits[owner].fired += self.last_fired[owner] != <int32_t>self.places.size
+                expected += probabilities[index]
+        self.tallies[owner].played += has_move(&signatures.moves[advice], played)
+        self.tallies[owner].expected += expected
+        self.tallies[owner].fired += self.last_fired[owner] != <int32_t>self.places.size
         self.last_fired[owner] = self.places.size
 
 

@@ -1,4 +1,4 @@
-"""The maxims' model: a move's probability is the softmax of its weight, and the masters' moves should be likely."""
+"""The model of moves: a conditional logit. A move's logit is the sum of the weights of the maxims that sign it."""
 
 from __future__ import annotations
 
@@ -14,15 +14,16 @@ from marla.errors import InputError
 from marla.kernel.program import Program
 from marla.learning import sums
 from marla.learning.collectors import DecisionCollector
-from marla.learning.model import Matrix, Measures, Model, owners_of
-from marla.learning.packs import Array, Pack
-from marla.learning.workers import check_halt
+from marla.learning.dataset import Array, Batch
+from marla.learning.executor import check_cancelled
+from marla.learning.model import Matrix, Metrics, Model, owners_of
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 
-MOST_COLUMNS = 65_535
-PAIRS_WANTED = 250_000  # of moves, for a good sample of the curvature
+MAX_COLUMNS = 65_535
+PAIRS_WANTED = 250_000  # of moves, for a good sample of the Hessian
 TIE = 4e-6  # less than a weights file can tell apart, and more than rounding can
+NO_POSITIONS = "No position counts: each needs more than one legal move, from ply 11 on."
 
 
 class Decisions(NamedTuple):
@@ -34,7 +35,7 @@ class Decisions(NamedTuple):
     offsets: Array  # for each move, the sum of its fixed weights
     lengths: Array  # for each move, how many columns sign it
     columns: Array
-    tally: Array  # as in a Census
+    tallies: Array  # see Counts.tallies
     width: int
 
     @property
@@ -43,11 +44,11 @@ class Decisions(NamedTuple):
 
     @property
     def firsts(self) -> Array:
-        """The index of each position's first move."""
+        """Returns the index of each position's first move."""
         return np.asarray(np.cumsum(self.sizes) - self.sizes)
 
-    def batches(self, size: int) -> Iterator[Decisions]:
-        """The positions in runs of about that many."""
+    def minibatches(self, size: int) -> Iterator[Decisions]:
+        """Splits the positions into runs of about this size."""
         cuts = np.linspace(0, len(self.sizes), math.ceil(len(self.sizes) / size) + 1).astype(int)
         move_cuts, column = np.append(self.firsts, len(self.lengths))[cuts], 0
         for some, moves in zip(starmap(slice, pairwise(cuts)), starmap(slice, pairwise(move_cuts)), strict=True):
@@ -55,20 +56,20 @@ class Decisions(NamedTuple):
             columns = self.columns[column : column + int(lengths.sum())]
             column += len(columns)
             positions = self.places[some], self.sizes[some], self.played[some]
-            yield Decisions(*positions, self.offsets[moves], lengths, columns, self.tally, self.width)
+            yield Decisions(*positions, self.offsets[moves], lengths, columns, self.tallies, self.width)
 
 
 class MoveModel(Model[Decisions]):
-    stride = 1.5
+    max_step = 1.5
 
     def __init__(self, book: Rulebook, entries: Sequence[Entry] = (), guide: Rulebook | None = None) -> None:
         """`entries` are the maxims whose weights are free, in the rulebook's order.
 
-        With a `guide`, the weights are fitted to a sample of each position's moves, and still judged on them all.
+        With a `guide`, the weights are fitted to a sample of each position's moves, and evaluated on them all.
         """
         slots, chosen = book.weights.slots(entries), set(entries)
-        if len(slots) > MOST_COLUMNS:
-            raise InputError(f"These maxims have {len(slots):,} weights, and {MOST_COLUMNS:,} can be fitted at once.")
+        if len(slots) > MAX_COLUMNS:
+            raise InputError(f"These maxims have {len(slots):,} weights, and {MAX_COLUMNS:,} can be fitted at once.")
         free = np.array([entry in chosen for entry in book.maxims for _ in book.weights.of(entry)], bool)
         self._tables, self._weights = book.tables("advice"), book.weights.flat(book.maxims)
         self._guide = (guide.tables("advice"), guide.weights.flat(guide.maxims)) if guide else None
@@ -76,48 +77,48 @@ class MoveModel(Model[Decisions]):
         self._owners = owners_of(slots)
         self.signs = np.array([slot.sign for slot in slots], float)
 
-    def collect(self, pack: Pack) -> Decisions:
-        return self._collect(pack, Program(*self._guide) if self._guide else None)
+    def collect(self, batch: Batch) -> Decisions:
+        return self._collect(batch, Program(*self._guide) if self._guide else None)
 
-    def collect_whole(self, pack: Pack) -> Decisions:
-        return self._collect(pack, None)
+    def collect_unsampled(self, batch: Batch) -> Decisions:
+        return self._collect(batch, None)
 
-    def _collect(self, pack: Pack, guide: Program | None) -> Decisions:
+    def _collect(self, batch: Batch, guide: Program | None) -> Decisions:
         collector = DecisionCollector(Program(self._tables, self._weights), self._columns, self._owners, guide)
-        collector.walk(pack, check_halt)
+        collector.walk(batch, check_cancelled)
         return Decisions(*collector.arrays(), len(self.signs))
 
     def loss_and_gradient(self, shard: Decisions, weights: Array) -> tuple[float, Array]:
         loss, gradient = sums.loss_and_gradient(shard, self.signs * weights)
         return loss, self.signs * gradient
 
-    def root_of_curvature(self, shard: Decisions, weights: Array, positions: int) -> Matrix:
+    def hessian_factor(self, shard: Decisions, weights: Array, positions: int) -> Matrix:
         pairs = min(max(PAIRS_WANTED // max(positions, 1), 2), 32)
         amounts, indices, ends = sums.contrasts(shard, self.signs * weights, pairs)
         amounts *= self.signs.astype(np.float32)[indices]
         return sparse.csr_array((amounts, indices, ends), shape=(len(ends) - 1, shard.width))
 
-    def totals(self, shard: Decisions, weights: Array) -> Array:
-        return sums.totals(shard, self.signs * weights)
+    def logits(self, shard: Decisions, weights: Array) -> Array:
+        return sums.logits(shard, self.signs * weights)
 
-    def measure(self, shard: Decisions, weights: Array) -> Measures:
-        return matching(self.totals(shard, weights), shard.sizes, shard.played)
+    def measure(self, shard: Decisions, weights: Array) -> Metrics:
+        return move_metrics(self.logits(shard, weights), shard.sizes, shard.played)
 
 
-def log_chances(totals: Array, sizes: Array) -> Array:
-    """The log of each move's probability, for positions of these sizes laid end to end."""
+def log_probabilities(logits: Array, sizes: Array) -> Array:
+    """Returns the log-softmax of each position's logits, for concatenated positions of these sizes."""
     firsts = np.cumsum(sizes) - sizes
-    lowered = totals - np.repeat(np.maximum.reduceat(totals, firsts), sizes)
-    result: Array = lowered - np.repeat(np.log(np.add.reduceat(np.exp(lowered), firsts)), sizes)
+    shifted = logits - np.repeat(np.maximum.reduceat(logits, firsts), sizes)
+    result: Array = shifted - np.repeat(np.log(np.add.reduceat(np.exp(shifted), firsts)), sizes)
     return result
 
 
-def matching(totals: Array, sizes: Array, played: Array) -> Measures:
-    """How well the weights foretell the moves played. A tie counts as its fraction."""
+def move_metrics(logits: Array, sizes: Array, played: Array) -> Metrics:
+    """Measures how well the logits predict the moves played. A tie counts as its fraction."""
     if not len(sizes):
-        return Measures()
+        return Metrics()
     firsts = np.cumsum(sizes) - sizes
-    leads = totals - np.repeat(totals[firsts + played], sizes)
+    leads = logits - np.repeat(logits[firsts + played], sizes)
     ahead, level = (np.add.reduceat(moves, firsts, dtype=int) for moves in (leads > TIE, abs(leads) <= TIE))
     top1, top3 = (float(np.clip((places - ahead) / level, 0, 1).sum()) for places in (1, 3))
-    return Measures(len(sizes), -float(log_chances(totals, sizes)[firsts + played].sum()), top1, top3)
+    return Metrics(len(sizes), -float(log_probabilities(logits, sizes)[firsts + played].sum()), top1, top3)

@@ -1,7 +1,8 @@
-"""What fitting needs to know of maxims and of valuations alike."""
+"""The interface between the optimizers and the two models, of moves and of results."""
 
 from __future__ import annotations
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -10,22 +11,22 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 import numpy as np
 from scipy import sparse
 
-from marla.learning.packs import OPENING_PLIES, Array, Pack
+from marla.learning.dataset import OPENING_PLIES, Array, Batch
 from marla.learning.sums import upper_gram
 from marla.rulebook.contents import Entry
 from marla.rulebook.weights import Slot
 
 Matrix: TypeAlias = Any  # one of SciPy's sparse arrays
-Progress: TypeAlias = Callable[[str, float], None]  # what is being done, and the share of it that is
+Progress: TypeAlias = Callable[[str, float], None]  # takes the current activity, and the fraction that is done
 
 
 class Shard(Protocol):
-    """What a rulebook says of one pack of games."""
+    """The features that a rulebook finds in one batch of games."""
 
     @property
     def places(self) -> Array: ...
     @property
-    def tally(self) -> Array: ...
+    def tallies(self) -> Array: ...
     @property
     def nbytes(self) -> int: ...
 
@@ -33,18 +34,16 @@ class Shard(Protocol):
 Collected = TypeVar("Collected", bound=Shard)
 
 
-class Measures(NamedTuple):
-    """Sums over positions."""
+class Metrics(NamedTuple):
+    """The loss and the top-1 and top-3 hits, summed over positions."""
 
     positions: int = 0
     loss: float = 0.0
     top1: float = 0.0
     top3: float = 0.0
 
-    def plus(self, other: Measures) -> Measures:
-        return Measures(
-            self.positions + other.positions, self.loss + other.loss, self.top1 + other.top1, self.top3 + other.top3
-        )
+    def plus(self, other: Metrics) -> Metrics:
+        return Metrics(*map(operator.add, self, other))
 
     def means(self) -> dict[str, float]:
         return {name: getattr(self, name) / self.positions for name in ("top1", "top3", "loss")}
@@ -52,74 +51,74 @@ class Measures(NamedTuple):
 
 @dataclass
 class Fit:
-    """Weights, and how the loss of all the games studied lies around them."""
+    """Fitted weights, with the derivatives of the training loss at them."""
 
     weights: Array
     gradient: Array
     diagonal: Array  # of the Hessian
-    curvature: Callable[[Matrix], Matrix]  # the Hessian along some directions, which are a matrix's columns
-    census: Census
+    hessian: Callable[[Matrix], Matrix]  # projects the Hessian on the columns of a matrix
+    counts: Counts
 
 
 @dataclass
-class Census:
+class Counts:
     positions: int = 0
     opening_positions: int = 0  # those among them that come before ply 11
-    tally: Array = field(default_factory=lambda: np.zeros((1, 1)))
-    """For each free sentence, the positions where it fired. For a maxim also those where one of its moves was played,
-    and how many such the old weights expected."""
+    tallies: Array = field(default_factory=lambda: np.zeros((1, 1)))
+    """For each free sentence, the number of positions where it fired. A maxim has two more columns: the positions
+    where one of its moves was played, and how many of those the old weights expected."""
 
     @property
     def fired(self) -> Array:
-        return self.tally[:, 0].astype(int)
+        return self.tallies[:, 0].astype(int)
 
-    def count(self, pack: Pack, places: Array, tally: Array) -> None:
+    def count(self, batch: Batch, places: Array, tallies: Array) -> None:
         self.positions += len(places)
-        self.opening_positions += int(np.count_nonzero(pack.plies[places] < OPENING_PLIES))
-        self.tally = self.tally + tally
+        self.opening_positions += int(np.count_nonzero(batch.plies[places] < OPENING_PLIES))
+        self.tallies = self.tallies + tallies
 
 
 class Model(ABC, Generic[Collected]):
     """A loss over games, as a function of the free weights. It is plain data, since a cluster's workers get copies."""
 
-    stride: float
-    """How far a weight may go in one step of the fit."""
-    pull = 1.0
-    """What one position counts for, against the prior."""
+    max_step: float
+    """The largest change of a weight in one step of the fit."""
+    example_weight = 1.0
+    """The weight of one position in the loss, relative to the prior."""
 
     @abstractmethod
-    def collect(self, pack: Pack) -> Collected: ...
+    def collect(self, batch: Batch) -> Collected: ...
 
     @abstractmethod
     def loss_and_gradient(self, shard: Collected, weights: Array) -> tuple[float, Array]: ...
 
     @abstractmethod
-    def root_of_curvature(self, shard: Collected, weights: Array, positions: int) -> Matrix:
-        """Sparse rows whose Gram matrix stands for the Hessian. `positions` is how many all the shards have."""
+    def hessian_factor(self, shard: Collected, weights: Array, positions: int) -> Matrix:
+        """Returns sparse rows whose Gram matrix estimates the Hessian. `positions` is the total over all shards."""
 
     @abstractmethod
-    def measure(self, shard: Collected, weights: Array) -> Measures: ...
+    def measure(self, shard: Collected, weights: Array) -> Metrics: ...
 
-    def curvature(self, shard: Collected, weights: Array, positions: int) -> Matrix:
-        return gram(self.root_of_curvature(shard, weights, positions))
+    def hessian(self, shard: Collected, weights: Array, positions: int) -> Matrix:
+        return gram(self.hessian_factor(shard, weights, positions))
 
-    def collect_whole(self, pack: Pack) -> Collected:
-        """For judging, where `collect` takes a sample."""
-        return self.collect(pack)
+    def collect_unsampled(self, batch: Batch) -> Collected:
+        """Collects every move, for evaluation, where `collect` may take a sample."""
+        return self.collect(batch)
 
-    def compare(self, pack: Pack, *weights: Array) -> list[Measures]:
-        shard = self.collect_whole(pack)
+    def compare(self, batch: Batch, *weights: Array) -> list[Metrics]:
+        shard = self.collect_unsampled(batch)
         return [self.measure(shard, each) for each in weights]
 
 
 def owners_of(slots: Sequence[Slot]) -> Array:
-    """For each slot, the number of its sentence."""
+    """Returns the index of each slot's sentence."""
     numbers: dict[Entry, int] = {}
     return np.array([numbers.setdefault(slot.entry, len(numbers)) for slot in slots], np.int32)
 
 
 def gram(rows: Matrix) -> Matrix:
-    """The upper triangle of rowsᵀ·rows."""
+    """Returns the upper triangle of rowsᵀ·rows."""
     rows.sort_indices()
     width, amounts = rows.shape[1], rows.data.astype(np.float32, copy=False)
     indices, ends = (numbers.astype(np.int32, copy=False) for numbers in (rows.indices, rows.indptr))

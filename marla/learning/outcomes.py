@@ -1,4 +1,4 @@
-"""The valuations' model: the logistic of a quiet position's evaluation is the score that White can expect."""
+"""The model of results: a logistic regression of White's score on a quiet position's evaluation."""
 
 from __future__ import annotations
 
@@ -11,38 +11,38 @@ from scipy.special import expit
 
 from marla.kernel.program import Program
 from marla.learning.collectors import PositionCollector
-from marla.learning.model import Matrix, Measures, Model, owners_of
-from marla.learning.packs import Array, Pack
-from marla.learning.workers import check_halt
+from marla.learning.dataset import Array, Batch
+from marla.learning.executor import check_cancelled
+from marla.learning.model import Matrix, Metrics, Model, owners_of
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 
 LOG_ODDS_OF_A_PAWN = 0.7  # fixed, so that a centipawn means the same in every rulebook: a pawn up scores 67%
-SMALLEST_FACTOR = 1e-9  # has a logarithm
+SMALLEST_FACTOR = 1e-9  # keeps the logarithm finite
 
 
 class Outcomes(NamedTuple):
     places: Array
     offsets: Array  # the fixed valuations' sum
-    items: Matrix  # for each position and free weight, what a pawn of that weight adds
+    features: Matrix  # for each position and free weight, what a pawn of that weight adds
     scalings: Array  # by position, favored color and factor: whether it applies
     points: Array
-    tally: Array  # as in a Census
+    tallies: Array  # see Counts.tallies
 
     @property
     def nbytes(self) -> int:
-        return int(2 * self.items.data.nbytes + self.scalings.nbytes + 6 * self.places.nbytes)
+        return int(2 * self.features.data.nbytes + self.scalings.nbytes + 6 * self.places.nbytes)
 
 
-class _Reckoning(NamedTuple):
+class _Prediction(NamedTuple):
     log_odds: Array
     scales: Array
-    factor_slopes: Array  # of the log odds, by position and free factor
+    factor_gradients: Array  # derivatives of the log odds, by position and free factor
 
 
 class ResultModel(Model[Outcomes]):
-    stride = 0.5
-    pull = 0.25  # a game's positions all share its one result
+    max_step = 0.5
+    example_weight = 0.25  # a game's positions all share its one result
 
     def __init__(self, book: Rulebook, entries: Sequence[Entry]) -> None:
         """`entries` are the free valuations in the rulebook's order, and then the free drawish sentences."""
@@ -56,42 +56,48 @@ class ResultModel(Model[Outcomes]):
         self._owners = owners_of(slots)
         self._signs = np.array([slot.sign for slot in slots], np.float32)
 
-    def collect(self, pack: Pack) -> Outcomes:
+    def collect(self, batch: Batch) -> Outcomes:
         program = Program(self._tables, self._worths[::2], self._worths[1::2], self._factors.tolist())
         collector = PositionCollector(program, self._columns, self._owners)
-        collector.walk(pack, check_halt)
+        collector.walk(batch, check_cancelled)
         places, offsets, amounts, indices, ends, scalings, fired = collector.arrays()
-        items = sparse.csr_array((amounts * self._signs[indices], indices, ends), shape=(len(places), len(self._signs)))
+        features = sparse.csr_array(
+            (amounts * self._signs[indices], indices, ends), shape=(len(places), len(self._signs))
+        )
         scalings = scalings.reshape(len(places), 2, len(self._factors))
         fired = np.concatenate([fired, scalings.any(axis=1).sum(axis=0)[self._free_factors]])
-        return Outcomes(places, offsets, items, scalings, pack.points[pack.game_at(places)], fired[:, None])
+        return Outcomes(places, offsets, features, scalings, batch.points[batch.game_at(places)], fired[:, None])
 
     def loss_and_gradient(self, shard: Outcomes, weights: Array) -> tuple[float, Array]:
-        log_odds, scales, factor_slopes = self._reckon(shard, weights)
-        excess = self.pull * (expit(log_odds) - shard.points)
-        of_worths = shard.items.T @ (LOG_ODDS_OF_A_PAWN * scales * excess).astype(np.float32)
-        return self.pull * _loss(log_odds, shard.points), np.concatenate([of_worths, excess @ factor_slopes])
+        log_odds, scales, factor_gradients = self._predict(shard, weights)
+        residuals = self.example_weight * (expit(log_odds) - shard.points)
+        of_worths = shard.features.T @ (LOG_ODDS_OF_A_PAWN * scales * residuals).astype(np.float32)
+        return self.example_weight * _loss(log_odds, shard.points), np.concatenate(
+            [of_worths, residuals @ factor_gradients]
+        )
 
-    def root_of_curvature(self, shard: Outcomes, weights: Array, positions: int) -> Matrix:
-        """Gauss and Newton's, which is exact but for the drawish factors."""
-        log_odds, scales, factor_slopes = self._reckon(shard, weights)
-        spread = np.sqrt(self.pull * expit(log_odds) * expit(-log_odds))
-        of_worths = shard.items.copy()
-        of_worths.data *= np.repeat(LOG_ODDS_OF_A_PAWN * scales * spread, np.diff(of_worths.indptr))
-        return sparse.hstack([of_worths, sparse.csr_array(spread[:, None] * factor_slopes)], "csr", np.float32)
+    def hessian_factor(self, shard: Outcomes, weights: Array, positions: int) -> Matrix:
+        """Uses the Gauss-Newton approximation, which is exact but for the drawish factors."""
+        log_odds, scales, factor_gradients = self._predict(shard, weights)
+        root_variance = np.sqrt(self.example_weight * expit(log_odds) * expit(-log_odds))
+        of_worths = shard.features.copy()
+        of_worths.data *= np.repeat(LOG_ODDS_OF_A_PAWN * scales * root_variance, np.diff(of_worths.indptr))
+        return sparse.hstack(
+            [of_worths, sparse.csr_array(root_variance[:, None] * factor_gradients)], "csr", np.float32
+        )
 
-    def measure(self, shard: Outcomes, weights: Array) -> Measures:
-        return Measures(len(shard.places), _loss(self._reckon(shard, weights).log_odds, shard.points))
+    def measure(self, shard: Outcomes, weights: Array) -> Metrics:
+        return Metrics(len(shard.places), _loss(self._predict(shard, weights).log_odds, shard.points))
 
-    def _reckon(self, shard: Outcomes, weights: Array) -> _Reckoning:
-        pawns = (shard.offsets + shard.items @ weights[: len(self._signs)].astype(np.float32)).astype(float)
+    def _predict(self, shard: Outcomes, weights: Array) -> _Prediction:
+        pawns = (shard.offsets + shard.features @ weights[: len(self._signs)].astype(np.float32)).astype(float)
         factors = self._factors.copy()
         factors[self._free_factors] = weights[len(self._signs) :]
         factors = np.maximum(factors, SMALLEST_FACTOR)
         applied = shard.scalings[np.arange(len(pawns)), (pawns < 0).astype(int)]
         scales = np.exp(applied @ np.log(factors))
         log_odds = LOG_ODDS_OF_A_PAWN * scales * pawns
-        return _Reckoning(log_odds, scales, (log_odds[:, None] * applied / factors)[:, self._free_factors])
+        return _Prediction(log_odds, scales, (log_odds[:, None] * applied / factors)[:, self._free_factors])
 
 
 def _loss(log_odds: Array, points: Array) -> float:

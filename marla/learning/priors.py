@@ -1,4 +1,4 @@
-"""What is believed of the weights before any game is seen, and which weights keep their sentences true."""
+"""The Gaussian prior on the weights, and the constraints that keep each weight true to its sentence."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ import numpy as np
 from scipy import sparse
 
 from marla.language.syntax.sentences import StartingWeight
+from marla.learning.dataset import Array
 from marla.learning.model import Matrix
-from marla.learning.packs import Array
-from marla.learning.solver import Quadratic, Space
+from marla.learning.newton import Constraints, Quadratic
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 from marla.rulebook.notes import Axis
@@ -22,7 +22,7 @@ from marla.rulebook.slots import parts_of
 from marla.rulebook.weights_file import MAX_WEIGHT
 
 
-class Spreads(NamedTuple):
+class Sigmas(NamedTuple):
     """Standard deviations: of a sentence's level, of a weight that is already trained, and between neighbors."""
 
     level: float
@@ -33,21 +33,21 @@ class Spreads(NamedTuple):
     kinds: float
 
 
-SPREADS = {
-    "maxim": Spreads(level=1.0, trained=0.25, squares=0.45, steps=0.35, ranks=0.5, kinds=1.5),
-    "valuation": Spreads(level=0.3, trained=0.05, squares=0.12, steps=0.1, ranks=0.3, kinds=0.3),
-    "drawishness": Spreads(level=0.25, trained=0.05, squares=1, steps=1, ranks=1, kinds=1),
+SIGMAS = {
+    "maxim": Sigmas(level=1.0, trained=0.25, squares=0.45, steps=0.35, ranks=0.5, kinds=1.5),
+    "valuation": Sigmas(level=0.3, trained=0.05, squares=0.12, steps=0.1, ranks=0.3, kinds=0.3),
+    "drawishness": Sigmas(level=0.25, trained=0.05, squares=1, steps=1, ranks=1, kinds=1),
 }
-PHASE_SPREAD = 0.4  # between a valuation's middlegame and endgame, in pawns
-LEAST_FACTOR = 0.05  # only "it is a draw" may hide an advantage altogether
-TRAINED_POSITIONS = 10_000  # trained weights are trusted as if so many positions like the new ones had borne them out
+PHASE_SIGMA = 0.4  # between a valuation's middlegame and endgame, in pawns
+MIN_FACTOR = 0.05  # only "it is a draw" may hide an advantage altogether
+TRAINED_POSITIONS = 10_000  # the prior sample size of trained weights
 _PHASE = Axis("phase", 2, 0)
 
 
 class Prior:
-    """Each weight is drawn toward a center, and strays from it as its neighboring cases do from theirs.
+    """Shrinks each weight toward a center, and smooths the deviations of neighboring cases.
 
-    With `afresh`, weights files count for nothing.
+    With `afresh`, weights files are ignored.
     """
 
     def __init__(self, book: Rulebook, entries: Sequence[Entry], *, afresh: bool = False) -> None:
@@ -56,23 +56,23 @@ class Prior:
         self.trained = np.concatenate([np.full(len(values), trained) for values, trained in centers])
         kinds = [entry.note.kind for entry, (values, _) in zip(entries, centers, strict=True) for _ in values]
         self.kinds = np.array(kinds)
-        self._firmness = self.trained / np.array([SPREADS[kind].trained for kind in kinds]) ** 2
-        claims = list(_claims(entries))
-        self._matrix = sparse.block_diag([_precision(kind, axes) for kind, axes, _ in claims], "csr")
-        basis, inverse = zip(*(_staircases(axes, sign) for _, axes, sign in claims), strict=True)
+        self._trained_precision = self.trained / np.array([SIGMAS[kind].trained for kind in kinds]) ** 2
+        parts = list(_advice_of(entries))
+        self._matrix = sparse.block_diag([_precision(kind, axes) for kind, axes, _ in parts], "csr")
+        basis, inverse = zip(*(_staircases(axes, sign) for _, axes, sign in parts), strict=True)
         factors = self.kinds == "drawishness"
-        limits = np.where(factors, LEAST_FACTOR, 0), np.where(factors, 1, MAX_WEIGHT)
-        self.space = Space(sparse.block_diag(basis, "csr"), sparse.block_diag(inverse, "csr"), *limits)
+        limits = np.where(factors, MIN_FACTOR, 0), np.where(factors, 1, MAX_WEIGHT)
+        self.constraints = Constraints(sparse.block_diag(basis, "csr"), sparse.block_diag(inverse, "csr"), *limits)
 
-    def quadratic(self, usual_curvature: Array) -> Quadratic:
-        """`usual_curvature` is the diagonal of the loss's Hessian, for an average position."""
-        firmness = self._firmness + self.trained * TRAINED_POSITIONS * usual_curvature
-        matrix = sparse.csr_array(self._matrix + sparse.diags_array(firmness))
+    def quadratic(self, mean_hessian_diagonal: Array) -> Quadratic:
+        """Returns the negative log prior. `mean_hessian_diagonal` is that of the loss, per position."""
+        precision = self._trained_precision + self.trained * TRAINED_POSITIONS * mean_hessian_diagonal
+        matrix = sparse.csr_array(self._matrix + sparse.diags_array(precision))
         return Quadratic.through(self.center, np.zeros_like(self.center), matrix)
 
 
 def _center(book: Rulebook, entry: Entry, afresh: bool) -> tuple[list[float], bool]:
-    """The weights to stay near, and whether they are trained: an included file's, else the rulebook's own."""
+    """Returns the prior mean, and whether it is trained: an included file's weights, else the rulebook's own."""
     slots, untrained = book.weights.slots([entry]), list(parts_of(entry.note).starts)
     starts = [slot.start for slot in slots]
     if entry not in book.weights.trained_in:
@@ -84,49 +84,49 @@ def _center(book: Rulebook, entry: Entry, afresh: bool) -> tuple[list[float], bo
     return starts if not entry.own and starts != untrained else [slot.value for slot in slots], True
 
 
-def _claims(entries: Sequence[Entry]) -> Iterator[tuple[str, tuple[Axis, ...], int]]:
+def _advice_of(entries: Sequence[Entry]) -> Iterator[tuple[str, tuple[Axis, ...], int]]:
     for entry in entries:
-        for claim in entry.note.advice:
-            yield entry.note.kind, claim.axes + (_PHASE,) * (entry.note.kind == "valuation"), claim.sign
+        for advice in entry.note.advice:
+            yield entry.note.kind, advice.axes + (_PHASE,) * (entry.note.kind == "valuation"), advice.sign
 
 
 @cache
 def _precision(kind: str, axes: tuple[Axis, ...]) -> Matrix:
-    spreads, sizes = SPREADS[kind], [axis.cases for axis in axes]
+    sigmas, sizes = SIGMAS[kind], [axis.cases for axis in axes]
     cases = math.prod(axis.cases for axis in axes if axis is not _PHASE)
-    total = sparse.eye_array(math.prod(sizes)) / (cases * spreads.level**2)
+    total = sparse.eye_array(math.prod(sizes)) / (cases * sigmas.level**2)
     for place, axis in enumerate(axes):
-        along = _laplacian(axis, spreads) / (cases**0.5 if axis is _PHASE else 1)
+        along = _laplacian(axis, sigmas) / (cases**0.5 if axis is _PHASE else 1)
         before, after = sparse.eye_array(math.prod(sizes[:place])), sparse.eye_array(math.prod(sizes[place + 1 :]))
         total = total + sparse.kron(sparse.kron(before, along, "csr"), after, "csr")
     return total
 
 
-def _laplacian(axis: Axis, spreads: Spreads) -> Matrix:
-    pairs, spread = _neighbors(axis, spreads)
+def _laplacian(axis: Axis, sigmas: Sigmas) -> Matrix:
+    pairs, sigma = _neighbors(axis, sigmas)
     matrix = np.zeros((axis.cases, axis.cases))
     for pair in pairs:
-        matrix[np.ix_(pair, pair)] += np.array([[1, -1], [-1, 1]]) / spread**2
+        matrix[np.ix_(pair, pair)] += np.array([[1, -1], [-1, 1]]) / sigma**2
     return sparse.csr_array(matrix)
 
 
-def _neighbors(axis: Axis, spreads: Spreads) -> tuple[list[tuple[int, int]], float]:
+def _neighbors(axis: Axis, sigmas: Sigmas) -> tuple[list[tuple[int, int]], float]:
     cases = range(axis.cases)
     chain = list(pairwise(cases))
     mirrored = [(case, case ^ 7) for case in cases if case < case ^ 7 < axis.cases]
     if axis.measure.endswith("square"):
         beside = [(case, other) for case, other in chain if other % 8]
-        return beside + mirrored + [(case, case + 8) for case in cases[:-8]], spreads.squares
+        return beside + mirrored + [(case, case + 8) for case in cases[:-8]], sigmas.squares
     if axis.measure.endswith("kind"):
-        return list(combinations(cases, 2)), spreads.kinds
+        return list(combinations(cases, 2)), sigmas.kinds
     if axis.measure == "file":
-        return chain + mirrored, spreads.steps
-    return chain, {"phase": PHASE_SPREAD, "rank": spreads.ranks}.get(axis.measure, spreads.steps)
+        return chain + mirrored, sigmas.steps
+    return chain, {"phase": PHASE_SIGMA, "rank": sigmas.ranks}.get(axis.measure, sigmas.steps)
 
 
 @cache
 def _staircases(axes: tuple[Axis, ...], sign: int) -> tuple[Matrix, Matrix]:
-    """A matrix and its inverse. Along an axis with a direction, each case is the one before and some amount more."""
+    """Returns a basis and its inverse. Along a monotonic axis, each case is the previous one plus an increment."""
     stairs = [_stairs(axis.cases, axis.direction * sign) for axis in axes] or [np.eye(1)]
 
     def product(matrices: list[Array]) -> Matrix:

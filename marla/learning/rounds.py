@@ -1,7 +1,7 @@
-"""Fitting up to a few thousand weights, by Newton's method, to any number of games in bounded memory.
+"""Fits up to a few thousand weights, by Newton's method, to any number of games in bounded memory.
 
-The games are taken in rounds that fit in memory. A round is collected once and fitted, and then only the quadratic
-picture of its loss is kept, as part of the prior for the rounds that follow.
+The games are taken in rounds that fit in memory. A round is collected once and fitted. Then only the quadratic model
+of its loss is kept, as part of the prior for the rounds that follow (a Laplace approximation).
 """
 
 from __future__ import annotations
@@ -15,114 +15,124 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from marla.learning.model import Census, Fit, Matrix, Model, Progress, Shard, symmetric
-from marla.learning.packs import Array, Shelf
+from marla.learning.dataset import Array, Dataset
+from marla.learning.executor import Executor
+from marla.learning.model import Counts, Fit, Matrix, Model, Progress, Shard, symmetric
+from marla.learning.newton import Quadratic, minimize
 from marla.learning.priors import Prior
-from marla.learning.solver import Quadratic, minimize
-from marla.learning.spill import Spill
-from marla.learning.workers import Workers
 
 BYTES_IN_A_ROUND = 600 << 20
-MOST_CURVATURE_ENTRIES = 6_000_000  # in one triangle
+MAX_HESSIAN_ENTRIES = 6_000_000  # in one triangle
 WARM_UP_SHARE = 6
-NATS_A_WEIGHT = 0.003  # a step that gains less ends a fit. Chance alone moves the loss by half a nat for each weight
+NATS_PER_WEIGHT = 0.003  # the convergence tolerance. Noise alone moves the loss by half a nat per weight
 
 
-class Sample:
-    """Collected games: shards, or futures of shards that stay with the workers."""
+class SampleLoss:
+    """The loss over some shards, or over futures of shards that stay with the workers."""
 
-    def __init__(self, model: Model[Any], workers: Workers, shards: Sequence[Any] | Spill[Any], positions: int) -> None:
-        self._model, self._workers, self._shards, self.positions = model, workers, shards, positions
+    def __init__(self, model: Model[Any], executor: Executor, shards: Sequence[Any], positions: int) -> None:
+        self._model, self._executor, self._shards, self.positions = model, executor, shards, positions
 
     def at(self, point: Array) -> tuple[float, Array]:
         loss, gradient = 0.0, np.zeros_like(point)
-        for part, slope in self._workers.map(self._model.loss_and_gradient, self._shards, point):
-            loss, gradient = loss + part, gradient + slope
+        for part, part_gradient in self._executor.map(self._model.loss_and_gradient, self._shards, point):
+            loss, gradient = loss + part, gradient + part_gradient
         return loss, gradient
 
-    def curvature(self, point: Array) -> Matrix:
+    def hessian(self, point: Array) -> Matrix:
         upper = sparse.csr_array((len(point), len(point)))
-        for part in self._workers.map(self._model.curvature, self._shards, point, self.positions):
-            upper = _thinned(upper + part)
+        for part in self._executor.map(self._model.hessian, self._shards, point, self.positions):
+            upper = _sparsified(upper + part)
         return symmetric(upper)
 
-    def beginning(self, share: int) -> Sample:
+    def beginning(self, share: int) -> SampleLoss:
         count = math.ceil(len(self._shards) / share)
-        return Sample(
-            self._model, self._workers, list(islice(self._shards, count)), self.positions * count // len(self._shards)
-        )
+        shards, positions = list(islice(self._shards, count)), self.positions * count // len(self._shards)
+        return SampleLoss(self._model, self._executor, shards, positions)
 
 
 class Rounds:
-    def __init__(self, model: Model[Any], prior: Prior, workers: Workers, progress: Progress) -> None:
-        self._model, self._prior, self._workers, self._progress = model, prior, workers, progress
-        self._tolerance = NATS_A_WEIGHT * len(prior.center)
-        self._done = self._packs = 0
+    def __init__(self, model: Model[Any], prior: Prior, executor: Executor, progress: Progress) -> None:
+        self._model, self._prior, self._executor, self._progress = model, prior, executor, progress
+        self._tolerance = NATS_PER_WEIGHT * len(prior.center)
+        self._done = self._batches = 0
 
-    def fit(self, shelf: Shelf, start: Array) -> Fit:
+    def fit(self, dataset: Dataset, start: Array) -> Fit:
         loss = Quadratic(sparse.csr_array((len(start), len(start))), np.zeros_like(start))
-        weights, census, belief = start, Census(), None
-        self._done, self._packs = 0, len(shelf)
+        weights, counts, penalty = start, Counts(), None
+        self._done, self._batches = 0, len(dataset)
         self._progress("Studying the games", 0)
-        ready = {0: self._workers.submit(self._model.collect, shelf[0])}
-        rounds = self._count_rounds(shelf, ready)
+        started = {0: self._executor.submit(self._model.collect, dataset[0])}
+        rounds = self._count_rounds(dataset, started)
         for number in range(rounds):
-            # Dealt like cards, so that each round is a fair sample of files that come in some order.
-            sample = self._collect(shelf, range(number, len(shelf), rounds), ready, census)
-            if belief is None:
-                belief, weights = self._begin(sample, start)
-            weights, picture = self._minimize(sample, belief + loss, weights, self._tolerance)
+            # Rounds interleave, so that each is a fair sample even if the games are sorted.
+            sample = self._collect(dataset, range(number, len(dataset), rounds), started, counts)
+            if penalty is None:
+                penalty, weights = self._begin(sample, start)
+            weights, quadratic_model = self._minimize(sample, penalty + loss, weights, self._tolerance)
             del sample
-            loss += picture
-            matrix = symmetric(_thinned(sparse.triu(loss.matrix, format="csr")))
+            loss += quadratic_model
+            matrix = symmetric(_sparsified(sparse.triu(loss.matrix, format="csr")))
             loss = Quadratic.through(weights, loss.gradient(weights), matrix)
-        return Fit(weights, loss.gradient(weights), matrix.diagonal(), lambda ways: ways.T @ matrix @ ways, census)
+        return Fit(
+            weights,
+            loss.gradient(weights),
+            matrix.diagonal(),
+            lambda directions: directions.T @ matrix @ directions,
+            counts,
+        )
 
-    def _count_rounds(self, shelf: Shelf, ready: dict[int, Future[Any]]) -> int:
-        if len(shelf) > 1:  # so that not every other worker waits for the first
-            ready[1] = self._workers.submit(self._model.collect, shelf[1])
-        size = self._workers.result(self._workers.submit(_summary, ready[0]))[0]
-        whole = size * shelf.wanted / np.count_nonzero(shelf[0].wanted)
-        return min(max(math.ceil(whole / BYTES_IN_A_ROUND), 1), len(shelf))
+    def _count_rounds(self, dataset: Dataset, started: dict[int, Future[Any]]) -> int:
+        if len(dataset) > 1:  # so that not every other worker waits for the first
+            started[1] = self._executor.submit(self._model.collect, dataset[1])
+        size = self._executor.result(self._executor.submit(_summary, started[0]))[0]
+        whole = size * dataset.wanted / np.count_nonzero(dataset[0].wanted)
+        return min(max(math.ceil(whole / BYTES_IN_A_ROUND), 1), len(dataset))
 
-    def _collect(self, shelf: Shelf, numbers: range, ready: dict[int, Future[Any]], census: Census) -> Sample:
-        shards = [ready.pop(n) if n in ready else self._workers.submit(self._model.collect, shelf[n]) for n in numbers]
-        before = census.positions
-        for number, (_, places, tally) in zip(numbers, self._workers.map(_summary, shards), strict=True):
-            census.count(shelf[number], places, tally)
+    def _collect(self, dataset: Dataset, numbers: range, started: dict[int, Future[Any]], counts: Counts) -> SampleLoss:
+        shards = [
+            started.pop(n) if n in started else self._executor.submit(self._model.collect, dataset[n]) for n in numbers
+        ]
+        before = counts.positions
+        for number, (_, places, tallies) in zip(numbers, self._executor.map(_summary, shards), strict=True):
+            counts.count(dataset[number], places, tallies)
             self._done += 1
-            self._progress("Studying the games", self._done / self._packs)
-        return Sample(self._model, self._workers, shards, census.positions - before)
+            self._progress("Studying the games", self._done / self._batches)
+        return SampleLoss(self._model, self._executor, shards, counts.positions - before)
 
-    def _begin(self, sample: Sample, start: Array) -> tuple[Quadratic, Array]:
-        """The prior, and weights near the best: the first steps are the longest, and a few games can show them."""
+    def _begin(self, sample: SampleLoss, start: Array) -> tuple[Quadratic, Array]:
+        """Returns the prior's penalty and a warm start: a few games are enough for the first, longest steps."""
         few = sample.beginning(WARM_UP_SHARE)
-        usual = np.zeros_like(start)
+        mean_diagonal = np.zeros_like(start)
         if self._prior.trained.any():
-            usual = few.curvature(start).diagonal() / max(few.positions, 1)
-        belief = self._prior.quadratic(usual)
+            mean_diagonal = few.hessian(start).diagonal() / max(few.positions, 1)
+        penalty = self._prior.quadratic(mean_diagonal)
         if few.positions < sample.positions:
-            start, _ = self._minimize(few, belief, start, 100 * self._tolerance)
-        return belief, start
+            start, _ = self._minimize(few, penalty, start, 100 * self._tolerance)
+        return penalty, start
 
-    def _minimize(self, sample: Sample, prior: Quadratic, start: Array, tolerance: float) -> tuple[Array, Quadratic]:
-        self._progress("Fitting the weights", self._done / self._packs)
-        return minimize(sample, prior, self._prior.space, start, self._model.stride, tolerance)
+    def _minimize(
+        self, sample: SampleLoss, prior: Quadratic, start: Array, tolerance: float
+    ) -> tuple[Array, Quadratic]:
+        self._progress("Fitting the weights", self._done / self._batches)
+        return minimize(sample, prior, self._prior.constraints, start, self._model.max_step, tolerance)
 
 
 def _summary(shard: Shard) -> tuple[int, Array, Array]:
-    return shard.nbytes, shard.places, shard.tally
+    return shard.nbytes, shard.places, shard.tallies
 
 
-def _thinned(upper: Matrix) -> Matrix:
-    """Moves the weakest links of too large a matrix to its diagonal. That can only make a step more cautious."""
-    if upper.nnz <= MOST_CURVATURE_ENTRIES:
+def _sparsified(upper: Matrix) -> Matrix:
+    """Moves the smallest correlations of too large a matrix to its diagonal, which can only shorten a step."""
+    if upper.nnz <= MAX_HESSIAN_ENTRIES:
         return upper
-    links, diagonal = sparse.triu(upper, 1), upper.diagonal()
-    roots, sizes = np.sqrt(diagonal) + 1e-12, abs(links.data)
-    strengths = sizes / roots[links.row] / roots[links.col]
-    weak = strengths <= np.quantile(strengths, 1 - 0.7 * MOST_CURVATURE_ENTRIES / upper.nnz)
-    diagonal *= 1 + sum(np.bincount(ends[weak], strengths[weak], len(diagonal)) for ends in (links.row, links.col))
-    links.data[weak] = 0
-    links.eliminate_zeros()
-    return sparse.csr_array(links + sparse.diags_array(diagonal))
+    off_diagonal, diagonal = sparse.triu(upper, 1), upper.diagonal()
+    roots, sizes = np.sqrt(diagonal) + 1e-12, abs(off_diagonal.data)
+    correlations = sizes / roots[off_diagonal.row] / roots[off_diagonal.col]
+    weak = correlations <= np.quantile(correlations, 1 - 0.7 * MAX_HESSIAN_ENTRIES / upper.nnz)
+    diagonal *= 1 + sum(
+        np.bincount(ends[weak], correlations[weak], len(diagonal)) for ends in (off_diagonal.row, off_diagonal.col)
+    )
+    off_diagonal.data[weak] = 0
+    off_diagonal.eliminate_zeros()
+    return sparse.csr_array(off_diagonal + sparse.diags_array(diagonal))

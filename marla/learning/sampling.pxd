@@ -1,8 +1,8 @@
 """A sample of a position's moves, which stands for them all in the softmax.
 
-Each move is drawn with a chance that grows with its probability by a cheap guide, and the move played is always kept.
-A drawn move's handicap, minus the log of that chance, is added to its weight. The weights that best tell the move
-played from the sample are then those that best tell it from all the moves (McFadden's correction), whatever the guide.
+Each move is sampled with a probability that grows with its probability under a cheap guide, and the move played is
+always kept. McFadden's correction, minus the log of the sampling probability, is added to a sampled move's logit. The
+fit to the sample is then a consistent estimate of the fit to all the moves, whatever the guide.
 """
 
 from libc.math cimport INFINITY, exp, log
@@ -23,16 +23,18 @@ cdef inline bint judges_moves_apart(const Layout *layout) noexcept nogil:
     return not (layout.listens or layout.has_lines_of_play)
 
 
-cdef inline void find_chances(const Guidance *guidance, const double *handicaps, double *chances) noexcept nogil:
+cdef inline void find_probabilities(
+    const Guidance *guidance, const double *corrections, double *probabilities
+) noexcept nogil:
     cdef double mass = 0, best = -INFINITY
     cdef int index
     for index in range(guidance.count):
-        best = max(best, guidance.weights[index] + handicaps[index])
+        best = max(best, guidance.weights[index] + corrections[index])
     for index in range(guidance.count):
-        chances[index] = exp(guidance.weights[index] + handicaps[index] - best)
-        mass += chances[index]
+        probabilities[index] = exp(guidance.weights[index] + corrections[index] - best)
+        mass += probabilities[index]
     for index in range(guidance.count):
-        chances[index] /= mass
+        probabilities[index] /= mass
 
 
 cdef inline double uniform(uint64_t *state) noexcept nogil:
@@ -40,24 +42,24 @@ cdef inline double uniform(uint64_t *state) noexcept nogil:
     return (state[0] >> 11) / 9007199254740992.0
 
 
-cdef inline double chance_of_draw(double probability) noexcept nogil:
+cdef inline double sampling_rate(double probability) noexcept nogil:
     """About seven moves a position. The floor keeps the moves that the guide is blind to, such as sound sacrifices."""
     return min(1.0, 0.06 + 6.5 * probability)
 
 
 cdef inline void draw_moves(
-    const Guidance *guide, int played, uint64_t seed, MoveSet *passed_over, double *handicaps
+    const Guidance *guide, int played, uint64_t seed, MoveSet *passed_over, double *corrections
 ) noexcept nogil:
-    cdef double chances[MAX_MOVES]
-    cdef double chance
+    cdef double probabilities[MAX_MOVES]
+    cdef double rate
     cdef int index
     for index in range(guide.count):
-        handicaps[index] = 0
-    find_chances(guide, handicaps, chances)
+        corrections[index] = 0
+    find_probabilities(guide, corrections, probabilities)
     clear_moves(passed_over)
     for index in range(guide.count):
-        chance = chance_of_draw(chances[index])
-        handicaps[index] = -log(chance)
-        if uniform(&seed) >= chance and index != played:
-            handicaps[index] = -INFINITY
+        rate = sampling_rate(probabilities[index])
+        corrections[index] = -log(rate)
+        if uniform(&seed) >= rate and index != played:
+            corrections[index] = -INFINITY
             add_move(passed_over, index)

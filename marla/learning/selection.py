@@ -1,4 +1,4 @@
-"""Whose moves to study, and which games to hold out."""
+"""Selects the players whose moves become examples, and the games to hold out."""
 
 import difflib
 import re
@@ -12,10 +12,10 @@ import numpy as np
 
 from marla.errors import InputError
 from marla.games.pgn import Game
-from marla.learning.packs import OPENING_PLIES, Lesson, plies_of
+from marla.learning.dataset import OPENING_PLIES, Example, plies_of
 from marla.text import excerpt
 
-MOST_NAMES_KEPT = 100_000
+MAX_NAMES_KEPT = 100_000
 _NAME_TAGS = {chess.WHITE: "White", chess.BLACK: "Black"}
 
 
@@ -30,8 +30,8 @@ class Selection:
         self._others: Counter[str] = Counter()
         self._rated_enough = False
 
-    def lessons(self, games: Iterable[Game]) -> Iterator[Lesson]:
-        """Raises InputError at the end if there was none."""
+    def examples(self, games: Iterable[Game]) -> Iterator[Example]:
+        """Yields the games that have selected moves, and raises InputError at the end if there was none."""
         found = False
         for game in games:
             plies = plies_of(game)
@@ -39,7 +39,7 @@ class Selection:
             wanted &= plies >= OPENING_PLIES
             if wanted.any():
                 found = True
-                yield Lesson(game, wanted)
+                yield Example(game, wanted)
         if not found:
             raise InputError(self._why_none())
 
@@ -47,7 +47,7 @@ class Selection:
         if self.player is not None:
             name = game.tags.get(_NAME_TAGS[color], "")[:200]
             if not _is_called(name, self.player):
-                if len(self._others) < MOST_NAMES_KEPT and _words(name):
+                if len(self._others) < MAX_NAMES_KEPT and _words(name):
                     self._others[name] += 1
                 return False
             self.matched[name] += 1
@@ -91,7 +91,7 @@ def _likeness(word: str, other: str) -> float:
 
 
 def _is_called(name: str, asked: str) -> bool:
-    """Each word asked for is in the name, in any order. Once one is there in full, others may be initials."""
+    """Tests that each word asked for is in the name, in any order. If one is there in full, others may be initials."""
     words, wanted = _words(name), _words(asked)
     whole = {word for word in wanted if word in words}
     if words != wanted and not any(len(word) > 1 for word in whole):

@@ -4,9 +4,9 @@ import os
 import pickle
 import tempfile
 import weakref
-from collections.abc import Iterator
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import BinaryIO, Generic, Protocol, TypeVar
+from typing import BinaryIO, Protocol, TypeVar
 
 from marla.errors import InputError
 
@@ -19,8 +19,8 @@ class Sized(Protocol):
 Item = TypeVar("Item", bound=Sized)
 
 
-class Spill(Generic[Item]):
-    """What does not fit in memory goes to a file that has no name, so nothing is left behind however the run ends."""
+class SpillList(Sequence[Item]):
+    """Items that do not fit in memory go to an unnamed file, so nothing is left behind however the run ends."""
 
     def __init__(self, bytes_in_memory: int) -> None:
         self._room = bytes_in_memory
@@ -38,7 +38,7 @@ class Spill(Generic[Item]):
     def __len__(self) -> int:
         return len(self._items)
 
-    def __getitem__(self, number: int) -> Item:
+    def __getitem__(self, number: int) -> Item:  # type: ignore[override]  # no slices
         stored = self._items[number]
         if not isinstance(stored, int):
             return stored
@@ -46,9 +46,6 @@ class Spill(Generic[Item]):
         self._file.seek(stored)
         item: Item = pickle.load(self._file)
         return item
-
-    def __iter__(self) -> Iterator[Item]:
-        return map(self.__getitem__, range(len(self)))
 
     def _write(self, item: Item) -> int:
         if self._file is None:

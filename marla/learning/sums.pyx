@@ -1,4 +1,4 @@
-"""The sums that fitting repeats: the softmax's loss and gradient, and curvature.
+"""The inner loops of fitting: the softmax's loss and gradient, and Hessian.
 
 Weights are signed here: a warning's is negative.
 """
@@ -12,7 +12,7 @@ from marla.learning.sampling cimport uniform
 
 import numpy as np
 
-cdef struct Cursor:  # stands at one position, whose moves it has weighed
+cdef struct Cursor:  # one position, with its moves' logits and probabilities
     const int32_t *sizes
     const int32_t *all_played
     const float *offsets
@@ -21,8 +21,8 @@ cdef struct Cursor:  # stands at one position, whose moves it has weighed
     Py_ssize_t left
     int size, played
     const uint16_t *starts[MAX_MOVES + 1]  # of each move's columns
-    double totals[MAX_MOVES]
-    double chances[MAX_MOVES]
+    double logits[MAX_MOVES]
+    double probabilities[MAX_MOVES]
     double loss
 
 
@@ -40,24 +40,24 @@ cdef int open_cursor(Cursor *cursor, decisions, weights) except -1:
 cdef inline bint step(Cursor *cursor) noexcept nogil:
     cdef const uint16_t *column = cursor.starts[cursor.size]
     cdef const uint16_t *end
-    cdef double total, best = -1e300, mass = 0
+    cdef double logit, best = -1e300, mass = 0
     cdef int move
     if not cursor.left:
         return False
     cursor.size, cursor.played = cursor.sizes[0], cursor.all_played[0]
     for move in range(cursor.size):
-        cursor.starts[move], end, total = column, column + cursor.lengths[move], cursor.offsets[move]
+        cursor.starts[move], end, logit = column, column + cursor.lengths[move], cursor.offsets[move]
         while column != end:
-            total += cursor.weights[column[0]]
+            logit += cursor.weights[column[0]]
             column += 1
-        cursor.totals[move], best = total, max(best, total)
+        cursor.logits[move], best = logit, max(best, logit)
     cursor.starts[cursor.size] = column
     for move in range(cursor.size):
-        cursor.chances[move] = exp(cursor.totals[move] - best)
-        mass += cursor.chances[move]
+        cursor.probabilities[move] = exp(cursor.logits[move] - best)
+        mass += cursor.probabilities[move]
     for move in range(cursor.size):
-        cursor.chances[move] /= mass
-    cursor.loss = best + log(mass) - cursor.totals[cursor.played]
+        cursor.probabilities[move] /= mass
+    cursor.loss = best + log(mass) - cursor.logits[cursor.played]
     cursor.left -= 1
     cursor.sizes += 1
     cursor.all_played += 1
@@ -69,7 +69,7 @@ cdef inline bint step(Cursor *cursor) noexcept nogil:
 def loss_and_gradient(decisions, weights):
     cdef Cursor cursor
     cdef const uint16_t *column
-    cdef double excess, loss = 0
+    cdef double residual, loss = 0
     cdef int move
     open_cursor(&cursor, decisions, weights)
     result = np.zeros(decisions.width)
@@ -79,25 +79,25 @@ def loss_and_gradient(decisions, weights):
             loss += cursor.loss
             column = cursor.starts[0]
             for move in range(cursor.size):
-                excess = cursor.chances[move] - (move == cursor.played)
+                residual = cursor.probabilities[move] - (move == cursor.played)
                 while column != cursor.starts[move + 1]:
-                    gradient[column[0]] += excess
+                    gradient[column[0]] += residual
                     column += 1
     return loss, result
 
 
-def totals(decisions, weights):
-    """Each move's weight."""
+def logits(decisions, weights):
+    """Returns each move's logit."""
     cdef Cursor cursor
     cdef int move
     open_cursor(&cursor, decisions, weights)
     result = np.empty(len(decisions.lengths))
-    cdef double *total = <double *>address(result, "float64", 0)
+    cdef double *logit = <double *>address(result, "float64", 0)
     with nogil:
         while step(&cursor):
             for move in range(cursor.size):
-                total[move] = cursor.totals[move]
-            total += cursor.size
+                logit[move] = cursor.logits[move]
+            logit += cursor.size
     return result
 
 
@@ -147,10 +147,10 @@ def contrasts(decisions, weights, int pairs):
         while step(&cursor):
             mass = 0
             for move in range(cursor.size):
-                roots[move] = sqrt(cursor.chances[move])
+                roots[move] = sqrt(cursor.probabilities[move])
                 mass += roots[move]
             for pair in range(pairs):
-                one = drawn(cursor.chances, cursor.size, (pair + uniform(&state)) / pairs)
+                one = drawn(cursor.probabilities, cursor.size, (pair + uniform(&state)) / pairs)
                 other = drawn(roots, cursor.size, uniform(&state) * mass)
                 scale = sqrt(roots[other] * mass / (2 * pairs))
                 count += differ(&cursor, one, other, scale, indices + count, amounts + count)

@@ -10,40 +10,40 @@ from typing import Any
 import numpy as np
 
 from marla.errors import InputError
+from marla.learning.adagrad import AdaGrad
+from marla.learning.dataset import OPENING_PLIES, PLIES_PER_BATCH, POINTS, Array, Dataset, Example, plies_of
 from marla.learning.decisions import MoveModel
-from marla.learning.descent import Descent
-from marla.learning.model import Fit, Measures, Model, Progress, owners_of
+from marla.learning.executor import Executor
+from marla.learning.model import Fit, Metrics, Model, Progress, owners_of
 from marla.learning.outcomes import ResultModel
-from marla.learning.packs import OPENING_PLIES, PLIES_IN_A_PACK, POINTS, Array, Lesson, Shelf, plies_of
 from marla.learning.priors import Prior
 from marla.learning.rounds import Rounds
 from marla.learning.selection import is_held_out
-from marla.learning.workers import Workers
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
 from marla.rulebook.quick import abridged
 from marla.rulebook.weights import Slot
 from marla.rulebook.weights_file import MAX_WEIGHT
 
-MOST_WEIGHTS_FOR_NEWTON = 1_500  # of maxims. Beyond that the Hessian costs more than it saves
-MOST_POSITIONS_TAKEN_WHOLE = 200_000
-SENTENCES_IN_A_PACK = 800  # more of them make for smaller packs
-OPENING_SHARE = 4  # one game in so many also teaches its opening, since games share their first moves
-RESULT_STRIDE = 3  # neighboring positions say much the same of a result. An odd stride visits both sides
-WORTHWHILE = 1e-4  # the share of the loss that must go before trained weights are replaced
+MAX_WEIGHTS_FOR_NEWTON = 1_500  # of maxims. Beyond that the Hessian is too expensive
+MAX_POSITIONS_UNSAMPLED = 200_000
+SENTENCES_PER_BATCH = 800  # with more sentences, batches have fewer plies
+OPENING_SHARE = 4  # the opening is used in one game of this many, since games share their first moves
+RESULT_STRIDE = 3  # neighboring positions are highly correlated. An odd stride visits both sides
+MIN_IMPROVEMENT = 1e-4  # the fraction by which the loss must fall before trained weights are replaced
 _NOT_PLAYED_OUT = ("time", "abandon", "infraction", "unterminated", "death", "emergency")
 
 
 @dataclass
 class Training:
-    """The outcome. `before` and `after` are measured on the games that were held out."""
+    """The result of training. `before` and `after` are measured on the held-out games."""
 
     original: Rulebook
     entries: Sequence[Entry]
     prior: Prior
     fit: Fit
-    before: Measures
-    after: Measures
+    before: Metrics
+    after: Metrics
     games: int
     held_out_games: int
 
@@ -64,27 +64,27 @@ class Training:
         return self.entries[0].note.kind == "maxim"
 
     @property
-    def pull(self) -> float:
-        return (MoveModel if self.of_moves else ResultModel).pull
+    def example_weight(self) -> float:
+        return (MoveModel if self.of_moves else ResultModel).example_weight
 
     @property
     def positions(self) -> int:
-        """From ply 11 on, as always, and with the held-out games'."""
-        return self.fit.census.positions - self.fit.census.opening_positions + self.after.positions
+        """Counts the positions from ply 11 on, with those of the held-out games."""
+        return self.fit.counts.positions - self.fit.counts.opening_positions + self.after.positions
 
     @property
     def tested(self) -> list[Entry]:
-        """The sentences that the games had something to say about."""
-        return [entry for entry, fired in zip(self.entries, self.fit.census.fired, strict=True) if fired]
+        """Returns the sentences that fired in at least one position."""
+        return [entry for entry, fired in zip(self.entries, self.fit.counts.fired, strict=True) if fired]
 
     @property
     def improved(self) -> bool:
         first_time = any(entry not in self.original.weights.trained_in for entry in self.tested)
-        return self.after.loss < self.before.loss * (1 if first_time else 1 - WORTHWHILE)
+        return self.after.loss < self.before.loss * (1 if first_time else 1 - MIN_IMPROVEMENT)
 
 
 def trainable(book: Rulebook, *, valuations: bool) -> list[Entry]:
-    """In the order of the models' weights. A shipped valuation whose file gives its weight keeps that."""
+    """Lists the sentences in the order of the models' weights, but for shipped valuations with a stated weight."""
     if not valuations:
         return list(book.maxims)
     drawish = [entry for entry in book.contents.of_kind("drawishness") if entry.note.advice[0].sign]
@@ -96,8 +96,8 @@ def trainable(book: Rulebook, *, valuations: bool) -> list[Entry]:
 def train(
     book: Rulebook,
     entries: Sequence[Entry],
-    lessons: Iterable[Lesson],
-    workers: Workers,
+    examples: Iterable[Example],
+    executor: Executor,
     progress: Progress = lambda activity, share: None,
     *,
     afresh: bool = False,
@@ -105,58 +105,62 @@ def train(
     """`entries` are some of `trainable(book)`, in its order. With `afresh`, their trained weights are ignored."""
     of_moves = entries[0].note.kind == "maxim"
     prior, old = Prior(book, entries, afresh=afresh), np.array(book.weights.flat(entries))
-    wide = of_moves and len(old) > MOST_WEIGHTS_FOR_NEWTON
-    plies = (PLIES_IN_A_PACK // (4 if wide else 1)) * SENTENCES_IN_A_PACK // max(len(entries), SENTENCES_IN_A_PACK)
-    studied, held_out = _shelve(lessons if of_moves else _decided(lessons), plies, openings=of_moves)
-    guide = _guide(book, studied) if wide else None
+    stochastic = of_moves and len(old) > MAX_WEIGHTS_FOR_NEWTON
+    plies = (
+        (PLIES_PER_BATCH // (4 if stochastic else 1)) * SENTENCES_PER_BATCH // max(len(entries), SENTENCES_PER_BATCH)
+    )
+    training_set, held_out = _split(examples if of_moves else _decided(examples), plies, openings=of_moves)
+    guide = _guide(book, training_set) if stochastic else None
     model: Model[Any] = MoveModel(book, entries, guide) if of_moves else ResultModel(book, entries)
-    # Untrained maxims, all firing at once, are so sure of themselves that the loss is almost flat there.
+    # Untrained maxims, all firing at once, saturate the softmax, so the loss is almost flat there.
     start = prior.center * prior.trained if of_moves else prior.center
-    fit = (Descent if wide else Rounds)(model, prior, workers, progress).fit(studied, start)
-    fired = fit.census.fired[owners_of(book.weights.slots(entries))] > 0
+    fit = (AdaGrad if stochastic else Rounds)(model, prior, executor, progress).fit(training_set, start)
+    fired = fit.counts.fired[owners_of(book.weights.slots(entries))] > 0
     fit.weights = np.where(fired, np.clip(fit.weights, 0, MAX_WEIGHT).round(5), prior.center if afresh else old)
-    before = after = Measures()
+    before = after = Metrics()
     progress("Judging on held-out games", 0)
-    for number, (first, second) in enumerate(workers.map(model.compare, held_out, old, fit.weights), 1):
+    for number, (first, second) in enumerate(executor.map(model.compare, held_out, old, fit.weights), 1):
         before, after = before.plus(first), after.plus(second)
         progress("Judging on held-out games", number / len(held_out))
-    if not fit.census.positions or not after.positions:
+    if not fit.counts.positions or not after.positions:
         sort = "with a choice of moves" if of_moves else "that are quiet"
         raise InputError(f"These games have too few positions {sort} to train on. Give more games.")
-    return Training(book, entries, prior, fit, before, after, studied.games + held_out.games, held_out.games)
+    return Training(book, entries, prior, fit, before, after, training_set.games + held_out.games, held_out.games)
 
 
-def _guide(book: Rulebook, studied: Shelf) -> Rulebook | None:
-    """The standard maxims look ahead at great cost. With games to spare, they are asked only of some of the moves."""
-    guide = abridged(book) if studied.wanted > MOST_POSITIONS_TAKEN_WHOLE else book
+def _guide(book: Rulebook, training_set: Dataset) -> Rulebook | None:
+    """Returns a cheap rulebook by which to sample moves, if there are games to spare: lookahead is expensive."""
+    guide = abridged(book) if training_set.wanted > MAX_POSITIONS_UNSAMPLED else book
     return None if guide is book else guide
 
 
-def _shelve(lessons: Iterable[Lesson], plies: int, *, openings: bool) -> tuple[Shelf, Shelf]:
-    studied, held_out = Shelf(plies), Shelf(plies // 2)
-    for number, lesson in enumerate(lessons):
+def _split(examples: Iterable[Example], plies: int, *, openings: bool) -> tuple[Dataset, Dataset]:
+    training_set, held_out = Dataset(plies), Dataset(plies // 2)
+    for number, example in enumerate(examples):
         if is_held_out(number):
-            held_out.add(lesson)
+            held_out.add(example)
         else:
-            studied.add(_with_opening(lesson) if openings and number % OPENING_SHARE == 0 else lesson)
+            training_set.add(_with_opening(example) if openings and number % OPENING_SHARE == 0 else example)
     if not held_out.games:
         raise InputError("Only one game can be used, and training needs two or more: some are held out, to judge it.")
-    return studied.pack_up(), held_out.pack_up()
+    return training_set.flush(), held_out.flush()
 
 
-def _with_opening(lesson: Lesson) -> Lesson:
-    plies = plies_of(lesson.game)
-    return Lesson(lesson.game, lesson.wanted | (plies < OPENING_PLIES) & np.isin(plies % 2, plies[lesson.wanted] % 2))
+def _with_opening(example: Example) -> Example:
+    plies = plies_of(example.game)
+    return Example(
+        example.game, example.wanted | (plies < OPENING_PLIES) & np.isin(plies % 2, plies[example.wanted] % 2)
+    )
 
 
-def _decided(lessons: Iterable[Lesson]) -> Iterator[Lesson]:
-    """The games whose results were reached on the board."""
+def _decided(examples: Iterable[Example]) -> Iterator[Example]:
+    """Yields the games whose results were reached on the board."""
     count = 0
-    for game, wanted in lessons:
+    for game, wanted in examples:
         ending = game.tags.get("Termination", "").lower()
         wanted = wanted & (plies_of(game) % RESULT_STRIDE == count % RESULT_STRIDE)
         if game.result in POINTS and wanted.any() and not any(word in ending for word in _NOT_PLAYED_OUT):
             count += 1
-            yield Lesson(game, wanted)
+            yield Example(game, wanted)
     if not count:
         raise InputError("Valuations are fitted to results, and no game has one that was reached on the board.")

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 import marla
 from marla.cli.main import marla as program
-from marla.learning.workers import hire
+from marla.learning.executor import ThreadExecutor
 from marla.resources import shipped
 
 
@@ -48,6 +48,6 @@ def run():
 
 
 @pytest.fixture
-def workers():
-    with hire(1) as hired:
-        yield hired
+def executor():
+    with ThreadExecutor(1) as threads:
+        yield threads

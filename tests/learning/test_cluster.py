@@ -11,7 +11,6 @@ import marla
 from marla.learning import cluster, training
 from marla.learning.selection import Selection
 from marla.learning.training import train
-from marla.learning.workers import hire
 
 distributed = pytest.importorskip("distributed")
 
@@ -43,29 +42,31 @@ def dask(unused_port, tmp_path):
             process.wait()
 
 
-def test_a_cluster_gives_the_local_weights_until_nothing_is_left(dask, games, workers, monkeypatch, run, pgn, rulebook):
+def test_a_cluster_gives_the_local_weights_until_nothing_is_left(
+    dask, games, executor, monkeypatch, run, pgn, rulebook
+):
     address, (scheduler, first, second) = dask
-    monkeypatch.setattr(training, "PLIES_IN_A_PACK", 2_000)
+    monkeypatch.setattr(training, "PLIES_PER_BATCH", 2_000)
     book = marla.Rulebook.parse(BOOK)
 
     def weights(hands, progress=lambda *_: None):
-        return train(book, book.maxims, Selection().lessons(games[:150]), hands, progress).fit.weights
+        return train(book, book.maxims, Selection().examples(games[:150]), hands, progress).fit.weights
 
     def killing(victim):
         # By then the workers hold the collected games, and the victim's are lost with it.
         return lambda activity, _: activity.startswith("Fitting") and victim.kill()
 
-    with hire(scheduler=address) as remote:
-        assert np.array_equal(weights(remote, killing(first)), weights(workers))
+    with cluster.Cluster(address) as remote:
+        assert np.array_equal(weights(remote, killing(first)), weights(executor))
         assert first.wait(10) != 0
-    monkeypatch.setattr(training, "MOST_WEIGHTS_FOR_NEWTON", 0)
+    monkeypatch.setattr(training, "MAX_WEIGHTS_FOR_NEWTON", 0)
     local, far = rulebook(BOOK, "local"), rulebook(BOOK, "far")
     run("train", pgn(40), "-r", local)
     run("train", pgn(40), "-r", far, "--scheduler", address)
     assert far.with_suffix(".weights").read_text() == local.with_suffix(".weights").read_text()
 
     monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 0)
-    with hire(scheduler=address) as remote:
+    with cluster.Cluster(address) as remote:
         second.kill()
         with pytest.raises(ValueError, match="has no workers"):
             weights(remote)

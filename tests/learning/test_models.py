@@ -7,12 +7,12 @@ import pytest
 from scipy import sparse
 
 import marla
-from marla.learning.decisions import MoveModel, matching
+from marla.learning.dataset import Dataset
+from marla.learning.decisions import MoveModel, move_metrics
 from marla.learning.model import gram, symmetric
 from marla.learning.outcomes import LOG_ODDS_OF_A_PAWN, ResultModel
-from marla.learning.packs import Shelf
 from marla.learning.selection import Selection
-from marla.learning.spill import Spill
+from marla.learning.spill import SpillList
 from marla.learning.training import trainable
 
 BOOK = """
@@ -36,30 +36,30 @@ def book():
 
 
 @pytest.fixture(scope="module")
-def pack(games):
-    return Shelf.of(Selection().lessons(games[:6]))[0]
+def batch(games):
+    return Dataset.of(Selection().examples(games[:6]))[0]
 
 
-def test_each_move_weighs_what_advise_says(book, pack):
+def test_each_move_weighs_what_advise_says(book, batch):
     free = book.maxims[::2]
     model = MoveModel(book, free)
-    shard = model.collect(pack)
-    totals = np.split(model.totals(shard, np.array(book.weights.flat(free))), shard.firsts[1:])
-    assert len(totals) > 200
-    for place, found, played in list(zip(shard.places, totals, shard.played, strict=True))[::3]:
-        board, move = pack.position(place)
+    shard = model.collect(batch)
+    logits = np.split(model.logits(shard, np.array(book.weights.flat(free))), shard.firsts[1:])
+    assert len(logits) > 200
+    for place, found, played in list(zip(shard.places, logits, shard.played, strict=True))[::3]:
+        board, move = batch.position(place)
         weights = {advice.move: advice.weight for advice in book.advise(board)}
         assert sorted(found) == pytest.approx(sorted(weights.values()), abs=1e-5)
         assert found[played] == pytest.approx(weights[move], abs=1e-5)
 
 
-def test_the_loss_of_results_is_that_of_evaluate(book, pack):
+def test_the_loss_of_results_is_that_of_evaluate(book, batch):
     free = trainable(book, valuations=True)[1:]
     model = ResultModel(book, free)
-    shard, loss = model.collect(pack), 0
+    shard, loss = model.collect(batch), 0
     assert len(shard.places) > 100
     for place, points in zip(shard.places, shard.points, strict=True):
-        board, move = pack.position(place)
+        board, move = batch.position(place)
         assert not board.is_check()
         assert not board.is_capture(move)
         assert not book.moves("capture at a profit", board)
@@ -69,23 +69,23 @@ def test_the_loss_of_results_is_that_of_evaluate(book, pack):
 
 
 @pytest.mark.parametrize("valuations", [False, True])
-def test_the_gradient_is_the_slope(book, pack, valuations):
+def test_the_gradient_is_the_slope(book, batch, valuations):
     free = trainable(book, valuations=valuations)
     model = (ResultModel if valuations else MoveModel)(book, free)
-    shard, weights = model.collect(pack), np.array(book.weights.flat(free))
+    shard, weights = model.collect(batch), np.array(book.weights.flat(free))
     gradient = model.loss_and_gradient(shard, weights)[1]
     for step in 1e-3 * np.eye(len(weights)):
         rise = model.loss_and_gradient(shard, weights + step)[0] - model.loss_and_gradient(shard, weights - step)[0]
         assert rise / 2e-3 == pytest.approx(gradient @ step / 1e-3, abs=0.02)
 
 
-def test_the_sampled_curvature_is_near_the_true_one(book, pack):
+def test_the_sampled_curvature_is_near_the_true_one(book, batch):
     free = book.maxims[1:4]
     model = MoveModel(book, free)
-    shard, weights = model.collect(pack), np.array(book.weights.flat(free))
+    shard, weights = model.collect(batch), np.array(book.weights.flat(free))
     slopes = [model.loss_and_gradient(shard, weights + step)[1] for step in 1e-5 * np.eye(len(weights))]
     true = (np.array(slopes) - model.loss_and_gradient(shard, weights)[1]) / 1e-5
-    assert abs(symmetric(model.curvature(shard, weights, 1)).toarray() - true).max() < 0.06 * true.max()
+    assert abs(symmetric(model.hessian(shard, weights, 1)).toarray() - true).max() < 0.06 * true.max()
 
 
 def test_gram_is_the_upper_triangle_of_the_product():
@@ -94,21 +94,21 @@ def test_gram_is_the_upper_triangle_of_the_product():
 
 
 def test_a_tie_counts_as_its_fraction():
-    totals = np.array([1, 1, 0, 0, 5, 2, 2, 2, 2, 9, 8, 7, 6], float)
-    found = matching(totals, np.array([4, 5, 4]), np.array([1, 2, 3]))
+    logits = np.array([1, 1, 0, 0, 5, 2, 2, 2, 2, 9, 8, 7, 6], float)
+    found = move_metrics(logits, np.array([4, 5, 4]), np.array([1, 2, 3]))
     assert (found.top1, found.top3) == (0.5, 1.5)
 
 
-def test_batches_share_out_a_shard(book, pack):
+def test_batches_share_out_a_shard(book, batch):
     model = MoveModel(book, book.maxims)
-    shard, weights = model.collect(pack), np.array(book.weights.flat(book.maxims))
-    parts = [model.totals(batch, weights) for batch in shard.batches(50)]
+    shard, weights = model.collect(batch), np.array(book.weights.flat(book.maxims))
+    parts = [model.logits(minibatch, weights) for minibatch in shard.minibatches(50)]
     assert len(parts) > 3
-    assert np.array_equal(np.concatenate(parts), model.totals(shard, weights))
+    assert np.array_equal(np.concatenate(parts), model.logits(shard, weights))
 
 
 def test_what_is_spilled_comes_back():
-    spill = Spill(bytes_in_memory=100)
+    spill = SpillList(bytes_in_memory=100)
     for number in range(4):
         spill.append(np.full(10, number))
         assert spill[number // 2][0] == number // 2

@@ -5,8 +5,8 @@ import pytest
 from scipy import optimize
 
 import marla
+from marla.learning.dataset import Dataset
 from marla.learning.decisions import MoveModel
-from marla.learning.packs import Shelf
 from marla.learning.selection import Selection
 
 MAXIMS = """
@@ -19,8 +19,8 @@ GUIDE = "Capture safely. Don't move at a loss."
 
 
 @pytest.fixture(scope="module")
-def pack(games):
-    return Shelf.of(Selection().lessons(games[:150]))[0]
+def batch(games):
+    return Dataset.of(Selection().examples(games[:150]))[0]
 
 
 def model_of(text):
@@ -34,18 +34,18 @@ def moves_of(shard):
     return [moves[first : first + size] for first, size in zip(shard.firsts, shard.sizes, strict=True)]
 
 
-def test_a_drawn_move_is_judged_as_ever_and_the_move_played_is_always_drawn(pack):
-    model, some = model_of(MAXIMS), pack.only(np.flatnonzero(pack.wanted)[::20])
-    sample, whole = model.collect(some), model.collect_whole(some)
+def test_a_drawn_move_is_judged_as_ever_and_the_move_played_is_always_drawn(batch):
+    model, some = model_of(MAXIMS), batch.only(np.flatnonzero(batch.wanted)[::20])
+    sample, whole = model.collect(some), model.collect_unsampled(some)
     assert sample.sizes.sum() < whole.sizes.sum() / 2
     for drawn, mine, every, theirs in zip(moves_of(sample), sample.played, moves_of(whole), whole.played, strict=True):
         remaining = iter(every)
         assert drawn[mine] == every[theirs] and all(move in remaining for move in drawn)
 
 
-def test_the_sample_teaches_what_all_the_moves_do(pack):
+def test_the_sample_teaches_what_all_the_moves_do(batch):
     model = model_of(MAXIMS)
-    sample, whole = model.collect(pack), model.collect_whole(pack)
+    sample, whole = model.collect(batch), model.collect_unsampled(batch)
 
     def best_for(shard):
         start = np.zeros(shard.width)
@@ -66,6 +66,6 @@ def test_the_sample_teaches_what_all_the_moves_do(pack):
         "If you have a knight, advance it, and keep at it.",
     ],
 )
-def test_no_move_is_left_out_where_one_maxim_depends_on_what_another_said(pack, sentence):
-    model, some = model_of(MAXIMS + sentence), pack.only(np.flatnonzero(pack.wanted)[:50])
-    assert np.array_equal(model.collect(some).columns, model.collect_whole(some).columns)
+def test_no_move_is_left_out_where_one_maxim_depends_on_what_another_said(batch, sentence):
+    model, some = model_of(MAXIMS + sentence), batch.only(np.flatnonzero(batch.wanted)[:50])
+    assert np.array_equal(model.collect(some).columns, model.collect_unsampled(some).columns)

@@ -7,10 +7,10 @@ import pytest
 
 import marla
 from marla.errors import InputError
-from marla.learning.packs import Shelf
+from marla.learning.dataset import Dataset
+from marla.learning.recipe import STYLES, style_games
 from marla.learning.scoring import score
 from marla.learning.selection import Selection
-from training.recipe import STYLES, style_games
 
 BOOK = "Capture a man at a profit. Don't move a man at a loss. A pawn is worth 1 pawn. A piece is worth 3 pawns."
 
@@ -66,17 +66,17 @@ def test_players_are_found_by_name(games, asked, name, matches):
 def test_the_nearest_name_is_offered(games):
     renamed = [*games[:50], replace(games[0], tags={"Black": "Tal, Mihail"})]
     with pytest.raises(InputError, match='nearest names are "Tal, Mihail"'):
-        list(Selection("Mikhail Tal").lessons(renamed))
+        list(Selection("Mikhail Tal").examples(renamed))
 
 
 def test_only_the_moves_of_the_player_with_the_rating_count(games):
-    [lesson] = Selection(min_elo=2500).lessons([replace(games[0], tags={"WhiteElo": "2499", "BlackElo": "2500"})])
-    assert lesson.wanted.nonzero()[0].tolist() == list(range(11, len(games[0].moves), 2))
+    [example] = Selection(min_elo=2500).examples([replace(games[0], tags={"WhiteElo": "2499", "BlackElo": "2500"})])
+    assert example.wanted.nonzero()[0].tolist() == list(range(11, len(games[0].moves), 2))
 
 
 @pytest.mark.parametrize(("name", "other"), [("tal", "petrosian"), ("petrosian", "tal")])
-def test_each_style_foretells_its_own_player_better(shared, workers, name, other):
+def test_each_style_foretells_its_own_player_better(shared, executor, name, other):
     games = islice(style_games(shared / "data" / "games" / f"{name}.pgn", kept_back=True), 0, None, 4)
-    shelf = Shelf.of(Selection(STYLES[name]).lessons(games))
-    own, foreign = (score(marla.Rulebook.load(style), shelf, workers, lambda *_: None) for style in (name, other))
+    dataset = Dataset.of(Selection(STYLES[name]).examples(games))
+    own, foreign = (score(marla.Rulebook.load(style), dataset, executor, lambda *_: None) for style in (name, other))
     assert own.loss < foreign.loss

@@ -57,20 +57,21 @@ def command(
     Example:
       marla discover masters.pgn -r mine.maxims --count 5 --adopt
     """
-    from marla.learning.discovery.adoption import adopt_findings
     from marla.learning.discovery.search import Discovery, terms_called
+    from marla.learning.executor import ThreadExecutor
     from marla.learning.selection import Selection
-    from marla.learning.workers import hire
     from marla.rulebook.book import Rulebook
 
     book, reader = Rulebook.load(rulebook_name), GameReader(pgn, strict)
     destination = checked_destination(book, rulebook_name, output, reader) if adopt or output else None
     terms = terms_called(book, about)
-    with hire(jobs) as workers, progress_bar() as progress:
-        found = Discovery(book, Selection(player, min_elo).lessons(reader), sample, workers, progress).run(count, terms)
+    with ThreadExecutor(jobs) as executor, progress_bar() as progress:
+        found = Discovery(book, Selection(player, min_elo).examples(reader), sample, executor, progress).run(
+            count, terms
+        )
     report = _as_data(found) | {"skipped": reader.skipped, "adopted": None}
     if destination and found.findings:
-        adopt_findings(found, destination)
+        found.adopt(destination)
         report["adopted"] = str(destination.path)
     if as_json:
         print_json(report)

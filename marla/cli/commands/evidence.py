@@ -33,7 +33,7 @@ def command(
     rulebook_name: str | None,
     player: str | None,
     min_elo: int | None,
-    examples: int,
+    illustrations: int,
     sample: int,
     jobs: int | None,
     as_json: bool,
@@ -47,14 +47,14 @@ def command(
       marla evidence "Move a rook to an open file." masters.pgn
     """
     from marla.cli import evidence_report
-    from marla.learning.evidence import on_trial, weigh_evidence
+    from marla.learning.evidence import prepare_evidence, weigh_evidence
+    from marla.learning.executor import ThreadExecutor
     from marla.learning.selection import Selection
-    from marla.learning.workers import hire
     from marla.rulebook.book import Rulebook
 
-    evidence, reader = on_trial(Rulebook.load(rulebook_name), sentence), GameReader(pgn, strict)
-    with hire(jobs) as workers, progress_bar() as progress:
-        weigh_evidence(evidence, Selection(player, min_elo).lessons(reader), examples, workers, progress, sample)
+    evidence, reader = prepare_evidence(Rulebook.load(rulebook_name), sentence), GameReader(pgn, strict)
+    with ThreadExecutor(jobs) as executor, progress_bar() as progress:
+        weigh_evidence(evidence, Selection(player, min_elo).examples(reader), illustrations, executor, progress, sample)
     if as_json:
         print_json(evidence_report.as_data(evidence) | {"skipped": reader.skipped})
     else:

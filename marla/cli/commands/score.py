@@ -47,28 +47,28 @@ def command(
     Example:
       marla score games.pgn -r tal --player Tal
     """
-    from marla.learning.packs import PLIES_IN_A_PACK, Shelf
+    from marla.learning.dataset import PLIES_PER_BATCH, Dataset
+    from marla.learning.executor import ThreadExecutor
     from marla.learning.scoring import score, score_with_search
     from marla.learning.selection import Selection
-    from marla.learning.workers import hire
     from marla.rulebook.book import Rulebook
 
     if nodes and not search:
         raise click.UsageError("--nodes goes with --search.")
     book, reader = Rulebook.load(rulebook_name), GameReader(pgn, strict)
-    shelf = Shelf.of(Selection(player, min_elo).lessons(reader), PLIES_IN_A_PACK // 4)
-    with hire(jobs) as workers, progress_bar() as progress:
+    dataset = Dataset.of(Selection(player, min_elo).examples(reader), PLIES_PER_BATCH // 4)
+    with ThreadExecutor(jobs) as executor, progress_bar() as progress:
         if search:
-            total = score_with_search(book, shelf, workers, progress, sample or SEARCHED_POSITIONS, nodes)
+            total = score_with_search(book, dataset, executor, progress, sample or SEARCHED_POSITIONS, nodes)
         else:
-            total = score(book, shelf, workers, progress, sample)
+            total = score(book, dataset, executor, progress, sample)
     means = total.means()
     if as_json:
-        print_json({"games": shelf.games, "skipped": reader.skipped, "positions": total.positions, **means})
+        print_json({"games": dataset.games, "skipped": reader.skipped, "positions": total.positions, **means})
         return
     sampled = "A sample of " if total.positions == (sample or search * SEARCHED_POSITIONS) else ""
     how = "with a short search" if search else "by advice alone"
-    say(f"{sampled}{counted(total.positions, 'position')} from {counted(shelf.games, 'game')}, {how}.")
+    say(f"{sampled}{counted(total.positions, 'position')} from {counted(dataset.games, 'game')}, {how}.")
     for name, words in (("top1", "first"), ("top3", "in the first three")):
         error = math.sqrt(means[name] * (1 - means[name]) / total.positions)
         say(f"The move played came {words} in {means[name]:.1%} of them (give or take {2 * error:.1%}).")

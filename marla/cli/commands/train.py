@@ -55,9 +55,10 @@ def command(
       marla train games.pgn -r standard --player Capablanca -o capablanca.maxims
     """
     from marla.cli import training_report
+    from marla.learning.cluster import Cluster
+    from marla.learning.executor import ThreadExecutor
     from marla.learning.selection import Selection
     from marla.learning.training import train
-    from marla.learning.workers import hire
     from marla.rulebook.book import Rulebook
     from marla.rulebook.editing import save_weights
     from marla.rulebook.weights_file import weights_path
@@ -65,8 +66,8 @@ def command(
     book, reader, selection = Rulebook.load(rulebook_name), GameReader(pgn, strict), Selection(player, min_elo)
     destination = None if dry_run else checked_destination(book, rulebook_name, output, reader)
     entries = _free_entries(book, valuations, everything or player is not None)
-    with hire(jobs, scheduler) as workers, progress_bar() as progress:
-        training = train(book, entries, selection.lessons(reader), workers, progress)
+    with ThreadExecutor(jobs) if scheduler is None else Cluster(scheduler) as executor, progress_bar() as progress:
+        training = train(book, entries, selection.examples(reader), executor, progress)
         report = training_report.compose(training, selection, reader.skipped, gains)
     if destination and (training.improved or (not destination.path.exists() and output)):
         save_weights(training.book, training.tested if training.improved else [], destination)

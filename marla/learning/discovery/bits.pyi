@@ -1,4 +1,4 @@
-from marla.learning.packs import Array
+from marla.learning.dataset import Array
 
 PLANES: int
 

@@ -150,11 +150,11 @@ def shares(all_masks, all_chances):
     cdef uint64_t left
     result = np.zeros(positions)
     cdef const uint64_t *masks = <uint64_t *>address(all_masks, "uint64", positions)
-    cdef const float *chances = <float *>address(all_chances, "float32", 64 * positions)
+    cdef const float *probabilities = <float *>address(all_chances, "float32", 64 * positions)
     cdef double *sums = <double *>address(result, "float64", positions)
     with nogil:
         for position in range(positions):
             left = masks[position]
             while left:
-                sums[position] += chances[64 * position + pop_square(&left)]
+                sums[position] += probabilities[64 * position + pop_square(&left)]
     return result

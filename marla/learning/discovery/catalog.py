@@ -13,11 +13,11 @@ from marla.language.meaning import Production
 from marla.language.problems import LanguageError
 from marla.language.syntax.sentences import split
 from marla.learning.collectors import MaskCollector
+from marla.learning.dataset import Array, Batch
 from marla.learning.discovery.atoms import Atom, atoms_of
 from marla.learning.discovery.phrasing import Part, sentence
+from marla.learning.executor import check_cancelled
 from marla.learning.model import Progress
-from marla.learning.packs import Array, Pack
-from marla.learning.workers import check_halt
 from marla.rulebook import cache
 from marla.rulebook.book import Rulebook
 
@@ -41,15 +41,15 @@ class Catalog:
             except TooCostly as error:
                 del meanings[list(meanings)[error.index]]
 
-    def masks(self, pack: Pack) -> Array:
-        """By position and sentence."""
+    def masks(self, batch: Batch) -> Array:
+        """Returns the masks of moves, by position and sentence."""
         collector = MaskCollector(Program([self.tables]))
-        collector.walk(pack, check_halt)
+        collector.walk(batch, check_cancelled)
         return collector.arrays()[1]
 
 
 def atom_catalog(book: Rulebook, progress: Progress) -> tuple[list[Atom], Catalog]:
-    """Reading them all takes a while, so it is done once for each set of terms."""
+    """Returns the atoms that compile, and their catalog, which is cached for each set of terms."""
     atoms = atoms_of(book)
     sentences = [sentence([Part(atom)]) for atom in atoms]
     name = f"atoms-{cache.digest(cache.code_version(), *(term.sentence for term in book.terms), *sentences)}"
