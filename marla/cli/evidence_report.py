@@ -30,10 +30,8 @@ def as_data(evidence: Evidence) -> dict[str, Any]:
 
 def _group_data(group: Group) -> dict[str, Any]:
     losses, draws, wins = group.results.tolist()
-    illustrations = [
-        {"game": each.game, "fen": each.board.fen(), "played": each.played.uci()} for each in group.illustrations
-    ]
-    return {"wins": wins, "draws": draws, "losses": losses, "examples": illustrations}
+    shown = [{"game": each.game, "fen": each.board.fen(), "played": each.played.uci()} for each in group.illustrations]
+    return {"wins": wins, "draws": draws, "losses": losses, "examples": shown}
 
 
 def show(evidence: Evidence) -> None:

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import sys
-import textwrap
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from shutil import get_terminal_size
+from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
 from marla.cli.games import Command, GameReader
-from marla.cli.output import console, say
+from marla.cli.output import console, paragraph
 
 if TYPE_CHECKING:
     from marla.rulebook.book import Rulebook
     from marla.rulebook.editing import Destination
 
+say_wrapped = partial(paragraph, one_line_in_pipe=True)
 jobs_option = click.option(
     "--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="How many cores to use. The default is all."
 )
@@ -50,7 +50,7 @@ def checked_destination(book: Rulebook, name: str | None, output: str | None, re
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, float], None]]:
-    """It appears with the first report, by when the bar for reading the games has gone."""
+    """Shows a bar from the first report on, by when the bar for reading the games has gone."""
     if not sys.stderr.isatty():
         yield lambda activity, share: None
         return
@@ -58,17 +58,12 @@ def progress_bar() -> Iterator[Callable[[str, float], None]]:
 
     bar = Progress(console=console(stderr=True), transient=True, redirect_stdout=False)
     task = bar.add_task("", total=1)
-    with ExitStack() as stack:
 
-        def report(activity: str, share: float) -> None:
-            if not bar.live.is_started:
-                stack.enter_context(bar)
-            bar.update(task, description=activity, completed=min(share, 0.999))
+    def report(activity: str, share: float) -> None:
+        bar.start()
+        bar.update(task, description=activity, completed=min(share, 0.999))
 
+    try:
         yield report
-
-
-def say_wrapped(text: str, first: str = "") -> None:
-    """Later lines are indented as far as `first` reaches. A pipe gets the text on one line."""
-    width = max(get_terminal_size().columns, 40) if sys.stdout.isatty() else sys.maxsize
-    say(textwrap.fill(text, width, initial_indent=first, subsequent_indent=" " * len(first), break_on_hyphens=False))
+    finally:
+        bar.live.stop()

@@ -4,8 +4,6 @@ Collecting features is far more expensive than a gradient step. So the workers c
 steps in a fixed order, and the weights do not depend on the workers.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from functools import partial
@@ -94,33 +92,27 @@ class AdaGrad:
 
 class _Optimizer:
     def __init__(self, prior: Prior, penalty: Quadratic, start: Array) -> None:
-        self._constraints, self._penalty, self._transposed = (
-            prior.constraints,
-            penalty,
-            prior.constraints.basis.T.tocsr(),
-        )
+        self._constraints, self._penalty = prior.constraints, penalty
+        self._transposed = prior.constraints.basis.T.tocsr()
         self._coordinates = prior.constraints.coordinates(start)
         self.weights: Array = prior.constraints.basis @ self._coordinates
         # The prior's precision counts as gradients already seen, so trained weights take small steps.
         self._squared_gradients = 1 + self._transposed @ penalty.matrix.diagonal()
         self._velocity = np.zeros_like(start)
 
-    def step(self, step_gradient: Array, share: float, left: float) -> None:
+    def step(self, gradient: Array, share: float, left: float) -> None:
         """Takes one step. `share` is the minibatch's fraction of the data, and `left` that of the fit still to do."""
-        step_gradient = self._transposed @ (step_gradient + share * self._penalty.gradient(self.weights))
-        self._squared_gradients += step_gradient * step_gradient
+        gradient = self._transposed @ (gradient + share * self._penalty.gradient(self.weights))
+        self._squared_gradients += gradient * gradient
         self._velocity *= MOMENTUM
-        self._velocity += (1 - MOMENTUM) * LEARNING_RATE * left * step_gradient / np.sqrt(self._squared_gradients)
-        self._coordinates = np.minimum(
-            np.maximum(self._coordinates - self._velocity, self._constraints.lowest), self._constraints.highest
-        )
+        self._velocity += (1 - MOMENTUM) * LEARNING_RATE * left * gradient / np.sqrt(self._squared_gradients)
+        self._coordinates = self._constraints.project(self._coordinates - self._velocity)
         self.weights = self._constraints.basis @ self._coordinates
 
 
 def _plan(positions: int, bytes_each: float, batches: int) -> tuple[int, int]:
     """Returns the number of epochs, and how many batches to keep for the later ones."""
-    epochs = max(
-        min(round(POSITIONS_WANTED / positions), MAX_EPOCHS), 1, MIN_STEPS // math.ceil(positions / MINIBATCH_SIZE)
-    )
+    steps = math.ceil(positions / MINIBATCH_SIZE)
+    epochs = max(min(round(POSITIONS_WANTED / positions), MAX_EPOCHS), 1, MIN_STEPS // steps)
     room = BYTES_KEPT if epochs > 1 else BYTES_IN_MEMORY
     return epochs, min(max(int(batches * room / max(positions * bytes_each, 1)), 1), batches)

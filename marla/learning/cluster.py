@@ -1,7 +1,5 @@
 """An executor on a Dask cluster. If a worker dies, Dask repeats its tasks elsewhere, with the same result."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time

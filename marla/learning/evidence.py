@@ -1,7 +1,5 @@
 """Tests one maxim: how often masters follow it, against how often the rest of the rulebook predicts that they would."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -1,15 +1,12 @@
 """Runs tasks on batches of games, on local threads. `cluster` does the same on Dask's workers."""
 
-from __future__ import annotations
-
 import threading
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import Any, Self, TypeVar
 
-from marla.cores import usable_cores
+from marla.parallel import submitted_ahead, usable_cores
 
 Result = TypeVar("Result")
 
@@ -42,13 +39,8 @@ class Executor(ABC):
 
     def map(self, task: Callable[..., Result], subjects: Iterable[Any], *arguments: Any) -> Iterator[Result]:
         """Yields the results in order, so that their sum does not depend on the number of workers."""
-        pending: deque[Future[Result]] = deque()
-        for subject in subjects:
-            pending.append(self.submit(task, subject, *arguments))
-            if len(pending) > self.tasks_ahead:
-                yield self.result(pending.popleft())
-        while pending:
-            yield self.result(pending.popleft())
+        futures = (self.submit(task, subject, *arguments) for subject in subjects)
+        yield from map(self.result, submitted_ahead(futures, self.tasks_ahead))
 
 
 class ThreadExecutor(Executor):

@@ -1,7 +1,5 @@
 """What a training run found, sentence by sentence."""
 
-from __future__ import annotations
-
 import math
 import re
 from typing import NamedTuple

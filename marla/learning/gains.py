@@ -81,11 +81,8 @@ def _directions(training: Training) -> tuple[Matrix, Array, Array]:
     matrix = sparse.lil_array((len(directions), len(weights)))
     for number, (group, shape, _) in enumerate(directions):
         matrix.rows[number], matrix.data[number] = group, shape.tolist()
-    return (
-        matrix.T.tocsr(),
-        np.array([direction[2] for direction in directions]),
-        training.owners[[direction[0][0] for direction in directions]],
-    )
+    owners = training.owners[[group[0] for group, _, _ in directions]]
+    return matrix.T.tocsr(), np.array([coordinate for _, _, coordinate in directions]), owners
 
 
 def _groups(training: Training) -> list[list[int]]:

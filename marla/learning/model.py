@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from marla.learning.dataset import OPENING_PLIES, Array, Batch
+from marla.learning.spill import Sized
 from marla.learning.sums import upper_gram
 from marla.rulebook.contents import Entry
 from marla.rulebook.weights import Slot
@@ -20,15 +21,13 @@ Matrix: TypeAlias = Any  # one of SciPy's sparse arrays
 Progress: TypeAlias = Callable[[str, float], None]  # takes the current activity, and the fraction that is done
 
 
-class Shard(Protocol):
+class Shard(Sized, Protocol):
     """The features that a rulebook finds in one batch of games."""
 
     @property
     def places(self) -> Array: ...
     @property
     def tallies(self) -> Array: ...
-    @property
-    def nbytes(self) -> int: ...
 
 
 Collected = TypeVar("Collected", bound=Shard)

@@ -32,8 +32,7 @@ class Quadratic:
         return Quadratic(self.matrix + other.matrix, self.linear + other.linear)
 
     def gradient(self, point: Array) -> Array:
-        gradient: Array = self.matrix @ point + self.linear
-        return gradient
+        return np.asarray(self.matrix @ point + self.linear)
 
     def at(self, point: Array) -> tuple[float, Array]:
         gradient = self.gradient(point)
@@ -49,8 +48,10 @@ class Constraints(NamedTuple):
     highest: Array
 
     def coordinates(self, weights: Array) -> Array:
-        coordinates: Array = np.clip(self.inverse @ weights, self.lowest, self.highest)
-        return coordinates
+        return self.project(self.inverse @ weights)
+
+    def project(self, coordinates: Array) -> Array:
+        return np.asarray(np.minimum(np.maximum(coordinates, self.lowest), self.highest))
 
 
 class Loss(Protocol):
@@ -95,10 +96,8 @@ def _best_step(
         gradient_change = hessian @ step
         return float(step @ (gradient + gradient_change / 2)), scales * (transposed @ (gradient + gradient_change))
 
-    lowest, highest = (
-        np.maximum(constraints.lowest - coordinates, -max_step),
-        np.minimum(constraints.highest - coordinates, max_step),
-    )
+    lowest = np.maximum(constraints.lowest - coordinates, -max_step)
+    highest = np.minimum(constraints.highest - coordinates, max_step)
     found = optimize.minimize(
         quadratic_model,
         np.zeros(len(coordinates)),
@@ -107,5 +106,4 @@ def _best_step(
         bounds=optimize.Bounds(lowest / scales, highest / scales),
         options={"maxiter": MAX_INNER_STEPS, "ftol": 1e-4, "gtol": 1e-6},
     )
-    step: Array = scales * found.x
-    return step
+    return np.asarray(scales * found.x)

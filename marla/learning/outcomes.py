@@ -1,7 +1,5 @@
 """The model of results: a logistic regression of White's score on a quiet position's evaluation."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -61,9 +59,8 @@ class ResultModel(Model[Outcomes]):
         collector = PositionCollector(program, self._columns, self._owners)
         collector.walk(batch, check_cancelled)
         places, offsets, amounts, indices, ends, scalings, fired = collector.arrays()
-        features = sparse.csr_array(
-            (amounts * self._signs[indices], indices, ends), shape=(len(places), len(self._signs))
-        )
+        shape = len(places), len(self._signs)
+        features = sparse.csr_array((amounts * self._signs[indices], indices, ends), shape=shape)
         scalings = scalings.reshape(len(places), 2, len(self._factors))
         fired = np.concatenate([fired, scalings.any(axis=1).sum(axis=0)[self._free_factors]])
         return Outcomes(places, offsets, features, scalings, batch.points[batch.game_at(places)], fired[:, None])
@@ -72,9 +69,8 @@ class ResultModel(Model[Outcomes]):
         log_odds, scales, factor_gradients = self._predict(shard, weights)
         residuals = self.example_weight * (expit(log_odds) - shard.points)
         of_worths = shard.features.T @ (LOG_ODDS_OF_A_PAWN * scales * residuals).astype(np.float32)
-        return self.example_weight * _loss(log_odds, shard.points), np.concatenate(
-            [of_worths, residuals @ factor_gradients]
-        )
+        gradient = np.concatenate([of_worths, residuals @ factor_gradients])
+        return self.example_weight * _loss(log_odds, shard.points), gradient
 
     def hessian_factor(self, shard: Outcomes, weights: Array, positions: int) -> Matrix:
         """Uses the Gauss-Newton approximation, which is exact but for the drawish factors."""
@@ -82,9 +78,8 @@ class ResultModel(Model[Outcomes]):
         root_variance = np.sqrt(self.example_weight * expit(log_odds) * expit(-log_odds))
         of_worths = shard.features.copy()
         of_worths.data *= np.repeat(LOG_ODDS_OF_A_PAWN * scales * root_variance, np.diff(of_worths.indptr))
-        return sparse.hstack(
-            [of_worths, sparse.csr_array(root_variance[:, None] * factor_gradients)], "csr", np.float32
-        )
+        of_factors = sparse.csr_array(root_variance[:, None] * factor_gradients)
+        return sparse.hstack([of_worths, of_factors], "csr", np.float32)
 
     def measure(self, shard: Outcomes, weights: Array) -> Metrics:
         return Metrics(len(shard.places), _loss(self._predict(shard, weights).log_odds, shard.points))

@@ -1,7 +1,5 @@
 """The Gaussian prior on the weights, and the constraints that keep each weight true to its sentence."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache, reduce

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from concurrent.futures import Future
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -74,13 +75,7 @@ class Rounds:
             loss += quadratic_model
             matrix = symmetric(_sparsified(sparse.triu(loss.matrix, format="csr")))
             loss = Quadratic.through(weights, loss.gradient(weights), matrix)
-        return Fit(
-            weights,
-            loss.gradient(weights),
-            matrix.diagonal(),
-            lambda directions: directions.T @ matrix @ directions,
-            counts,
-        )
+        return Fit(weights, loss.gradient(weights), matrix.diagonal(), lambda basis: basis.T @ matrix @ basis, counts)
 
     def _count_rounds(self, dataset: Dataset, started: dict[int, Future[Any]]) -> int:
         if len(dataset) > 1:  # so that not every other worker waits for the first
@@ -90,9 +85,8 @@ class Rounds:
         return min(max(math.ceil(whole / BYTES_IN_A_ROUND), 1), len(dataset))
 
     def _collect(self, dataset: Dataset, numbers: range, started: dict[int, Future[Any]], counts: Counts) -> SampleLoss:
-        shards = [
-            started.pop(n) if n in started else self._executor.submit(self._model.collect, dataset[n]) for n in numbers
-        ]
+        collect = partial(self._executor.submit, self._model.collect)
+        shards = [started.pop(n) if n in started else collect(dataset[n]) for n in numbers]
         before = counts.positions
         for number, (_, places, tallies) in zip(numbers, self._executor.map(_summary, shards), strict=True):
             counts.count(dataset[number], places, tallies)
@@ -111,11 +105,9 @@ class Rounds:
             start, _ = self._minimize(few, penalty, start, 100 * self._tolerance)
         return penalty, start
 
-    def _minimize(
-        self, sample: SampleLoss, prior: Quadratic, start: Array, tolerance: float
-    ) -> tuple[Array, Quadratic]:
+    def _minimize(self, loss: SampleLoss, prior: Quadratic, start: Array, tolerance: float) -> tuple[Array, Quadratic]:
         self._progress("Fitting the weights", self._done / self._batches)
-        return minimize(sample, prior, self._prior.constraints, start, self._model.max_step, tolerance)
+        return minimize(loss, prior, self._prior.constraints, start, self._model.max_step, tolerance)
 
 
 def _summary(shard: Shard) -> tuple[int, Array, Array]:
@@ -126,13 +118,11 @@ def _sparsified(upper: Matrix) -> Matrix:
     """Moves the smallest correlations of too large a matrix to its diagonal, which can only shorten a step."""
     if upper.nnz <= MAX_HESSIAN_ENTRIES:
         return upper
-    off_diagonal, diagonal = sparse.triu(upper, 1), upper.diagonal()
-    roots, sizes = np.sqrt(diagonal) + 1e-12, abs(off_diagonal.data)
-    correlations = sizes / roots[off_diagonal.row] / roots[off_diagonal.col]
+    cross, diagonal = sparse.triu(upper, 1), upper.diagonal()
+    roots, sizes = np.sqrt(diagonal) + 1e-12, abs(cross.data)
+    correlations = sizes / roots[cross.row] / roots[cross.col]
     weak = correlations <= np.quantile(correlations, 1 - 0.7 * MAX_HESSIAN_ENTRIES / upper.nnz)
-    diagonal *= 1 + sum(
-        np.bincount(ends[weak], correlations[weak], len(diagonal)) for ends in (off_diagonal.row, off_diagonal.col)
-    )
-    off_diagonal.data[weak] = 0
-    off_diagonal.eliminate_zeros()
-    return sparse.csr_array(off_diagonal + sparse.diags_array(diagonal))
+    diagonal *= 1 + sum(np.bincount(ends[weak], correlations[weak], len(diagonal)) for ends in (cross.row, cross.col))
+    cross.data[weak] = 0
+    cross.eliminate_zeros()
+    return sparse.csr_array(cross + sparse.diags_array(diagonal))

@@ -1,9 +1,8 @@
 """Measures how often a rulebook predicts the move that was played."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Iterator
+from itertools import starmap
 
 import numpy as np
 
@@ -23,11 +22,7 @@ def score(
 ) -> Metrics:
     """Scores the advice alone. A sample is spread evenly over the games."""
     model, total = MoveModel(book), Metrics()
-    batches = (
-        dataset
-        if sample is None
-        else (batch.only(places) for batch, places in _sampled(book, dataset, sample, executor))
-    )
+    batches = starmap(Batch.only, _sampled(book, dataset, sample, executor)) if sample else dataset
     for done, [part] in enumerate(executor.map(model.compare, batches, np.zeros(0)), 1):
         total = total.plus(part)
         progress("Scoring", done / len(dataset))

@@ -1,7 +1,5 @@
 """Training: fit some of a rulebook's weights to games, and judge them on other games."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -106,9 +104,7 @@ def train(
     of_moves = entries[0].note.kind == "maxim"
     prior, old = Prior(book, entries, afresh=afresh), np.array(book.weights.flat(entries))
     stochastic = of_moves and len(old) > MAX_WEIGHTS_FOR_NEWTON
-    plies = (
-        (PLIES_PER_BATCH // (4 if stochastic else 1)) * SENTENCES_PER_BATCH // max(len(entries), SENTENCES_PER_BATCH)
-    )
+    plies = PLIES_PER_BATCH // (4 if stochastic else 1) * SENTENCES_PER_BATCH // max(len(entries), SENTENCES_PER_BATCH)
     training_set, held_out = _split(examples if of_moves else _decided(examples), plies, openings=of_moves)
     guide = _guide(book, training_set) if stochastic else None
     model: Model[Any] = MoveModel(book, entries, guide) if of_moves else ResultModel(book, entries)
@@ -148,9 +144,8 @@ def _split(examples: Iterable[Example], plies: int, *, openings: bool) -> tuple[
 
 def _with_opening(example: Example) -> Example:
     plies = plies_of(example.game)
-    return Example(
-        example.game, example.wanted | (plies < OPENING_PLIES) & np.isin(plies % 2, plies[example.wanted] % 2)
-    )
+    opening = (plies < OPENING_PLIES) & np.isin(plies % 2, plies[example.wanted] % 2)
+    return Example(example.game, example.wanted | opening)
 
 
 def _decided(examples: Iterable[Example]) -> Iterator[Example]:

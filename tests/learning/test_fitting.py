@@ -59,7 +59,7 @@ def test_newton_finds_what_a_general_optimizer_does(games, executor):
     assert objective(fit.weights)[0] == pytest.approx(best.fun, abs=0.1)
 
 
-def test_rounds_and_descent_come_near_the_one_exact_fit(games, executor, monkeypatch):
+def test_rounds_and_adagrad_come_near_the_one_exact_fit(games, executor, monkeypatch):
     monkeypatch.setattr(training, "PLIES_PER_BATCH", 4_000)
     exact = fitted(MAXIMS, games[:300], executor)
     monkeypatch.setattr(rounds, "BYTES_IN_A_ROUND", 1 << 20)

@@ -79,7 +79,7 @@ def test_the_gradient_is_the_slope(book, batch, valuations):
         assert rise / 2e-3 == pytest.approx(gradient @ step / 1e-3, abs=0.02)
 
 
-def test_the_sampled_curvature_is_near_the_true_one(book, batch):
+def test_the_sampled_hessian_is_near_the_true_one(book, batch):
     free = book.maxims[1:4]
     model = MoveModel(book, free)
     shard, weights = model.collect(batch), np.array(book.weights.flat(free))

@@ -66,9 +66,8 @@ def command(
     destination = checked_destination(book, rulebook_name, output, reader) if adopt or output else None
     terms = terms_called(book, about)
     with ThreadExecutor(jobs) as executor, progress_bar() as progress:
-        found = Discovery(book, Selection(player, min_elo).examples(reader), sample, executor, progress).run(
-            count, terms
-        )
+        examples = Selection(player, min_elo).examples(reader)
+        found = Discovery(book, examples, sample, executor, progress).run(count, terms)
     report = _as_data(found) | {"skipped": reader.skipped, "adopted": None}
     if destination and found.findings:
         found.adopt(destination)

@@ -33,7 +33,7 @@ def command(
     rulebook_name: str | None,
     player: str | None,
     min_elo: int | None,
-    illustrations: int,
+    examples: int,
     sample: int,
     jobs: int | None,
     as_json: bool,
@@ -54,7 +54,7 @@ def command(
 
     evidence, reader = prepare_evidence(Rulebook.load(rulebook_name), sentence), GameReader(pgn, strict)
     with ThreadExecutor(jobs) as executor, progress_bar() as progress:
-        weigh_evidence(evidence, Selection(player, min_elo).examples(reader), illustrations, executor, progress, sample)
+        weigh_evidence(evidence, Selection(player, min_elo).examples(reader), examples, executor, progress, sample)
     if as_json:
         print_json(evidence_report.as_data(evidence) | {"skipped": reader.skipped})
     else:

@@ -3,8 +3,6 @@
 They name men, places and relations, and judge nothing. Whether one is good or bad is for the games to say.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from enum import Enum, auto

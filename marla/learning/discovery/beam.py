@@ -4,8 +4,6 @@ How often a set of moves holds the move played and not a rival, less how often t
 new weight on that set. Both counts are sums of bits, so every atom can be tried on every candidate.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple, TypeAlias
@@ -101,9 +99,8 @@ class Beam:
             if parent in self._found:  # an added atom must raise the score
                 allowed &= scores > self._found[parent].score
             order = np.argsort(np.where(allowed, -scores, np.inf), axis=None, kind="stable")
-            for place in zip(
-                *np.unravel_index(order[: CHILDREN if parent else 8 * BEAM_WIDTH], won.shape), strict=True
-            ):
+            limit = CHILDREN if parent else 8 * BEAM_WIDTH
+            for place in zip(*np.unravel_index(order[:limit], won.shape), strict=True):
                 if allowed[place]:
                     choice = parent | {(int(place[1]), bool(place[0]))}
                     children.append(Candidate(float(scores[place]), choice, bool(won[place] > lost[place])))
@@ -121,10 +118,8 @@ class Beam:
         for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
             planes = self._planes_of(candidate.choice)
             informative = planes[:, 0] ^ planes[:, 1]
-            size, shared = (
-                np.bitwise_count(informative).sum(),
-                np.bitwise_count(bitsets[: len(kept)] & informative).sum(axis=1),
-            )
+            size = np.bitwise_count(informative).sum()
+            shared = np.bitwise_count(bitsets[: len(kept)] & informative).sum(axis=1)
             if (shared < MAX_CORRELATION * np.sqrt(size * sizes[: len(kept)])).all():
                 bitsets[len(kept)], sizes[len(kept)] = informative, size
                 kept.append(candidate)

@@ -1,7 +1,5 @@
 """Which atoms go together, and the English for them."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The positions that discovery works on, and their moves' probabilities under the rulebook so far."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Discovery's rounds: search for candidates, read them back, confirm them on other games, and refit."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -219,9 +217,8 @@ class Discovery:
             start = np.concatenate([self._weights, np.zeros(len(prior.center) - len(self._weights))])
             sample = SampleLoss(model, self._executor, training_set, len(self._training_set))
             penalty = prior.quadratic(np.zeros_like(start))
-            self._weights = weights = minimize(sample, penalty, prior.constraints, start, model.max_step, 0.5)[0].clip(
-                0
-            )
+            best, _ = minimize(sample, penalty, prior.constraints, start, model.max_step, 0.5)
+            self._weights = weights = best.clip(0)
         self._training_set.weigh(model, training_set, weights)
         self._held_out.weigh(model, held_out, weights)
         fitted = book.with_weights(book.maxims, weights)
@@ -242,14 +239,15 @@ def _strategy_of(meaning: Production) -> str:
     return Fingerprints().of(Production(meaning.crux, meaning.condition, (advice,)))
 
 
+def _evenly_spaced(dataset: Dataset, share: float) -> list[Batch]:
+    return [dataset[round(place)] for place in np.linspace(0, len(dataset) - 1, math.ceil(share * len(dataset)))]
+
+
 def _divide(examples: Iterable[Example], most: int) -> tuple[list[list[Batch]], int]:
     """Returns the batches to search and those to hold out, and how many games they have."""
     datasets = Dataset(PLIES_PER_BATCH), Dataset(PLIES_PER_BATCH)
     for number, example in enumerate(examples):
         datasets[number % HELD_OUT == 1].add(example)
     share = min(most / sum(dataset.flush().wanted for dataset in datasets), 1)
-    numbers = (
-        np.linspace(0, len(dataset) - 1, math.ceil(share * len(dataset))).round().astype(int) for dataset in datasets
-    )
-    batches = [[dataset[number] for number in some] for dataset, some in zip(datasets, numbers, strict=True)]
+    batches = [_evenly_spaced(dataset, share) for dataset in datasets]
     return batches, sum(len(batch.fens) for some in batches for batch in some)
