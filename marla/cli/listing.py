@@ -2,26 +2,25 @@
 
 from collections.abc import Iterable
 from itertools import groupby
+from pathlib import Path
 
 from marla.cli.output import paragraph, say
-from marla.cli.teaching import NOUNS, file_name, show_in_a_master_game
+from marla.cli.teaching import print_illustration
 from marla.cli.weight_tables import print_weights
+from marla.interactive.teaching import NOUNS
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Entry
+from marla.rulebook.illustration import illustrate
+from marla.rulebook.locations import real, shipped_folder
 from marla.rulebook.names import one_line
 from marla.text import counted
 
 MOST_NAMES_SHOWN = 12
 
 
-def matching(entries: Iterable[Entry], words: Iterable[str]) -> list[Entry]:
-    wanted = [word.casefold() for word in words]
-    return [entry for entry in entries if all(word in entry.sentence.casefold() for word in wanted)]
-
-
 def print_list(book: Rulebook, entries: Iterable[Entry]) -> None:
     """A line a sentence, so that the list can be searched. The rulebook's own come last, where the eye is."""
-    for number, (heading, group) in enumerate(groupby(entries, key=file_name)):
+    for number, (heading, group) in enumerate(groupby(entries, key=_file_name)):
         say(f"\n# {heading}" if number else f"# {heading}")
         for entry in group:
             say(f"{weight_in_short(book, entry):>11}  {entry.sentence}")
@@ -37,8 +36,8 @@ def weight_in_short(book: Rulebook, entry: Entry) -> str:
     return low if low == high else f"{low}..{high}"
 
 
-def print_entries(book: Rulebook, name: str) -> None:
-    for number, entry in enumerate(book.contents.find_all(name)):
+def print_entries(book: Rulebook, entries: Iterable[Entry]) -> None:
+    for number, entry in enumerate(entries):
         if number:
             say()
         _print_entry(book, entry)
@@ -46,7 +45,7 @@ def print_entries(book: Rulebook, name: str) -> None:
 
 def _print_entry(book: Rulebook, entry: Entry) -> None:
     say(entry.sentence)
-    say(f"  A {NOUNS[entry.note.kind]} in {file_name(entry)}, line {entry.source.line}.")
+    say(f"  A {NOUNS[entry.note.kind]} in {_file_name(entry)}, line {entry.source.line}.")
     say(f"  Read as: {entry.note.paraphrase}")
     _print_names("Uses", [book.contents.term(key).title for key in entry.note.terms])
     _print_names("Used by", [user.title.removesuffix(".") for user in book.contents.users_of(entry)])
@@ -57,7 +56,7 @@ def _print_entry(book: Rulebook, entry: Entry) -> None:
         _print_weights(book, entry)
     if entry.note.kind == "maxim":
         say()
-        show_in_a_master_game(book, entry)
+        print_illustration(entry, *illustrate(book, entry))
 
 
 def _print_names(label: str, names: list[str]) -> None:
@@ -70,3 +69,8 @@ def _print_weights(book: Rulebook, entry: Entry) -> None:
     unit = " in pawns" if entry.note.kind == "valuation" else ""
     say(f"  Weights{unit}, {'trained' if entry in book.weights.trained_in else 'not yet trained'}:")
     print_weights(entry.note, book.weights.of(entry))
+
+
+def _file_name(entry: Entry) -> str:
+    path = entry.file.path or Path()
+    return f"{real(path).relative_to(shipped_folder()).as_posix()} (shipped)" if entry.file.shipped else str(path)

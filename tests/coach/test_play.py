@@ -2,8 +2,6 @@ import chess
 import chess.pgn
 import pytest
 
-from marla.interactive import contest
-
 PROMOTING = "k7/4P3/8/8/8/8/6p1/4K3 w - - 0 1"
 CASTLING = "4k3/p7/8/8/8/8/8/4K2R w K - 0 1"
 TWO_ROOKS = "4k3/p7/8/8/8/8/4K3/R6R w - - 0 1"
@@ -180,7 +178,7 @@ def test_the_rules_end_the_game(play, fen, move, ending):
 
 def test_a_player_whose_time_runs_out_loses(play, monkeypatch):
     ticks = iter(range(0, 10**6, 100))
-    monkeypatch.setattr(contest, "monotonic", lambda: next(ticks))
+    monkeypatch.setattr("marla.interactive.game.monotonic", lambda: next(ticks))
     assert "Black wins on time: 0-1." in play("e4", options=["--clock", "1"]).prose
 
 

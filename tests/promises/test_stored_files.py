@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from marla import Rulebook, read_games
 from marla.cli.main import marla
 from marla.games.book import OpeningBook
-from marla.interactive.contest import Contest, TimeControl
+from marla.interactive.game import Game, TimeControl
 
 STORED = Path(__file__).with_name("format1")
 ANSWERS = json.loads((STORED / "answers.json").read_text())
@@ -99,11 +99,11 @@ def test_the_opening_book():
 
 def test_the_saved_game():
     (game,) = read_games(STORED / "game.pgn", on_skip=pytest.fail)
-    contest = Contest.resumed(game)
-    assert contest.board.fen() == "2kr4/pp3ppp/8/8/8/8/PP3PPP/2R2RK1 b - - 3 21" and len(contest.board.move_stack) == 3
-    assert (contest.person, contest.level, contest.coached) == (chess.BLACK, 3, True)
-    assert (contest.rulebook, contest.lessons) == ("thesis", ["Home: Always castle."])
-    assert (contest.control, contest.used) == (TimeControl(600, 5), {chess.WHITE: 12.5, chess.BLACK: 40})
+    resumed = Game.resumed(game)
+    assert resumed.board.fen() == "2kr4/pp3ppp/8/8/8/8/PP3PPP/2R2RK1 b - - 3 21" and len(resumed.board.move_stack) == 3
+    assert (resumed.person, resumed.level, resumed.coached) == (chess.BLACK, 3, True)
+    assert (resumed.rulebook, resumed.lessons) == ("thesis", ["Home: Always castle."])
+    assert (resumed.control, resumed.used) == (TimeControl(600, 5), {chess.WHITE: 12.5, chess.BLACK: 40})
 
 
 def test_the_users_own_files_stay_where_they_are(tmp_path, monkeypatch):

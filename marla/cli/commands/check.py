@@ -22,7 +22,8 @@ def command(rulebook_name: str | None, as_json: bool) -> None:
     Example:
       marla check -r mine.maxims
     """
-    from marla.cli.teaching import inventory, print_findings
+    from marla.cli.teaching import print_findings
+    from marla.interactive.teaching import inventory
     from marla.rulebook.checking import check_file
     from marla.rulebook.locations import locate
     from marla.text import counted
@@ -39,7 +40,7 @@ def command(rulebook_name: str | None, as_json: bool) -> None:
 
 
 def _as_json(findings: "Findings") -> dict[str, Any]:
-    from marla.cli.teaching import problem_as_json
+    from marla.interactive.teaching import problem_as_json
 
     return {
         "mistakes": list(map(problem_as_json, findings.mistakes)),

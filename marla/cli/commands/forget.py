@@ -21,7 +21,8 @@ def command(words: tuple[str, ...], rulebook_name: str | None, output: str | Non
     Example:
       marla forget "Seize the file"
     """
-    from marla.cli.teaching import change_as_json, report_change
+    from marla.cli.teaching import report_change
+    from marla.interactive.teaching import change_as_json
     from marla.rulebook.editing import Destination, forget
     from marla.rulebook.includes import rulebook_text
     from marla.rulebook.locations import locate

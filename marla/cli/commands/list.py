@@ -19,8 +19,8 @@ def command(words: tuple[str, ...], rulebook_name: str | None, own: bool, kind: 
     Example:
       marla list --kind maxims "passed pawn"
     """
-    from marla.cli.listing import matching, print_list
-    from marla.cli.teaching import entry_as_json, inventory
+    from marla.cli.listing import print_list
+    from marla.interactive.teaching import entry_as_json, inventory, matching
     from marla.rulebook.book import Rulebook
 
     book = Rulebook.load(rulebook_name)

@@ -71,27 +71,28 @@ def command(
     """
     import random
 
-    from marla.cli.play.keeping import Keeper
-    from marla.cli.play.opponent import Opponent
-    from marla.cli.play.rulebooks import rulebook_of
-    from marla.cli.play.sitting import Sitting
+    from marla.cli.prompt import play
     from marla.games.positions import read_position
-    from marla.interactive.contest import Contest, TimeControl
+    from marla.interactive.autosave import Autosave
+    from marla.interactive.game import Game, TimeControl
+    from marla.interactive.opponent import Opponent
+    from marla.interactive.play import GameSession
+    from marla.interactive.rulebooks import rulebook_of
     from marla.rulebook.locations import locate
 
     if resume is not None and fen is not None:
         raise click.UsageError("--resume goes on from where the game stopped, so it cannot have --fen.")
     if resume is None:
         board = read_position(fen)
-        contest, keeper = Contest(board, board.turn), Keeper(save)
+        game, autosave = Game(board, board.turn), Autosave(save)
     else:
-        contest, keeper = Keeper.resuming(resume or None, save)
+        game, autosave = Autosave.resuming(resume or None, save)
     if color:
-        contest.person = random.random() < 0.5 if color == "random" else color == "white"
+        game.person = random.random() < 0.5 if color == "random" else color == "white"
     if clock is not None:
-        contest.control, contest.used = TimeControl.parse(clock), dict.fromkeys(contest.used, 0.0)
-    contest.level = level or contest.level
-    contest.coached = contest.coached if coach is None else coach
-    rulebook = locate(rulebook_name) if rulebook_name else rulebook_of(contest, resume)
-    opponent = Opponent(contest, rulebook, seconds=seconds, trust=trust, opening_book=opening_book)
-    Sitting(contest, opponent, keeper).play()
+        game.control, game.used = TimeControl.parse(clock), dict.fromkeys(game.used, 0.0)
+    game.level = level or game.level
+    game.coached = game.coached if coach is None else coach
+    rulebook = locate(rulebook_name) if rulebook_name else rulebook_of(game, resume)
+    opponent = Opponent(game, rulebook, seconds=seconds, trust=trust, opening_book=opening_book)
+    play(GameSession(game, opponent, autosave))

@@ -18,7 +18,7 @@ def command(words: tuple[str, ...], rulebook_name: str | None, as_json: bool) ->
       marla show "passed pawn"
     """
     from marla.cli.listing import print_entries
-    from marla.cli.teaching import entry_as_json
+    from marla.interactive.teaching import entry_as_json
     from marla.rulebook.book import Rulebook
 
     book = Rulebook.load(rulebook_name)
@@ -30,4 +30,4 @@ def command(words: tuple[str, ...], rulebook_name: str | None, as_json: bool) ->
             | {"uses": uses, "used_by": [user.title for user in book.contents.users_of(entry)]}
         )
     else:
-        print_entries(book, " ".join(words))
+        print_entries(book, book.contents.find_all(" ".join(words)))

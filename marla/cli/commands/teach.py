@@ -22,24 +22,24 @@ def command(sentences: tuple[str, ...], rulebook_name: str | None, output: str |
     Example:
       marla teach "Seize the file: Move a rook to an open file."
     """
-    from marla.cli.teaching import change_as_json, report_change
+    from marla.cli.teaching import report_change
+    from marla.interactive.teaching import change_as_json
     from marla.rulebook.editing import Destination, teach
     from marla.rulebook.locations import locate
 
     destination = Destination.choose(locate(rulebook_name), output)
     texts = [read_text(STANDARD_INPUT) if sentence == STANDARD_INPUT else sentence for sentence in sentences]
     if not texts:
-        from marla.cli.dialogue import Dialogue, is_script
+        from marla.cli.prompt import converse, follow
+        from marla.interactive.dialogue import Dialogue, is_script
 
         if sys.stdin.isatty():
             if as_json:
                 raise click.UsageError("--json needs a sentence: the dialogue is for people.")
-            from marla.cli.dialogue_prompt import converse
-
             return converse(Dialogue(destination))
         texts = [read_text(STANDARD_INPUT)]
         if is_script(texts[0]) and not as_json:
-            return Dialogue(destination).follow(texts[0])
+            return follow(Dialogue(destination), texts[0])
     # Words that were not put in quotes are one sentence, unless each ends in a full stop.
     if not any(" " in text or "." in text for text in texts[:-1]) and " " not in texts[-1]:
         texts = [" ".join(texts)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from time import monotonic, strftime
 import chess
 
 from marla.errors import InputError
-from marla.games.pgn import Game
+from marla.games.pgn import Game as PgnGame
 from marla.games.pgn.writing import as_pgn, notes_of_game
 from marla.games.san import sans
 from marla.games.words import side_name
@@ -64,7 +65,7 @@ class Ending:
 
 
 @dataclass
-class Contest:
+class Game:
     board: chess.Board
     person: chess.Color
     level: int = DEFAULT_LEVEL
@@ -72,7 +73,7 @@ class Contest:
     coached: bool = False
     rulebook: str | None = None
     rulebook_key: str | None = None
-    """Under which the user's data folder notes where that file is. A game gets passed on, so it names no folder."""
+    """The key to the rulebook's path in the user's data folder. Games are shared, so they name no folder."""
     lessons: list[str] = field(default_factory=list)
     """Sentences taught on top of a rulebook that cannot be changed."""
     used: dict[chess.Color, float] = field(default_factory=lambda: dict.fromkeys(chess.COLORS, 0.0))
@@ -83,26 +84,26 @@ class Contest:
     _turn_began: float = field(default_factory=monotonic)
 
     @classmethod
-    def resumed(cls, game: Game) -> Contest:
+    def resumed(cls, saved: PgnGame) -> Game:
         """Any PGN game will do. In one that is not against MARLA, the person has the move."""
-        board, tags = game.start, game.tags
-        for move in game.moves:
+        board, tags = saved.start, saved.tags
+        for move in saved.moves:
             board.push(move)
         persons = [color for color in chess.COLORS if tags.get(side_name(not color), "").startswith("MARLA")]
-        contest = cls(board, persons[0] if len(persons) == 1 else board.turn)
-        contest.tags = {name: value for name, value in tags.items() if name not in _OWN_TAGS}
-        contest.level = next((level for level in LEVELS if str(level) == tags.get("Level")), DEFAULT_LEVEL)
-        contest.notes = notes_of_game(game)
-        contest.coached = tags.get("Coach") == "yes"
-        contest.rulebook, contest.rulebook_key = tags.get("Rulebook"), tags.get("RulebookKey")
-        contest.lessons = [value for name, value in tags.items() if _LESSON.fullmatch(name)]
+        game = cls(board, persons[0] if len(persons) == 1 else board.turn)
+        game.tags = {name: value for name, value in tags.items() if name not in _OWN_TAGS}
+        game.level = next((level for level in LEVELS if str(level) == tags.get("Level")), DEFAULT_LEVEL)
+        game.notes = notes_of_game(saved)
+        game.coached = tags.get("Coach") == "yes"
+        game.rulebook, game.rulebook_key = tags.get("Rulebook"), tags.get("RulebookKey")
+        game.lessons = [value for name, value in tags.items() if _LESSON.fullmatch(name)]
         if times := _TIMES.fullmatch(tags.get("TimeUsed", "")):
-            contest.used = {chess.WHITE: float(times[1]), chess.BLACK: float(times[2])}
+            game.used = {chess.WHITE: float(times[1]), chess.BLACK: float(times[2])}
             with suppress(InputError):
-                contest.control = TimeControl.parse(tags.get("TimeControl", ""), unit=1)
-        if game.result != UNFINISHED:
-            contest.declared = Ending(game.result, tags.get("Ending", "The game is over"))
-        return contest
+                game.control = TimeControl.parse(tags.get("TimeControl", ""), unit=1)
+        if saved.result != UNFINISHED:
+            game.declared = Ending(saved.result, tags.get("Ending", "The game is over"))
+        return game
 
     # Moves
 
@@ -143,6 +144,10 @@ class Contest:
         """The time left, or with no time control the time taken."""
         used = self.used[color] + (monotonic() - self._turn_began) * (color == self.board.turn)
         return max(0.0, self.control.seconds - used) if self.control else used
+
+    def clocks(self) -> dict[chess.Color, int]:
+        """Whole seconds, as a chess clock shows them."""
+        return {color: (math.ceil if self.control else int)(self.seconds_shown(color)) for color in chess.COLORS}
 
     def clock(self) -> Clock | None:
         return Clock(self.seconds_shown(self.board.turn), self.control.increment) if self.control else None

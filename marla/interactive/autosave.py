@@ -1,4 +1,4 @@
-"""Keeping a game safe: in the user's data folder, and in any file that they name."""
+"""Saves a game after every move: in the user's data folder, and in any file that they name."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from pathlib import Path
 
 import chess
 
-from marla.cli.output import note
 from marla.errors import InputError
-from marla.interactive.contest import Contest
+from marla.interactive.events import SaveFailed
+from marla.interactive.game import Game
 from marla.interactive.saved_games import Scoresheet, games_folder, last_game_in, last_game_path, new_game_path
 
 
-class Keeper:
+class Autosave:
     def __init__(self, save: str | None, own: Scoresheet | None = None, written: str = "") -> None:
         """`written` is the game's text as it was last saved. A file that cannot take it is refused now."""
         self._own = own or Scoresheet(new_game_path())
@@ -24,13 +24,13 @@ class Keeper:
             self.add(save, written)
 
     @classmethod
-    def resuming(cls, file: str | None, save: str | None) -> tuple[Contest, Keeper]:
+    def resuming(cls, file: str | None, save: str | None) -> tuple[Game, Autosave]:
         path = file or last_game_path()
-        game = last_game_in(path)
-        contest = Contest.resumed(game)
-        if ending := contest.ending:
+        saved = last_game_in(path)
+        game = Game.resumed(saved)
+        if ending := game.ending:
             raise InputError(f"There is nothing to resume in {path}. {ending.cause}: {ending.result}.")
-        return contest, cls(save, None if file else Scoresheet(path, game.text), game.text)
+        return game, cls(save, None if file else Scoresheet(path, saved.text), saved.text)
 
     @property
     def path(self) -> Path | None:
@@ -39,8 +39,8 @@ class Keeper:
         return next((sheet.path for sheet in sheets if sheet not in self._failed and sheet.path.is_file()), None)
 
     @property
-    def can_be_resumed(self) -> bool:
-        """Without naming a file."""
+    def is_last_game(self) -> bool:
+        """Whether the game can be resumed without naming a file."""
         return self._is_begun and self._own not in self._failed
 
     def add(self, file: str, written: str = "") -> Scoresheet:
@@ -48,17 +48,17 @@ class Keeper:
         sheet.check()
         return self._named.setdefault(sheet.path.resolve(), sheet)
 
-    def keep(self, contest: Contest, *, for_good: bool = False, asked: bool = False) -> None:
+    def save(self, game: Game, *, final: bool = False, asked: bool = False) -> list[SaveFailed]:
         """A file that cannot be written is reported once, and the game goes on."""
         # A game that was opened and left at once must not hide the last real one.
-        is_blank = contest.board == chess.Board() and any(games_folder().glob("*.pgn"))
+        is_blank = game.board == chess.Board() and any(games_folder().glob("*.pgn"))
         self._is_begun = self._is_begun or asked or not is_blank
-        sheets = [sheet for sheet in self._named.values() if for_good or not sheet.is_stream]
+        sheets = [sheet for sheet in self._named.values() if final or not sheet.is_stream]
         if self._is_begun:
             with suppress(OSError):
                 games_folder().mkdir(parents=True, exist_ok=True)
             sheets.insert(0, self._own)
-        pgn = contest.pgn()
+        pgn, failures = game.pgn(), []
         for sheet in sheets:
             try:
                 sheet.write(pgn)
@@ -66,4 +66,5 @@ class Keeper:
             except (InputError, OSError) as error:
                 if sheet not in self._failed:
                     self._failed.add(sheet)
-                    note(f"Warning: {error}")
+                    failures.append(SaveFailed(error))
+        return failures

@@ -1,0 +1,174 @@
+"""What a game or a teaching dialogue reports. Events hold data, and a front end decides how each one looks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple, dataclass_transform
+
+import chess
+
+if TYPE_CHECKING:
+    from marla.coach.coach import Explanation
+    from marla.rulebook.book import RankedMove, Rulebook
+    from marla.rulebook.checking import Findings
+    from marla.rulebook.contents import Entry
+    from marla.rulebook.editing import Change
+    from marla.rulebook.illustration import Illustration
+
+Subject = Literal["hint", "move", "decision", "position"]
+
+
+class Command(NamedTuple):
+    argument: str
+    purpose: str
+
+
+@dataclass_transform(frozen_default=True)
+class Event:
+    """Every subclass is a frozen dataclass."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True)(cls)
+
+
+class Notice(Event):
+    text: str  # a remark in plain English, with no layout
+
+
+class Refused(Event):
+    error: Exception  # why the input changed nothing
+
+
+class Help(Event):
+    introduction: str
+    commands: Mapping[str, Command]
+
+
+# A game
+
+
+class GamePosition(Event):
+    board: chess.Board
+    flipped: bool
+    person: chess.Color
+    level: int
+    clocks: Mapping[chess.Color, int]  # seconds left, or with no time control seconds used
+
+
+class MovePlayed(Event):
+    board: chess.Board  # before the move
+    move: chess.Move
+    by_marla: bool
+
+
+class AmbiguousMove(Event):
+    board: chess.Board
+    moves: Sequence[chess.Move]
+
+
+class BlunderWarning(Event):
+    move: chess.Move
+    reason: str
+
+
+class TakenBack(Event):
+    sans: Sequence[str]
+
+
+class MoveList(Event):
+    board: chess.Board
+
+
+class Explained(Event):
+    subject: Subject
+    explanation: Explanation
+    flipped: bool
+
+
+class GameOver(Event):
+    result: str
+    cause: str
+
+
+class Saved(Event):
+    path: Path | None  # None if no file could be written
+
+
+class SaveFailed(Event):
+    error: Exception
+
+
+class GameClosed(Event):
+    path: Path | None
+    pgn: str
+    has_moves: bool
+    is_over: bool
+    is_last_game: bool  # whether it can be resumed without naming its file
+
+
+# Teaching
+
+
+class Taught(Event):
+    change: Change
+
+
+class Undone(Event):
+    change: Change
+
+
+class Paraphrased(Event):
+    entry: Entry
+
+
+class Position(Event):
+    board: chess.Board
+    flipped: bool
+
+
+class SquaresFound(Event):
+    position: Position
+    squares: Sequence[chess.Square]
+
+
+class MovesFound(Event):
+    position: Position
+    moves: Sequence[chess.Move]
+
+
+class Verdicts(Event):
+    position: Position
+    signs: Mapping[chess.Move, set[int]]  # 1 if the maxim advises the move, -1 if it warns against it
+
+
+class ConditionTested(Event):
+    color: chess.Color
+    holds: bool
+
+
+class Valued(Event):
+    color: chess.Color
+    centipawns: float
+
+
+class Illustrated(Event):
+    maxim: Entry
+    illustration: Illustration | None
+    games_tried: int
+
+
+class MovesRanked(Event):
+    board: chess.Board
+    ranking: Sequence[RankedMove]
+
+
+class Entries(Event):
+    book: Rulebook
+    entries: Sequence[Entry]
+    in_full: bool
+
+
+class Checked(Event):
+    findings: Findings
