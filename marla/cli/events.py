@@ -127,9 +127,8 @@ def _print_game(position: e.GamePosition) -> None:
 def _move_rows(board: chess.Board) -> list[str]:
     start = board.root().ply()
     moves = [f"{move:<8}" for move in ["..."] * (start % 2) + sans(Record(board))]
-    return [
-        f"{(start + ply) // 2 + 1:>4}. {' '.join(moves[ply : ply + 2])}".rstrip() for ply in range(0, len(moves), 2)
-    ]
+    rows = (" ".join(moves[ply : ply + 2]).rstrip() for ply in range(0, len(moves), 2))
+    return [f"{number:>4}. {row}" for number, row in enumerate(rows, start // 2 + 1)]
 
 
 def _print_explanation(event: e.Explained) -> None:

@@ -11,11 +11,12 @@ import chess
 
 if TYPE_CHECKING:
     from marla.coach.coach import Explanation
-    from marla.rulebook.book import RankedMove, Rulebook
+    from marla.rulebook.book import Rulebook
     from marla.rulebook.checking import Findings
     from marla.rulebook.contents import Entry
     from marla.rulebook.editing import Change
     from marla.rulebook.illustration import Illustration
+    from marla.rulebook.judgements import RankedMove
 
 Subject = Literal["hint", "move", "decision", "position"]
 
