@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 KERNEL_SOURCES := $(shell find marla -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
-RULEBOOK_SOURCES := $(shell find maxims grammars marla/language marla/compiler marla/rulebook marla/coach -name "*.maxims" -o -name "*.lark" -o -name "*.py")
+RULEBOOK_SOURCES := $(shell find maxims grammars marla/language marla/compiler marla/kernel marla/rulebook -name "*.maxims" -o -name "*.lark" -o -name "*.py")
 LIBRARIES := chess click filelock jinja2 lark numpy platformdirs prompt_toolkit rich wcwidth zstandard
 
 # Between them, these tests use every dependency.
@@ -19,7 +19,7 @@ demo: build
 	@docs/demo.sh
 
 test: build
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --durations 15
 
 # The oldest versions that pyproject.toml allows go ahead of those in .venv, so the kernel is not built again.
 lowest: build
@@ -34,6 +34,7 @@ lint: build
 	$(BIN)/ruff format --check .
 	PATH="$(BIN):$$PATH" cython-lint $(filter %.pyx %.pxd %.pxi,$(KERNEL_SOURCES))
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # FUZZ takes the options of `python -m tests.fuzz`, such as FUZZ="--seconds 60 pgn".
 .PHONY: fuzz
@@ -54,8 +55,8 @@ compiler:
 .venv/installed: pyproject.toml | compiler
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile 'setuptools>=77' 'Cython>=3.1.8'
-	$(BIN)/python setup.py --quiet build_ext --inplace
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --no-build-isolation --editable '.[dev]'
+	MARLA_SKIP_KERNEL=1 $(BIN)/pip install --quiet --disable-pip-version-check --no-compile --no-build-isolation \
+	  --editable '.[dev]'
 	touch $@
 
 .venv/built: .venv/installed setup.py $(KERNEL_SOURCES) | compiler

@@ -21,7 +21,18 @@ DIRECTIVES = {
     "initializedcheck": False,
     "auto_pickle": False,
 }
-COMPILER_FLAGS = [] if sys.platform == "win32" else ["-O3", "-g0", "-fno-plt"]
+# Cython's own support code, compiled once and not into every module.
+SHARED_MODULE = "marla.kernel._cython_support"
+# These hold the inner loops of search and training. The rest are optimised less, which compiles sooner.
+HOT_MODULES = (
+    "marla.kernel.board.",
+    "marla.kernel.evaluation",
+    "marla.kernel.machine.interpreter",
+    "marla.kernel.productions",
+    "marla.kernel.search.",
+    "marla.learning.discovery.",
+    "marla.learning.sums",
+)
 # `make fuzz` builds a second kernel with these, beside the first.
 SANITIZER_FLAGS = ["-O1", "-g1", "-fno-wrapv", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 EXTRA_FLAGS = SANITIZER_FLAGS if os.environ.get("MARLA_SANITIZE") else []
@@ -46,32 +57,46 @@ class BuildKernel(build_ext):
             self.warn("the shipped rulebooks could not be compiled ahead of time")
 
 
+def extension(name: str, source: Path) -> Extension:
+    flags = ["-O3" if name.startswith(HOT_MODULES) else "-O1", "-g0", "-fno-plt"]
+    return Extension(
+        name,
+        [source.as_posix()],
+        include_dirs=["marla/kernel"],
+        depends=[path.as_posix() for path in Path("marla").rglob("*.h")],
+        extra_compile_args=[] if sys.platform == "win32" else flags + EXTRA_FLAGS,
+        extra_link_args=EXTRA_FLAGS,
+    )
+
+
 def extensions() -> list[Extension]:
-    headers = [path.as_posix() for path in Path("marla").rglob("*.h")]
-    return [
-        Extension(
-            ".".join(source.with_suffix("").parts),
-            [source.as_posix()],
-            include_dirs=["marla/kernel"],
-            depends=headers,
-            extra_compile_args=COMPILER_FLAGS + EXTRA_FLAGS,
-            extra_link_args=EXTRA_FLAGS,
-        )
-        for source in sorted(Path("marla").rglob("*.pyx"))
-    ]
+    # `make` installs without the kernel, and then builds it in place, where later builds can reuse the work.
+    if os.environ.get("MARLA_SKIP_KERNEL"):
+        return []
+    sources = {".".join(source.with_suffix("").parts): source for source in sorted(Path("marla").rglob("*.pyx"))}
+    sources[SHARED_MODULE] = Path(SHARED_MODULE.replace(".", "/") + ".c")
+    return cythonize(
+        [extension(name, source) for name, source in sources.items()],
+        build_dir="build/cython",
+        compiler_directives=DIRECTIVES,
+        nthreads=os.cpu_count(),
+        shared_utility_qualified_name=SHARED_MODULE,
+    )
 
 
-setup(
-    packages=find_packages(include=["marla", "marla.*"]) + [f"marla.{folder}" for folder in DATA_FOLDERS],
-    package_dir={"marla": "marla"} | {f"marla.{folder}": folder for folder in DATA_FOLDERS},
-    package_data={
-        "": ["py.typed", "*.pyi", "*.html", "*.css", "*.js"],
-        "marla.grammars": ["*.lark"],
-        "marla.maxims": ["**/*.maxims", "**/*.weights", "*.bin", "*.json"],
-        "marla.training": ["sample.pgn.zst"],
-    },
-    include_package_data=False,
-    ext_modules=cythonize(extensions(), build_dir="build/cython", compiler_directives=DIRECTIVES),
-    cmdclass={"build_ext": BuildKernel},
-    options={"build_ext": {"parallel": os.cpu_count()}},
-)
+# Where Cython's worker processes are spawned, each imports this file again.
+if __name__ == "__main__":
+    setup(
+        packages=find_packages(include=["marla", "marla.*"]) + [f"marla.{folder}" for folder in DATA_FOLDERS],
+        package_dir={"marla": "marla"} | {f"marla.{folder}": folder for folder in DATA_FOLDERS},
+        package_data={
+            "": ["py.typed", "*.pyi", "*.html", "*.css", "*.js"],
+            "marla.grammars": ["*.lark"],
+            "marla.maxims": ["**/*.maxims", "**/*.weights", "*.bin", "*.json"],
+            "marla.training": ["sample.pgn.zst"],
+        },
+        include_package_data=False,
+        ext_modules=extensions(),
+        cmdclass={"build_ext": BuildKernel},
+        options={"build_ext": {"parallel": os.cpu_count()}},
+    )

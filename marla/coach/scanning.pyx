@@ -3,14 +3,13 @@
 from cpython cimport array
 from libc.string cimport memcmp
 
-from marla.kernel.board cimport Move, Position
-from marla.kernel.machine cimport Machine
-from marla.kernel.move_sets cimport MoveSet, has_move
+from marla.kernel.board.move_sets cimport MoveSet, has_move
+from marla.kernel.board.position cimport Move, Position
+from marla.kernel.machine.interpreter cimport Machine, choices_of
+from marla.kernel.machine.signatures cimport Lines
 from marla.kernel.productions cimport Adviser, Guidance, advise, carry_lines, lines_after
 from marla.kernel.questions cimport Question, answer
 from marla.kernel.record cimport Record
-from marla.kernel.signatures cimport Lines
-from marla.kernel.strategies cimport choices_of
 
 import array
 

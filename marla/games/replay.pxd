@@ -1,7 +1,7 @@
 """Moves in algebraic notation with English piece letters, short or long, matched against the legal moves."""
 
-from marla.kernel.bitboards cimport Bitboard
-from marla.kernel.board cimport Move, Position
+from marla.kernel.board.bitboards cimport Bitboard
+from marla.kernel.board.position cimport Move, Position
 
 
 cdef struct WrittenMove:  # what the text says of a move, which may fit several

@@ -1,7 +1,7 @@
 from cpython cimport array
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize
 
-from marla.kernel.bitboards cimport (
+from marla.kernel.board.bitboards cimport (
     BISHOP,
     EVERY_SQUARE,
     FILE_A,
@@ -18,7 +18,8 @@ from marla.kernel.bitboards cimport (
     popcount,
     west,
 )
-from marla.kernel.board cimport (
+from marla.kernel.board.moves cimport MAX_MOVES, has_legal_move, is_legal, moves_between
+from marla.kernel.board.position cimport (
     KINGSIDE,
     NO_MOVE,
     QUEENSIDE,
@@ -34,7 +35,6 @@ from marla.kernel.board cimport (
     promotion_of,
     set_starting_position,
 )
-from marla.kernel.moves cimport MAX_MOVES, has_legal_move, is_legal, moves_between
 from marla.kernel.record cimport load_position, to_chess_move
 
 import array

@@ -1,16 +1,9 @@
 """A record's positions as FEN and its moves as SAN, fast enough for a whole database."""
 
 from marla.games.replay cimport Node
-from marla.kernel.bitboards cimport (
-    NO_KIND,
-    NO_SQUARE,
-    PAWN,
-    WHITE,
-    bit,
-    file_of,
-    rank_of,
-)
-from marla.kernel.board cimport (
+from marla.kernel.board.bitboards cimport NO_KIND, NO_SQUARE, PAWN, WHITE, bit, file_of, rank_of
+from marla.kernel.board.moves cimport MAX_MOVES, has_legal_move, is_legal, moves_between
+from marla.kernel.board.position cimport (
     NO_MOVE,
     Move,
     Position,
@@ -23,7 +16,6 @@ from marla.kernel.board cimport (
     promotion_of,
     side_on,
 )
-from marla.kernel.moves cimport MAX_MOVES, has_legal_move, is_legal, moves_between
 from marla.kernel.record cimport Record
 
 cdef const char *LETTERS = b" PNBRQK pnbrqk"

@@ -1,1 +1,1 @@
-"""The compiled core: board, table machine and search. It runs without the GIL."""
+"""The compiled core, which runs without the GIL. The modules here present board/ and machine/ to Python."""

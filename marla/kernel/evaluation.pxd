@@ -2,10 +2,10 @@
 
 from libc.stdint cimport int32_t
 
-from marla.kernel.bitboards cimport BISHOP, KNIGHT, QUEEN, ROOK, popcount
-from marla.kernel.board cimport Position
-from marla.kernel.machine cimport Machine
-from marla.kernel.workspace cimport Workspace
+from marla.kernel.board.bitboards cimport BISHOP, KNIGHT, QUEEN, ROOK, popcount
+from marla.kernel.board.position cimport Position
+from marla.kernel.machine.interpreter cimport Machine
+from marla.kernel.machine.workspace cimport Workspace
 
 cdef enum:
     FULL_PHASE = 24

@@ -1,9 +1,9 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from marla.kernel.bitboards cimport BLACK, KING, PAWN, WHITE
-from marla.kernel.board cimport men_of
-from marla.kernel.machine cimport begin, run_stage
+from marla.kernel.board.bitboards cimport BLACK, KING, PAWN, WHITE
+from marla.kernel.board.position cimport men_of
+from marla.kernel.machine.interpreter cimport begin, run_stage
 from marla.kernel.program cimport CACHED_STAGES, UNITS_PER_CENTIPAWN, VALUATION_STAGES, Program, Span
 from marla.kernel.record cimport Record
 

@@ -1,12 +1,12 @@
 """The production system: maxims fire in grade order, and their advice weighs the moves."""
 
-from marla.kernel.board cimport Key, Move, Position
-from marla.kernel.machine cimport Machine
-from marla.kernel.move_sets cimport MoveSet
-from marla.kernel.moves cimport MAX_MOVES
+from marla.kernel.board.move_sets cimport MoveSet
+from marla.kernel.board.moves cimport MAX_MOVES
+from marla.kernel.board.position cimport Key, Move, Position
+from marla.kernel.machine.interpreter cimport Machine
+from marla.kernel.machine.signatures cimport Lines, Offers
+from marla.kernel.machine.workspace cimport Workspace
 from marla.kernel.record cimport Record
-from marla.kernel.signatures cimport Lines, Offers
-from marla.kernel.workspace cimport Workspace
 
 cdef struct Guidance:
     int count
@@ -33,3 +33,11 @@ cdef void advise(Machine *machine, const Position *position, const Key *keys, in
 cdef void lines_after(const Guidance *guidance, Move move, Lines *lines) noexcept nogil
 # Takes the other side's lines of play over a move. `after` may be `lines`.
 cdef void carry_lines(const Lines *lines, Move move, Lines *after) noexcept nogil
+
+
+cdef inline int index_of(const Guidance *guidance, Move move) noexcept nogil:
+    """The move must be legal."""
+    cdef int index = 0
+    while guidance.moves[index] != move:
+        index += 1
+    return index

@@ -1,14 +1,13 @@
 from libc.stdint cimport uint16_t
 from libc.string cimport memcmp
 
-from marla.kernel.bitboards cimport Bitboard, pop_square
-from marla.kernel.frame cimport Choices, following
-from marla.kernel.machine cimport begin, run_stage
-from marla.kernel.move_sets cimport clear_moves, has_move, moves_and, moves_or, pop_move
+from marla.kernel.board.bitboards cimport Bitboard, pop_square
+from marla.kernel.board.move_sets cimport clear_moves, has_move, moves_and, moves_or, pop_move
+from marla.kernel.machine.frame cimport Choices, following
+from marla.kernel.machine.interpreter cimport begin, choices_of, forget_signatures, run_stage
+from marla.kernel.machine.signatures cimport Instance, Line, Signatures, slot_of
 from marla.kernel.program cimport ADVICE_STAGES, GRADE_COUNT, MOST_CRUX_VARIABLES, Advice, Program
 from marla.kernel.record cimport to_chess_move
-from marla.kernel.signatures cimport Instance, Line, Signatures, forget_signatures, slot_of
-from marla.kernel.strategies cimport choices_of
 
 cdef enum:
     RULE = 0

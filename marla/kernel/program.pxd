@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-from marla.kernel.geometry cimport Regions
+from marla.kernel.machine.geometry cimport Regions
 
 cdef enum:
     MOST_FRAMES = 26

@@ -3,11 +3,10 @@
 
 from libc.math cimport isfinite, lround
 
-from marla.kernel.bitboards cimport mirror
-from marla.kernel.frame cimport COVER_COUNT, INPUT_COUNT
-from marla.kernel.geometry cimport MOST_REGIONS
-from marla.kernel.measures cimport VECTOR_WORDS
-from marla.kernel.move_sets cimport MOVE_WORDS
+from marla.kernel.board.bitboards cimport mirror
+from marla.kernel.board.move_sets cimport MOVE_WORDS
+from marla.kernel.machine.frame cimport COVER_COUNT, INPUT_COUNT, VECTOR_WORDS
+from marla.kernel.machine.geometry cimport MOST_REGIONS
 from marla.kernel.operations cimport ASPECT_COUNT, EACH, EACH_MOVE, FLAG_COUNT, SAID
 
 from marla.kernel.operations import OPERATIONS

@@ -2,9 +2,9 @@
 
 from libc.stdint cimport uint64_t
 
-from marla.kernel.board cimport Key, Position
-from marla.kernel.machine cimport Machine
-from marla.kernel.workspace cimport Workspace
+from marla.kernel.board.position cimport Key, Position
+from marla.kernel.machine.interpreter cimport Machine
+from marla.kernel.machine.workspace cimport Workspace
 
 
 cdef class Question(Workspace):

@@ -1,7 +1,7 @@
 import chess
 
 from marla.kernel.record import Record
-from marla.kernel.workspace import Workspace
+from marla.kernel.machine.workspace import Workspace
 
 class Question(Workspace):
     def squares(self, record: Record) -> int: ...

@@ -1,9 +1,8 @@
-from marla.kernel.frame cimport Choices
-from marla.kernel.machine cimport begin, run_stage
-from marla.kernel.move_sets cimport MoveSet, has_move
+from marla.kernel.board.move_sets cimport MoveSet, has_move
+from marla.kernel.machine.frame cimport Choices
+from marla.kernel.machine.interpreter cimport begin, choices_of, run_stage
 from marla.kernel.program cimport QUERY_STAGES, Program
 from marla.kernel.record cimport Record, to_chess_move
-from marla.kernel.strategies cimport choices_of
 
 
 cdef uint64_t answer(Machine *machine, const Position *position, const Key *keys, int key_count) noexcept nogil:

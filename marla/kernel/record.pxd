@@ -1,6 +1,6 @@
 """A game so far, and the way between python-chess's boards and moves and the kernel's."""
 
-from marla.kernel.board cimport Key, Move, Position
+from marla.kernel.board.position cimport Key, Move, Position
 
 
 cdef class Record:

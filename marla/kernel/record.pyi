@@ -1,5 +1,7 @@
 import chess
 
+FIFTY_MOVE_PLIES: int
+
 class Record:
     def __init__(self, board: chess.Board | None = None) -> None: ...
     @property

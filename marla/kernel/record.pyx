@@ -4,7 +4,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.stdint cimport uint64_t
 
-from marla.kernel.bitboards cimport (
+from marla.kernel.board.bitboards cimport (
     BISHOP,
     BLACK,
     KING,
@@ -22,7 +22,10 @@ from marla.kernel.bitboards cimport (
     pop_square,
     popcount,
 )
-from marla.kernel.board cimport (
+from marla.kernel.board.exchange cimport can_be_won, exchange_at_least, exchange_value
+from marla.kernel.board.moves cimport MAX_MOVES, gives_check, legal_moves
+from marla.kernel.board.position cimport (
+    FIFTY_MOVES,
     KINGSIDE,
     QUEENSIDE,
     attackers_to,
@@ -40,8 +43,6 @@ from marla.kernel.board cimport (
     put_man,
     set_starting_position,
 )
-from marla.kernel.exchange cimport can_be_won, exchange_at_least, exchange_value
-from marla.kernel.moves cimport MAX_MOVES, gives_check, legal_moves
 
 import chess
 
@@ -51,6 +52,7 @@ cdef enum:
     LARGEST_COUNTER = 1_000_000_000  # leaves a C int room to go on counting
     UNINTERRUPTED_PERFT_DEPTH = 4
 
+FIFTY_MOVE_PLIES = FIFTY_MOVES
 SIDE_NAMES = ("White", "Black")
 
 

@@ -1,4 +1,4 @@
-"""What the compiler makes and the kernel runs: plain numbers, which can be cached."""
+"""The tables that the compiler makes and the kernel runs. They are plain numbers, so they can be cached."""
 
 import json
 from dataclasses import dataclass, field

@@ -1,9 +1,9 @@
 """What the advice says of each move, without the cruxes that it is slow to trace."""
 
-from marla.kernel.move_sets cimport MoveSet, pop_move
+from marla.kernel.board.move_sets cimport MoveSet, pop_move
+from marla.kernel.machine.signatures cimport Signatures, slot_of
 from marla.kernel.productions cimport Adviser
 from marla.kernel.record cimport Record, to_chess_move
-from marla.kernel.signatures cimport Signatures, slot_of
 
 
 def amounts_by_move(Adviser adviser not None, Record record not None, list amounts not None):

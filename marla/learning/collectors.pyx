@@ -4,17 +4,17 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint64_t
 from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memset
 
-from marla.kernel.bitboards cimport pop_square
-from marla.kernel.board cimport Move, Position, captured_kind, promotion_of, set_starting_position
+from marla.kernel.board.bitboards cimport pop_square
+from marla.kernel.board.exchange cimport exchange_at_least
+from marla.kernel.board.move_sets cimport MoveSet, any_move, has_move
+from marla.kernel.board.moves cimport MAX_MOVES, is_legal, noisy_moves
+from marla.kernel.board.position cimport Move, Position, captured_kind, promotion_of, set_starting_position
 from marla.kernel.evaluation cimport FULL_PHASE, Evaluator, evaluate_traced, phase_of
-from marla.kernel.exchange cimport exchange_at_least
-from marla.kernel.machine cimport Machine, run_stage
-from marla.kernel.move_sets cimport MoveSet, any_move, has_move
-from marla.kernel.moves cimport MAX_MOVES, is_legal, noisy_moves
+from marla.kernel.machine.interpreter cimport Machine, run_stage
+from marla.kernel.machine.signatures cimport Signatures, slot_of
 from marla.kernel.productions cimport Adviser, Guidance, advise, carry_lines, lines_after
 from marla.kernel.program cimport UNITS_PER_CENTIPAWN, VALUATION_STAGES, Layout, Program
 from marla.kernel.record cimport Record, load_position
-from marla.kernel.signatures cimport Signatures, slot_of
 from marla.learning.arrays cimport address
 from marla.learning.sampling cimport draw_moves, find_probabilities, judges_moves_apart
 

@@ -8,8 +8,8 @@ fit to the sample is then a consistent estimate of the fit to all the moves, wha
 from libc.math cimport INFINITY, exp, log
 from libc.stdint cimport uint64_t
 
-from marla.kernel.move_sets cimport MoveSet, add_move, clear_moves
-from marla.kernel.moves cimport MAX_MOVES
+from marla.kernel.board.move_sets cimport MoveSet, add_move, clear_moves
+from marla.kernel.board.moves cimport MAX_MOVES
 from marla.kernel.productions cimport Guidance
 from marla.kernel.program cimport Layout
 

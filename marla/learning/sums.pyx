@@ -6,7 +6,7 @@ Weights are signed here: a warning's is negative.
 from libc.math cimport exp, log, sqrt
 from libc.stdint cimport int32_t, uint16_t, uint64_t
 
-from marla.kernel.moves cimport MAX_MOVES
+from marla.kernel.board.moves cimport MAX_MOVES
 from marla.learning.arrays cimport address
 from marla.learning.sampling cimport uniform
 

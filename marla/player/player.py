@@ -11,8 +11,7 @@ import chess
 
 from marla.errors import InputError
 from marla.kernel.record import Record
-from marla.kernel.search.searcher import Searcher
-from marla.kernel.search.table import HashTable
+from marla.kernel.search.searcher import HashTable, Searcher
 from marla.parallel import usable_cores
 from marla.player.choice import Choice, GameOverError
 from marla.player.levels import LEVELS

@@ -12,8 +12,7 @@ from typing import NamedTuple
 import chess
 
 from marla.kernel.record import Record
-from marla.kernel.search.searcher import Searcher
-from marla.kernel.search.table import HashTable
+from marla.kernel.search.searcher import HashTable, Searcher
 from marla.player.choice import Choice
 from marla.player.library import RootMoves
 from marla.player.limits import Limits

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import chess
 
 from marla.games.tablebases import CERTAIN, DOUBTFUL, UNMEASURED
-from marla.kernel.search.control import Control
-from marla.kernel.search.searcher import Searcher, moves_to_mate
+from marla.kernel.search.searcher import Control, Searcher, moves_to_mate
 from marla.player.library import TABLEBASE_WIN, RootMoves
 
 Found = tuple[list[chess.Move], int, int]

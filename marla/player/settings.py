@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from marla.errors import InputError
-from marla.kernel.search.table import MAX_MEGABYTES
+from marla.kernel.search.searcher import MAX_MEGABYTES
 from marla.player.levels import FULL_STRENGTH
 
 MOST_MOVES = 256

@@ -4,7 +4,7 @@ import math
 import threading
 from dataclasses import dataclass
 
-from marla.kernel.search.control import Control
+from marla.kernel.search.searcher import Control
 from marla.player.limits import Limits
 
 

@@ -1,8 +1,8 @@
 """The quiet middlegame positions of a game, as diagrams: a byte a square."""
 
-from marla.kernel.bitboards cimport NO_KIND
-from marla.kernel.board cimport Move, Position, captured_kind, side_on
-from marla.kernel.moves cimport is_legal
+from marla.kernel.board.bitboards cimport NO_KIND
+from marla.kernel.board.moves cimport is_legal
+from marla.kernel.board.position cimport Move, Position, captured_kind, side_on
 from marla.kernel.record cimport Record
 
 cdef enum:

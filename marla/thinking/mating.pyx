@@ -8,8 +8,8 @@ there is a threat.
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
-from marla.kernel.board cimport NO_MOVE, Move, Position, pass_turn, play
-from marla.kernel.moves cimport MAX_MOVES, gives_check, has_legal_move, legal_moves
+from marla.kernel.board.moves cimport MAX_MOVES, gives_check, has_legal_move, legal_moves
+from marla.kernel.board.position cimport NO_MOVE, Move, Position, pass_turn, play
 from marla.kernel.productions cimport Adviser, Guidance, advise
 from marla.kernel.record cimport Record, to_chess_move
 

@@ -1,8 +1,8 @@
 """An adviser for a search that keeps returning to the position on the board."""
 
+from marla.kernel.machine.signatures cimport Lines
 from marla.kernel.productions cimport Adviser
 from marla.kernel.record cimport Record
-from marla.kernel.signatures cimport Lines
 
 
 cdef class ReturningAdviser(Adviser):

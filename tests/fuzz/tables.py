@@ -12,9 +12,7 @@ from marla.kernel.productions import Adviser
 from marla.kernel.program import Program
 from marla.kernel.questions import Question
 from marla.kernel.record import Record
-from marla.kernel.search.control import Control
-from marla.kernel.search.searcher import Searcher
-from marla.kernel.search.table import HashTable
+from marla.kernel.search.searcher import Control, HashTable, Searcher
 from marla.kernel.tables import Tables
 from tests.compiler.random_meanings import Meanings
 from tests.fuzz.boards import random_board

@@ -4,7 +4,7 @@ import chess
 import chess.variant
 import pytest
 
-from marla.kernel.bitboards import allow_bmi2
+from marla.kernel.board.bitboards import allow_bmi2
 from marla.kernel.record import Record
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"

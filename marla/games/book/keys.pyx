@@ -3,8 +3,8 @@
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from marla.games.replay cimport Node
-from marla.kernel.bitboards cimport NO_SQUARE, PAWN, WHITE, Bitboard, file_of, pawn_attacks, pop_square
-from marla.kernel.board cimport (
+from marla.kernel.board.bitboards cimport NO_SQUARE, PAWN, WHITE, Bitboard, file_of, pawn_attacks, pop_square
+from marla.kernel.board.position cimport (
     NO_MOVE,
     Move,
     Position,
@@ -63,7 +63,7 @@ def tally_move(Node before not None, Node after not None, credits, bytearray tal
 cdef int add_tally(uint64_t key, Node before, Node after, credits, bytearray tallies) except -1:
     points, votes = credits[before.position.turn != WHITE]
     cdef Tally tally = Tally(key=key, move=book_move(after.move), games=1, points=points, votes=votes)
-    tallies.extend((<char *>&tally)[:sizeof(Tally)])
+    tallies += (<char *>&tally)[:sizeof(Tally)]
     return 0
 
 

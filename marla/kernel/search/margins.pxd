@@ -1,20 +1,23 @@
-"""The search's margins. margins.pyx gives each its meaning and its value."""
+"""The search's margins. margins.py gives each its meaning and its value."""
 
 cdef struct Margins:
-    int aspiration_depth, aspiration_window
-    int standing_depth, standing_margin, improving_margin, razor_depth, razor_margin, pass_depth, pass_reduction
-    int pass_depth_divisor, pass_surplus, pass_verification_depth, probcut_depth, probcut_margin, probcut_reduction
-    int unhashed_depth
+    int aspiration_depth, aspiration_window, aspiration_growth, aspiration_limit, fail_high_reduction
+    int hash_age_weight, hash_depth_slack, hash_fifty_move_guard
+    int reverse_futility_depth, reverse_futility_margin, improving_margin, razor_depth, razor_margin, null_move_depth
+    int null_move_reduction, null_move_depth_divisor, null_move_surplus, null_move_surplus_limit
+    int null_move_verification_depth, null_move_verification_span, probcut_depth, probcut_margin, probcut_reduction
+    int iterative_reduction_depth
     int late_move_base, late_move_growth, threat_margin, futility_depth, futility_base, futility_margin
     int capture_futility_margin, history_pruning_depth, history_pruning_margin, quiet_exchange_margin
-    int noisy_exchange_margin, delta_margin
-    int singular_depth, singular_margin, double_extension_margin, double_extensions
-    int reduction_base, reduction_growth, noisy_reduction, principal_reduction, cut_reduction, worsening_reduction
-    int check_reduction, hash_capture_reduction, refuted_reduction, history_reduction
-    int root_reduction_limit, root_quiet_reduction, deeper_margin
-    int history_bonus, history_bonus_limit, history_penalty, refutation_bonus, check_order
-    int correction_rate, pawn_correction, piece_correction, move_correction
-    int advice_depth, advice_order, advice_reduction, advice_base, advice_penalty, hearsay_order, hearsay_rate
-
-
-cdef Margins margins_with(changes) except *
+    int noisy_exchange_margin, delta_margin, few_men
+    int singular_depth, singular_margin, singular_depth_slack, singular_depth_share, double_extension_margin
+    int double_extensions, extension_reach
+    int reduction_depth, reduction_base, reduction_growth, noisy_reduction, pv_reduction, cut_node_reduction
+    int worsening_reduction, check_reduction, hash_capture_reduction, refuted_reduction, refuted_moves
+    int history_reduction, root_reduction_limit, root_quiet_reduction, deeper_margin
+    int history_bonus, history_bonus_limit, history_penalty, refutation_bonus, distant_history_share, victim_order
+    int check_order
+    int correction_rate, correction_step_limit, pawn_correction, piece_correction, move_correction, fading_from
+    int fading_plies
+    int advice_depth, advice_size, advice_depth_growth, advice_work, advice_limit, advice_order, advice_reduction
+    int advice_base, advice_penalty, advice_history_order, advice_history_rate

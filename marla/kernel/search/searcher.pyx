@@ -1,30 +1,81 @@
-"""One thread of the search, as Python drives it: set a position, set its moves, deepen, and read the results."""
+"""One thread of the search, as Python drives it: set a position, set its moves, deepen, and read the results.
 
+The whole search is included here, so that the C compiler can inline across its files. Start reading at tree.pxi.
+"""
+
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.mem cimport PyMem_Free
+from libc.limits cimport INT_MAX, INT_MIN
+from libc.math cimport INFINITY, log, logf
+from libc.stdint cimport INT64_MAX, int16_t, int64_t, int8_t, uint16_t, uint64_t, uint8_t
+from libc.stdlib cimport abs, calloc, free
+from libc.string cimport memcmp, memcpy, memmove, memset
+
+from marla.kernel.board.bitboards cimport BLACK, KING, PAWN, QUEEN, WHITE, Bitboard, bit, popcount, prefetch
+from marla.kernel.board.exchange cimport STRENGTH, exchange_at_least, exchange_value
+from marla.kernel.board.move_sets cimport has_move
+from marla.kernel.board.moves cimport (
+    MAX_MOVES,
+    Checks,
+    attacked_squares,
+    find_checks,
+    gives_check,
+    has_legal_move,
+    is_check,
+    is_legal,
+    legal_moves,
+    noisy_moves,
+    quiet_moves,
+)
+from marla.kernel.board.position cimport (
+    FIFTY_MOVES,
+    NO_MOVE,
+    Key,
+    Move,
+    Position,
+    captured_kind,
+    destination_of,
+    is_dead,
+    moving_kind,
+    origin_of,
+    pass_turn,
+    play,
+    promotion_of,
+)
+from marla.kernel.evaluation cimport Evaluator, evaluate
+from marla.kernel.machine.clock cimport Bounds, read_clock
+from marla.kernel.machine.interpreter cimport Machine
+from marla.kernel.machine.signatures cimport Lines, Signatures, slot_of
+from marla.kernel.productions cimport Adviser, Guidance, advise, carry_lines, index_of, lines_after
+from marla.kernel.program cimport MOST_CRUX_VARIABLES
+from marla.kernel.record cimport Record, from_chess_move, resized, to_chess_move
+from marla.kernel.search.margins cimport Margins
+
+import contextlib
+import mmap
+import sys
 import threading
 
-from cpython.mem cimport PyMem_Free
-from libc.math cimport INFINITY, log
-from libc.stdint cimport uint64_t
-from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy, memset
+from marla.errors import InputError
+from marla.kernel.search.margins import margins_with
 
-from marla.kernel.board cimport NO_MOVE, Key, Move
-from marla.kernel.evaluation cimport Evaluator
-from marla.kernel.move_sets cimport has_move
-from marla.kernel.moves cimport MAX_MOVES
-from marla.kernel.productions cimport Guidance, advise
-from marla.kernel.record cimport Record, from_chess_move, resized, to_chess_move
-from marla.kernel.search.advice cimport guidance_at
-from marla.kernel.search.consultant cimport Consultant
-from marla.kernel.search.control cimport Control, read_clock
-from marla.kernel.search.line cimport appraise, survey
-from marla.kernel.search.margins cimport margins_with
-from marla.kernel.search.proof cimport forces_mate, mating_line
-from marla.kernel.search.root cimport root_of, search_iteration
-from marla.kernel.search.scores cimport DRAW, MATE, MAX_PLY, NO_SCORE, is_mate
-from marla.kernel.search.state cimport ARRIVALS, BEYOND_WIDTH, LOOK_BACK, Branch, Node, RootMove, Worker, has_standing
-from marla.kernel.search.table cimport HashTable, Memory
-from marla.kernel.signatures cimport Lines, Signatures, slot_of
+include "scores.pxi"
+include "entries.pxi"
+include "state.pxi"
+include "table.pxi"
+include "history.pxi"
+include "line.pxi"
+include "polling.pxi"
+include "advice.pxi"
+include "pruning.pxi"
+include "picker.pxi"
+include "quiescence.pxi"
+include "tree.pxi"
+include "root.pxi"
+include "proof.pxi"
+include "control.pxi"
+include "consultant.pxi"
 
 cdef enum:
     DEEPEST_ITERATION = 100
@@ -34,8 +85,6 @@ cdef enum:  # in rows of the table machine, of which a hundred million or so run
     WORK_PER_SECOND_LEFT = 5_000_000
     LEAST_WORK = 200_000
     MOST_WORK = 20_000_000
-
-cdef double CHEAP_ADVICE = 48  # pieces of it
 
 MAX_DEPTH = DEEPEST_ITERATION
 MATE_SCORE = MATE
@@ -108,7 +157,7 @@ cdef class Searcher:
         memset(&self.worker.histories, 0, sizeof(self.worker.histories))
         self.worker.advice_epoch += 1
         for ply in range(MAX_PLY):
-            root_of(self.worker)[ply].killer = root_of(self.worker)[ply].saver = NO_MOVE
+            root_of(self.worker)[ply].killer = root_of(self.worker)[ply].last_defense = NO_MOVE
 
     def set_position(self, Record record not None, Control control not None, int width, cutoff, bint hurried=False):
         """Returns each legal move with its weight, the best-advised first: by the quick maxims alone, if `hurried`."""
@@ -133,11 +182,11 @@ cdef class Searcher:
 
     cdef int engage(self, Consultant consultant, Record record) except -1:
         cdef Worker *worker = self.worker
-        cdef double dearness = max(1.0, consultant.machine.layout.advice_count / CHEAP_ADVICE)
+        cdef double expense = max(1.0, consultant.machine.layout.advice_count / <double>worker.margins.advice_size)
         consultant.machine.allowance, consultant.machine.bounds = worker.valuations.allowance, worker.bounds
         consultant.follow(record, worker.bounds)
         worker.maxims, worker.game_lines = &consultant.machine, consultant.lines
-        worker.advice_depth = worker.margins.advice_depth + <int>(2 * log(dearness))
+        worker.advice_depth = worker.margins.advice_depth + <int>(worker.margins.advice_depth_growth * log(expense))
         worker.advice_work_before = consultant.machine.work
         root_of(worker).has_guidance = False
         return 0
@@ -156,15 +205,15 @@ cdef class Searcher:
 
     cdef int set_root(self, Record record) except -1:
         cdef Node *root = root_of(self.worker)
-        cdef Memory nothing = Memory(NO_MOVE, NO_SCORE, NO_SCORE, -1, 0, False)
+        cdef HashEntry nothing = HashEntry(NO_MOVE, NO_SCORE, NO_SCORE, -1, 0, False)
         self.worker.keys = <Key *>resized(self.worker.keys, (record.plies + MAX_PLY + 2) * sizeof(Key))
         memcpy(self.worker.keys, record.keys, (record.plies + 1) * sizeof(Key))
-        self.worker.root_index = root.plies_since_pass = record.plies
+        self.worker.root_index = root.plies_since_null_move = record.plies
         root.position = record.current()[0]
         root.is_advised, root.has_guidance, root.opinions = False, False, NULL
         root[1].cutoffs = root[2].cutoffs = 0
-        appraise(self.worker, root, &nothing)
-        survey(root)
+        static_evaluation(self.worker, root, &nothing)
+        find_threats(root)
         return 0
 
     cdef dict advised_moves(self):
@@ -172,7 +221,7 @@ cdef class Searcher:
         cdef const Guidance *guidance = guidance_at(self.worker, root)
         cdef int index
         ranked = sorted([
-            (has_standing(root, guidance.moves[index], BEYOND_WIDTH), -guidance.weights[index], index)
+            (has_flag(root, guidance.moves[index], BEYOND_WIDTH), -guidance.weights[index], index)
             for index in range(guidance.count)
         ])
         return {to_chess_move(guidance.moves[index]): guidance.weights[index] for _, _, index in ranked}
@@ -202,11 +251,10 @@ cdef class Searcher:
         cdef Node *root = root_of(self.worker)
         cdef Guidance *guidance = &self.adviser.guidance
         cdef const Signatures *signatures = &self.adviser.machine.signatures
-        cdef int number, index = 0, wanted = from_chess_move(&root.position, move), plies = self.worker.root_index
+        cdef int number, wanted = from_chess_move(&root.position, move), plies = self.worker.root_index
         cdef const Lines *lines = &self.adviser.lines[root.position.turn]
         advise(&self.adviser.machine, &root.position, self.worker.keys, plies + 1, lines, guidance)
-        while guidance.moves[index] != wanted:
-            index += 1
+        cdef int index = index_of(guidance, wanted)
         return [
             (number, signatures.layout.weights[slot_of(signatures, number, index)])
             for number in signatures.fired[:signatures.fired_count]

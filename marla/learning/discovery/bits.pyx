@@ -6,7 +6,7 @@ one chosen move of it is in a set. Plane 0 is of the moves played, and the other
 
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
-from marla.kernel.bitboards cimport pop_square
+from marla.kernel.board.bitboards cimport pop_square
 from marla.learning.arrays cimport address
 
 import numpy as np

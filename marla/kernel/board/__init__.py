@@ -1,0 +1,1 @@
+"""The rules of chess: bitboards, positions, legal moves and static exchanges."""

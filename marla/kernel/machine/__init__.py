@@ -1,0 +1,1 @@
+"""The table machine, which runs compiled maxims. It is one extension, `interpreter`, so that its parts inline."""

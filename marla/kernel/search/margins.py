@@ -1,0 +1,148 @@
+"""Every number that tunes the search, in one table.
+
+Depths are in plies, reductions in hundredths of a ply, and margins in centipawns for each ply of depth.
+"""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+
+from marla.errors import InputError
+
+MARGINS = MappingProxyType({
+    "aspiration_depth": 4,  # from which the root's window is narrow
+    "aspiration_window": 16,
+    "aspiration_growth": 50,  # the percentage by which it widens when the score falls outside,
+    "aspiration_limit": 1000,  # until it is this wide, and is opened fully
+    "fail_high_reduction": 2,  # the most whole plies that the root loses by failing high
+
+    "hash_age_weight": 4,  # the depth that an entry loses with each search, when one must be replaced
+    "hash_depth_slack": 4,  # a result that is this much shallower does not overwrite its position's entry
+    "hash_fifty_move_guard": 10,  # so near the fifty-move rule, a hash score may no longer hold
+
+    "reverse_futility_depth": 5,  # up to which a position far above beta is not searched
+    "reverse_futility_margin": 90,
+    "improving_margin": 50,  # taken off that, once, if the position is better than it was a turn ago
+    "razor_depth": 3,  # up to which a position far below alpha gets only a quiescence search
+    "razor_margin": 330,
+    "null_move_depth": 3,  # from which a null move is tried
+    "null_move_reduction": 4,  # in whole plies, and one more for each
+    "null_move_depth_divisor": 4,  # so many plies of depth,
+    "null_move_surplus": 180,  # and for each so many centipawns above beta
+    "null_move_surplus_limit": 3,  # up to so many
+    "null_move_verification_depth": 10,
+    "null_move_verification_span": 75,  # the percentage of the verification's depth that has no null move
+    "probcut_depth": 5,  # from which a capture that wins by a margin at less depth is believed
+    "probcut_margin": 180,
+    "probcut_reduction": 4,  # in whole plies
+    "iterative_reduction_depth": 3,  # from which a node with no hash move loses a ply
+
+    "late_move_base": 5,  # quiet moves are pruned after this many,
+    "late_move_growth": 160,  # plus this percentage of the depth squared
+    "threat_margin": 80,  # unless they all fell so far short of the evaluation
+    "futility_depth": 7,
+    "futility_base": 70,
+    "futility_margin": 105,
+    "capture_futility_margin": 200,  # beyond the victim
+    "history_pruning_depth": 4,
+    "history_pruning_margin": 7000,  # in history's units
+    "quiet_exchange_margin": 22,  # for each ply squared
+    "noisy_exchange_margin": 100,
+    "delta_margin": 150,  # what a capture in quiescence may gain beyond its victim
+    "few_men": 7,  # with no more on the board, no capture is futile
+
+    "singular_depth": 5,  # from which a hash move that is the only good one is extended
+    "singular_margin": 2,
+    "singular_depth_slack": 3,  # by which the hash entry may be shallower than the node
+    "singular_depth_share": 50,  # the percentage of the depth to which the other moves are searched
+    "double_extension_margin": 20,
+    "double_extensions": 5,  # in one line
+    "extension_reach": 2,  # nothing is extended beyond so many times the root's depth
+
+    "reduction_depth": 2,  # from which late moves are reduced
+    "reduction_base": 110,
+    "reduction_growth": 50,  # times the logarithms of the depth and of the move's number
+    "noisy_reduction": -100,
+    "pv_reduction": -80,
+    "cut_node_reduction": 110,
+    "worsening_reduction": 60,
+    "check_reduction": -90,
+    "hash_capture_reduction": 55,
+    "refuted_reduction": 85,  # once a node's moves have been refuted
+    "refuted_moves": 2,  # more than so many times
+    "history_reduction": 165,  # undone by one history table at its limit
+    "root_reduction_limit": 25,  # as a percentage of the depth,
+    "root_quiet_reduction": 4,  # or so many whole plies for a quiet move, if that is more
+    "deeper_margin": 50,  # by which a reduced move must beat the best, to be searched again a ply deeper
+
+    "history_bonus": 450,  # for a move that cuts off, in history's units for each ply
+    "history_bonus_limit": 2400,
+    "history_penalty": 150,  # for those that failed before it, as a percentage of that
+    "refutation_bonus": 50,  # for a move that no reply could answer, likewise
+    "distant_history_share": 50,  # the percentage that counts of the continuation history from four plies back
+    "victim_order": 8192,  # in history's units, for each pawn that a capture or a promotion gains
+    "check_order": 8000,  # in history's units, for a check on a square that is not attacked
+
+    "correction_rate": 45,  # the percentage of the evaluation's error that is learned for each ply of depth
+    "correction_step_limit": 256,  # the most that is learned at once, of 1024
+    "pawn_correction": 50,  # the most centipawns that are put down to the pawns,
+    "piece_correction": 72,  # to where either side's pieces stand,
+    "move_correction": 65,  # and to the last move
+    "fading_from": 20,  # on the halfmove clock, from where an advantage fades as the draw comes near
+    "fading_plies": 200,  # in which it would fade to nothing
+
+    "advice_depth": 5,  # from which the maxims are asked,
+    "advice_size": 48,  # if they hold up to so many pieces of advice,
+    "advice_depth_growth": 2,  # and so many plies more for each unit of the logarithm of their size over that
+    "advice_work": 100,  # the most rows of the table machine that advice may add to the cost of a node
+    "advice_limit": 4,  # on a move's log-probability over an even share, either way
+    "advice_order": 5000,  # in history's units, for each unit of a move's log-probability
+    "advice_reduction": 105,  # undone by each unit of log-probability over an even share,
+    "advice_base": -20,  # and at an even share
+    "advice_penalty": 330,  # the most that advice adds to a quiet move's reduction
+    "advice_history_order": 6000,  # as advice_order, where the maxims are not asked, for what they said elsewhere
+    "advice_history_rate": 60,  # the percentage of that which is their latest word
+})  # fmt: skip
+ALIASES = {
+    "standing_depth": "reverse_futility_depth",
+    "standing_margin": "reverse_futility_margin",
+    "pass_depth": "null_move_depth",
+    "pass_reduction": "null_move_reduction",
+    "pass_depth_divisor": "null_move_depth_divisor",
+    "pass_surplus": "null_move_surplus",
+    "pass_verification_depth": "null_move_verification_depth",
+    "unhashed_depth": "iterative_reduction_depth",
+    "principal_reduction": "pv_reduction",
+    "cut_reduction": "cut_node_reduction",
+    "hearsay_order": "advice_history_order",
+    "hearsay_rate": "advice_history_rate",
+}
+LARGEST_MARGIN = 16_000
+# Beyond these, the search would divide by zero, overflow or never end.
+RANGES = {
+    "aspiration_window": (2, LARGEST_MARGIN),
+    "aspiration_growth": (50, 200),
+    "null_move_depth_divisor": (2, LARGEST_MARGIN),
+    "null_move_surplus": (2, LARGEST_MARGIN),
+    "singular_depth_share": (0, 100),
+    "reduction_depth": (1, LARGEST_MARGIN),
+    "distant_history_share": (0, 100),
+    "correction_step_limit": (0, 1024),
+    "fading_from": (0, 100),
+    "fading_plies": (100, LARGEST_MARGIN),
+    "advice_size": (1, LARGEST_MARGIN),
+    "advice_limit": (0, 7),
+}
+
+
+def margins_with(changes: Mapping[str, int]) -> dict[str, int]:
+    """Returns the table with some of its values changed."""
+    margins = dict(MARGINS)
+    for given, value in changes.items():
+        name = ALIASES.get(given, given)
+        if name not in MARGINS:
+            raise InputError(f"the search has no margin called {given}")
+        least, most = RANGES.get(name, (-LARGEST_MARGIN, LARGEST_MARGIN))
+        if not least <= value <= most:
+            raise InputError(f"the margin {given} must be from {least} to {most}, not {value}")
+        margins[name] = value
+    return margins

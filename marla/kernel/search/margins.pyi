@@ -1,3 +1,0 @@
-from collections.abc import Mapping
-
-MARGINS: Mapping[str, int]
