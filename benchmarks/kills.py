@@ -35,7 +35,7 @@ def start(arguments: list[str]) -> tuple[int, int]:
         return process, reading
 
     def announce_draft(event: str, details: tuple[object, ...]) -> None:
-        if event == "open" and str(details[0]).startswith(os.path.join(os.getcwd(), ".")) and details[1] == "x":
+        if event == "open" and str(details[0]).startswith(os.getcwd()) and str(details[0]).endswith("-draft"):
             os.write(writing, b".")
 
     status = 1

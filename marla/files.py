@@ -1,82 +1,66 @@
 """Reading text, writing atomically, locks, and the user's folders."""
 
 import codecs
-import io
 import os
 import re
-import secrets
-import shutil
 import sys
 import time
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, TextIO, cast
 
 import platformdirs
+from boltons.fileutils import atomic_save
 
 from marla.errors import InputError
 
 MEGABYTE = 1 << 20
-MAX_TEXT_BYTES = 8 * MEGABYTE
-STANDARD_INPUT = "-"
+STANDARD_INPUT = STANDARD_OUTPUT = "-"
 
-# UTF-32's marks begin like UTF-16's, so they come first.
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
 _DOCUMENTS = {
     b"{\\rtf": "an RTF document",
     b"PK\x03\x04": "a Word document or a zip archive",
     b"\xd0\xcf\x11\xe0": "a Word document",
     b"%PDF-": "a PDF document",
 }
-# Python's codec refuses the five bytes that Windows-1252 leaves unassigned. Windows reads them as Latin-1.
-_WINDOWS_1252 = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
-_LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x0b", "\x0c", "\x85", "\u2028", "\u2029")
+_KINDS = {".maxims": "a rulebook", ".weights": "a file of weights", ".pgn": "a file of games", ".epd": "a test suite"}
+_DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)")
+_DAY_SECONDS = 24 * 60 * 60
 
 
-def wide_encoding(head: bytes) -> str | None:
-    """Names the UTF-16 or UTF-32 codec of text that begins with `head`, with a byte order mark or without."""
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    # Text that is mostly ASCII has a zero in one half of most of its 16-bit units, and seldom in the other.
-    even, odd = head[0:512:2], head[1:512:2]
-    for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if high.count(0) * 2 > len(high) > 1 and low.count(0) * 8 < len(low):
-            return encoding
-    return None
+def wide_encoding(data: bytes) -> str | None:
+    """Names the UTF-16 or UTF-32 codec of a text, with its byte order. Any other text has none."""
+    head = data[: min(512, len(data) // 4 * 4)]
+    # Given the chance, the library takes a short line of Windows-1252 for Chinese in UTF-16.
+    if not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and head.count(0) * 4 <= len(head):
+        return None
+    from charset_normalizer import from_bytes
+
+    # The head may end inside a surrogate pair, and chess notation fails any threshold that is meant for prose.
+    matches = from_bytes(re.sub(rb"[\xd8-\xdf]", b" ", head), cp_isolation=_WIDE_ENCODINGS, threshold=1000)
+    # Its own first choice has the bytes of figurines the wrong way round.
+    best = max(matches, key=lambda match: len(re.findall("[ -~]", str(match))), default=None)
+    return best.encoding + ("_le" if head[0] == 0xFF else "_be") * best.bom if best else None
 
 
 def decode_narrow(data: bytes) -> str:
-    """Reads UTF-8, and Windows-1252 on the lines that are not UTF-8: files get pasted together."""
-    try:
+    """Reads UTF-8, and Windows-1252 on the lines that are not UTF-8."""
+    with suppress(UnicodeDecodeError):
         return data.decode()
-    except UnicodeDecodeError:
-        return "".join(map(_decode_line, data.splitlines(keepends=True)))
-
-
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.removeprefix(codecs.BOM_UTF8).decode("latin-1").translate(_WINDOWS_1252)
+    lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+    return "".join(map(decode_narrow, lines)) if len(lines) > 1 else lines[0].decode("cp1252", "replace")
 
 
 def unify_line_ends(text: str) -> str:
-    for line_end in _LINE_ENDS:
-        if line_end[0] in text:
-            text = text.replace(line_end, "\n")
+    for line_end in ("\r\r\n", "\r\n", "\r", "\x0b", "\x0c", "\x85", "\u2028", "\u2029"):
+        text = text.replace(line_end, "\n") if line_end[0] in text else text
     return text
 
 
 def document_kind(head: bytes) -> str | None:
-    """Names the word processor's format that a file was saved in by mistake."""
     return next((kind for signature, kind in _DOCUMENTS.items() if head.startswith(signature)), None)
 
 
@@ -84,11 +68,10 @@ def decode(data: bytes, name: str = "the text") -> str:
     """Turns a file's bytes into text with `\\n` line ends and no byte order mark. Its typography is kept."""
     if kind := document_kind(data):
         raise InputError(f"{name} is {kind}. Save it as plain text.")
-    encoding = wide_encoding(data)
     try:
-        text = data.decode(encoding) if encoding else decode_narrow(data)
+        text = data.decode(encoding) if (encoding := wide_encoding(data)) else decode_narrow(data)
     except UnicodeDecodeError as error:
-        raise InputError(f"{name} is cut short or damaged: it is not whole {encoding} text.") from error
+        raise InputError(f"{name} is cut short or damaged: it is not whole {error.encoding} text.") from error
     # C programs leave a zero at the end of a line, and DOS a Ctrl-Z at the end of a file.
     text = unify_line_ends(text).replace(" \0\n", "\n").replace("\0\n", "\n").lstrip("\ufeff").removesuffix("\x1a")
     if "\0" in text:
@@ -100,30 +83,23 @@ def display_name(path: Path | str) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
 
 
-def read_text(path: Path | str, limit: int = MAX_TEXT_BYTES) -> str:
-    """Decodes a file of at most `limit` bytes. The string `-` is standard input."""
-    name = display_name(path)
+@contextmanager
+def reading(path: Path | str) -> Iterator[BinaryIO]:
+    """Opens a file, or standard input for the string `-`."""
     try:
-        if path == STANDARD_INPUT:
-            data = sys.stdin.buffer.read(limit + 1)
-        else:
-            with open(path, "rb") as file:
-                data = file.read(limit + 1)
+        with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb") as file:
+            yield file
     except OSError as error:
-        # Windows says of a folder that permission is denied.
-        cause = "Is a directory" if os.path.isdir(path) else error.strerror
-        raise InputError(f"Cannot read {name}: {cause}.") from error
+        cause = "Is a directory" if os.path.isdir(path) else error.strerror  # Windows says "Permission denied"
+        raise InputError(f"Cannot read {display_name(path)}: {cause}.") from error
+
+
+def read_text(path: Path | str, limit: int = 8 * MEGABYTE) -> str:
+    with reading(path) as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
-        raise InputError(f"{name} is too large: the limit is {limit / MEGABYTE:g} MB.")
-    return decode(data, name)
-
-
-STANDARD_OUTPUT = "-"
-
-_DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)")
-_KINDS = {".maxims": "a rulebook", ".weights": "a file of weights", ".pgn": "a file of games", ".epd": "a test suite"}
-_DRAFT_SUFFIX = ".marla-draft"
-_ABANDONED_AFTER_SECONDS = 24 * 60 * 60
+        raise InputError(f"{display_name(path)} is too large: the limit is {limit / MEGABYTE:g} MB.")
+    return decode(data, display_name(path))
 
 
 def write_bytes(path: Path | str, data: bytes) -> None:
@@ -132,19 +108,13 @@ def write_bytes(path: Path | str, data: bytes) -> None:
 
 
 def write_text(path: Path | str, text: str) -> None:
-    with replacing_text(path) as file:
-        file.write(text)
+    write_bytes(path, text.encode(errors="replace"))
 
 
 @contextmanager
 def replacing_text(path: Path | str) -> Iterator[TextIO]:
-    """Like `replacing`, for UTF-8 text."""
     with replacing(path) as file:
-        text = io.TextIOWrapper(file, encoding="utf-8", errors="replace", newline="\n", write_through=True)
-        try:
-            yield text
-        finally:
-            text.detach()
+        yield cast(TextIO, codecs.getwriter("utf-8")(file, "replace"))
 
 
 @contextmanager
@@ -152,14 +122,11 @@ def replacing(path: Path | str) -> Iterator[BinaryIO]:
     """Gives a draft to write, which takes the place of `path` only if the block ends without an exception."""
     check_writable(path)
     try:
-        if _is_standard_output(path):
+        if path == STANDARD_OUTPUT or (sys.platform == "win32" and Path(path).as_posix() == "/dev/stdout"):
             sys.stdout.flush()
             yield sys.stdout.buffer
-        elif is_stream(path):
-            with open(path, "ab") as file:
-                yield file
         else:
-            with _drafting(Path(os.path.realpath(path))) as file:
+            with open(path, "ab") if is_stream(path) else _drafting(Path(os.path.realpath(path))) as file:
                 yield file
     except BrokenPipeError:
         raise
@@ -167,149 +134,77 @@ def replacing(path: Path | str) -> Iterator[BinaryIO]:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
-def check_writable(path: Path | str) -> None:
-    """Fails now if writing `path` is bound to fail, so that long work is not done in vain."""
-    if is_stream(path):
-        return
-    target = Path(os.path.realpath(path))
-    if os.path.isdir(target):
-        cause = "it is a folder"
-    elif not os.path.isdir(target.parent):
-        cause = f"there is no folder {target.parent}"
-    elif os.path.exists(target) and not os.access(target, os.W_OK):
-        cause = "it is read-only"
-    elif not os.access(target.parent, os.W_OK | os.X_OK):
-        cause = "its folder is read-only"
-    else:
-        return
-    raise InputError(f"Cannot write {path}: {cause}.")
-
-
-def check_output(output: Path | str, inputs: Iterable[Path | str] = (), kind: str | None = None) -> None:
-    """Refuses an output that cannot be written, or that is one of the inputs under any name.
-
-    `kind` is the usual suffix of what will be written. It may not replace a file that is named as another kind.
-    """
-    if output == STANDARD_OUTPUT:
-        return
-    for source in inputs:
-        if os.path.isfile(output) and _is_same_file(output, source):
-            raise InputError(f"The output {output} is also an input, and would be lost. Choose another name.")
-    if kind and os.path.isfile(output) and os.path.getsize(output):
-        for suffix in (*Path(output).suffixes[-2:], *Path(os.path.realpath(output)).suffixes[-2:]):
-            if suffix.lower() in _KINDS.keys() - {kind}:
-                raise InputError(f"{output} is {_KINDS[suffix.lower()]}, and would be lost. Choose another name.")
-    check_writable(output)
-
-
-def _is_same_file(output: Path | str, source: Path | str) -> bool:
+@contextmanager
+def _drafting(target: Path) -> Iterator[BinaryIO]:
+    for abandoned in target.parent.glob(".*.marla-draft"):  # by writers that were killed
+        with suppress(OSError):
+            if time.time() - abandoned.stat().st_ctime > _DAY_SECONDS:
+                abandoned.unlink()
+    draft, shared = (target.with_name(f".{os.urandom(6).hex()}.marla-draft") for _ in range(2))
     try:
-        return os.path.samestat(os.stat(output), os.fstat(0) if source == "-" else os.stat(source))
-    except OSError:
-        return False
+        with atomic_save(str(target), part_file=draft.name) as file:
+            yield file
+            if target.exists():
+                old = target.stat()
+                for owner in (-1, old.st_uid):  # any member may keep the group, but only root the owner
+                    with suppress(OSError, AttributeError):
+                        os.chown(draft, owner, old.st_gid)
+                if old.st_nlink > 1:
+                    os.link(target, shared)
+        with suppress(OSError), ExitStack() as stack:  # so that the rename outlasts a power cut, where it can
+            stack.callback(os.close, folder := os.open(target.parent, os.O_RDONLY))
+            os.fsync(folder)
+        if shared.exists():
+            _rewrite_hard_links(shared, target)
+    finally:
+        draft.unlink(missing_ok=True)
+        shared.unlink(missing_ok=True)
 
 
-def _is_standard_output(path: Path | str) -> bool:
-    """Windows has no /dev/stdout to open."""
-    return path == STANDARD_OUTPUT or (sys.platform == "win32" and Path(path).as_posix() == "/dev/stdout")
+def _rewrite_hard_links(shared: Path, target: Path) -> None:
+    """Copies the new file into the old one, which has other names too, and puts that back in its place."""
+    content, size = target.read_bytes(), shared.stat().st_size
+    try:
+        with open(shared, "ab") as file:  # growing first meets a full disk before any old byte has changed
+            file.write(content[size:])
+        with open(shared, "r+b") as file:
+            file.truncate(size := file.write(content))
+            os.fsync(file)
+    finally:
+        os.truncate(shared, size)
+        os.replace(shared, target)
 
 
 def is_stream(path: Path | str) -> bool:
     """A pipe, a device or whatever standard output leads to is added to, and never replaced."""
-    if _is_standard_output(path) or _DESCRIPTOR.fullmatch(str(path)):
-        return True
-    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+    is_special = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+    return is_special or path == STANDARD_OUTPUT or bool(_DESCRIPTOR.fullmatch(Path(path).as_posix()))
 
 
-@contextmanager
-def _drafting(target: Path) -> Iterator[BinaryIO]:
-    _sweep_abandoned_drafts(target.parent)
-    draft = _draft_beside(target)
-    try:
-        with open(draft, "xb") as file:
-            _copy_permissions(target, draft)
-            yield file
-            _sync(file)
-        if target.exists() and target.stat().st_nlink > 1:
-            _replace_keeping_hard_links(draft, target)
-        else:
-            os.replace(draft, target)
-        _sync_folder(target.parent)
-    finally:
-        draft.unlink(missing_ok=True)
+def check_writable(path: Path | str) -> None:
+    """Fails now if writing `path` is bound to fail, so that long work is not done in vain."""
+    target = Path(os.path.realpath(path))
+    for fails, cause in (
+        (os.path.isdir(target), "it is a folder"),
+        (not os.path.isdir(target.parent), f"there is no folder {target.parent}"),
+        (os.path.exists(target) and not os.access(target, os.W_OK), "it is read-only"),
+        (not os.access(target.parent, os.W_OK | os.X_OK), "its folder is read-only"),
+    ):
+        if fails and not is_stream(path):
+            raise InputError(f"Cannot write {path}: {cause}.")
 
 
-def _draft_beside(target: Path) -> Path:
-    return target.with_name(f".{secrets.token_hex(6)}{_DRAFT_SUFFIX}")
-
-
-def _sweep_abandoned_drafts(folder: Path) -> None:
-    """A killed writer cannot remove its draft, so a later one does."""
-    for draft in folder.glob(f".*{_DRAFT_SUFFIX}"):
-        with suppress(OSError):
-            if time.time() - draft.stat().st_ctime > _ABANDONED_AFTER_SECONDS:
-                draft.unlink()
-
-
-def _copy_permissions(target: Path, draft: Path) -> None:
-    if not target.exists():
-        return
-    old = target.stat()
-    if hasattr(os, "chown"):
-        # Only root may give a file away, but its group can be kept by any member.
-        for owner in (-1, old.st_uid):
+def check_output(output: Path | str, inputs: Iterable[Path | str] = (), kind: str | None = None) -> None:
+    """Refuses an output that cannot be written, is an input, or has the suffix of another kind of file than `kind`."""
+    if output != STANDARD_OUTPUT and os.path.isfile(output):
+        for source in inputs:
             with suppress(OSError):
-                os.chown(draft, owner, old.st_gid)
-    # Some file systems have no permissions to keep.
-    with suppress(OSError):
-        shutil.copystat(target, draft)
-        os.utime(draft)
-
-
-def _replace_keeping_hard_links(draft: Path, target: Path) -> None:
-    """The draft stands in for the shared file while that is rewritten, so `target` is whole at every moment."""
-    content = draft.read_bytes()
-    shared = _draft_beside(target)
-    os.link(target, shared)
-    try:
-        os.replace(draft, target)
-        _sync_folder(target.parent)
-        _overwrite(shared, content)
-    finally:
-        os.replace(shared, target)
-        # Renaming one link onto another link of the same file does nothing.
-        shared.unlink(missing_ok=True)
-
-
-def _overwrite(path: Path, content: bytes) -> None:
-    size = path.stat().st_size
-    try:
-        # Growing first means that a full disk is met before any old byte has changed.
-        with open(path, "ab") as file:
-            file.write(content[size:])
-            _sync(file)
-    except OSError:
-        os.truncate(path, size)
-        raise
-    with open(path, "r+b") as file:
-        file.write(content)
-        file.truncate()
-        _sync(file)
-
-
-def _sync(file: BinaryIO) -> None:
-    file.flush()
-    os.fsync(file.fileno())
-
-
-def _sync_folder(folder: Path) -> None:
-    """Makes a rename outlast a power cut. Windows and some network file systems cannot."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+                if os.path.samestat(os.stat(output), os.stat(0 if source == STANDARD_INPUT else source)):
+                    raise InputError(f"The output {output} is also an input, and would be lost. Choose another name.")
+        for suffix in map(str.lower, Path(output).suffixes[-2:] + Path(os.path.realpath(output)).suffixes[-2:]):
+            if kind and suffix in _KINDS.keys() - {kind} and os.path.getsize(output):
+                raise InputError(f"{output} is {_KINDS[suffix]}, and would be lost. Choose another name.")
+    check_writable(output)
 
 
 def data_folder(*, create: bool = False) -> Path:
@@ -330,12 +225,11 @@ def cache_folder() -> Path:
 
 def read_cache(name: str) -> bytes | None:
     """Gives what `write_cache` stored, or None if it is missing or damaged."""
-    try:
+    with suppress(OSError):
         stored = (cache_folder() / name).read_bytes()
-    except OSError:
-        return None
-    checksum, data = stored[:4], stored[4:]
-    return data if checksum == _checksum(name, data) else None
+        if stored == _with_checksum(name, stored[4:]):
+            return stored[4:]
+    return None
 
 
 def write_cache(name: str, data: bytes) -> None:
@@ -343,18 +237,15 @@ def write_cache(name: str, data: bytes) -> None:
     path = cache_folder() / name
     with suppress(OSError, InputError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_bytes(path, _checksum(name, data) + data)
+        write_bytes(path, _with_checksum(name, data))
 
 
-def _checksum(name: str, data: bytes) -> bytes:
-    return zlib.crc32(data, zlib.crc32(name.encode())).to_bytes(4, "big")
-
-
-PATIENCE_SECONDS = 60.0
+def _with_checksum(name: str, data: bytes) -> bytes:
+    return zlib.crc32(data, zlib.crc32(name.encode())).to_bytes(4, "big") + data
 
 
 @contextmanager
-def locked(path: Path | str, patience: float = PATIENCE_SECONDS) -> Iterator[None]:
+def locked(path: Path | str, patience: float = 60) -> Iterator[None]:
     """Holds the lock on `path`, under whatever name, for a read, change and write. A thread may nest it."""
     from filelock import FileLock, Timeout
 

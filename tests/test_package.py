@@ -54,6 +54,7 @@ def test_the_libraries_that_are_imported_are_those_declared():
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition(".")[0])
     libraries = imported - sys.stdlib_module_names - {"marla", "_typeshed"}
+    libraries.add("backports.zstd")  # marla.games.unpack imports it by name
     assert {"dask" if name == "distributed" else name for name in libraries} == TO_RUN.keys()
 
 

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Mapping
 
-from marla.files import wide_encoding
+from marla.files import decode_narrow, wide_encoding
 from marla.language.syntax.sentences import Sentence
 
 
@@ -34,7 +34,8 @@ def appended(text: str, addition: str) -> str:
 
 def encoded_like(text: str, original: bytes) -> bytes:
     """The text with the original's line ends, encoding and byte order mark. UTF-8 takes over if it has to."""
-    encoding = wide_encoding(original) or _narrow_encoding(original)
+    is_utf8 = original.startswith(codecs.BOM_UTF8) or decode_narrow(original).encode() == original
+    encoding = wide_encoding(original) or ("utf-8" if is_utf8 else "cp1252")
     if original.startswith("\ufeff".encode(encoding, errors="ignore") or codecs.BOM_UTF8):
         text = "\ufeff" + text
     if line_end := re.search(r"\r\n?|\n", original.decode(encoding, errors="replace")):
@@ -43,14 +44,6 @@ def encoded_like(text: str, original: bytes) -> bytes:
         return text.encode(encoding)
     except UnicodeEncodeError:
         return text.encode(errors="replace")
-
-
-def _narrow_encoding(data: bytes) -> str:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return "utf-8" if data.startswith(codecs.BOM_UTF8) else "cp1252"
-    return "utf-8"
 
 
 def _comments_inside(sentence: Sentence) -> list[str]:

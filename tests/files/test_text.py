@@ -44,3 +44,15 @@ def test_files_that_cannot_be_read(tmp_path):
 
 def test_an_excerpt_is_one_short_line():
     assert excerpt("a\n  b" + "c" * 999, 5) == '"a bcc..."'
+
+
+@pytest.mark.parametrize("text", ["Réti", "é", "Ñ: Castle.", "Don’t castle.", "1.\xa0e4\xa0e5", "„groß“", "1. e4 ½-½"])
+def test_a_short_text_with_one_accent_is_not_misread(text):
+    assert decode(text.encode("cp1252")) == decode(text.encode()) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("text", ["1. e4", "e4 e5\n", "1. ♘f3 ♞f6 ½–½", "# ──── ♔\nCastle.", "Go! " * 63 + "a 😀😀😀"])
+def test_notation_and_symbols_in_wide_encodings(text, mark, encoding):
+    assert decode((mark + text).encode(encoding)) == text

@@ -130,3 +130,7 @@ def test_paths_with_nothing_to_read(tmp_path):
     for path in (tmp_path, tmp_path / "missing.pgn"):
         with pytest.raises(InputError, match="There is no"):
             next(read_games(path))
+
+
+def test_zstd_that_begins_with_a_skippable_frame(read):
+    assert read(b"\x50\x2a\x4d\x18\x04\0\0\0size" + zstandard.compress(games(3))) == (3, [])

@@ -3,9 +3,8 @@
 import codecs
 import logging
 import os
-import sys
+import re
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +15,7 @@ from marla.files import (
     decode_narrow,
     display_name,
     document_kind,
+    reading,
     unify_line_ends,
     wide_encoding,
 )
@@ -28,6 +28,7 @@ MAX_GAME_CHARACTERS = 4 * MEGABYTE
 MAX_CHARACTERS_WITHOUT_A_GAME = 16 * MEGABYTE
 
 _PIECE_BYTES = MEGABYTE // 4
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 Found = TypeVar("Found")
 
@@ -82,25 +83,21 @@ def read_file_by(
     path: Path | str,
     on_progress: Callable[[int], object] | None = None,
 ) -> Iterator[Found | Skip]:
-    """Unpacks and decodes the file for `read`, which does as `read_pieces` does."""
+    """Unpacks and decodes the file for `read`, which works like `read_pieces`."""
     name = display_name(path)
-    try:
-        opened = nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb")  # noqa: SIM115
-    except OSError as error:
-        raise InputError(f"Cannot read {name}: {error.strerror}.") from error
-    with opened as file:
+    with reading(path) as file:
         unpacker = Unpacker(file, on_progress)
         try:
             for member, stream in unpacker.members(name):
                 for found in read(member, _decoded(stream)):
                     yield found
-                    unpacker.count_game()
+                    unpacker.games += 1
         except DamagedFileError as damage:
             yield Skip(name, 1, damage.cause, str(damage))
 
 
 def read_pieces(name: str, pieces: Iterable[str]) -> Iterator[Game | Skip]:
-    """Reads text whose line ends are `\\n`. Where it is parted into pieces makes no difference."""
+    """Reads text whose line ends are `\\n`. Where it is split into pieces makes no difference."""
     scanner, maker = Scanner(), GameMaker(name)
     found_any = False
     since_last_game = 0
@@ -148,8 +145,9 @@ def _games_before_damage(scanner: Scanner, maker: GameMaker, damage: DamagedFile
 def _decoded(stream: Stream) -> Iterator[str]:
     head = stream.peek(512)
     encoding = wide_encoding(head)
-    kind = document_kind(head) or ("a binary file" if not encoding and _is_binary(head) else None)
-    if kind:
+    text = head.decode(encoding or "latin-1", "replace")
+    is_binary = len(_CONTROL_CHARACTER.findall(text)) > 8 and '"]' not in text
+    if kind := document_kind(head) or (is_binary and "a binary file"):
         raise DamagedFileError("not a PGN file", f"this is {kind}")
     blocks = iter(lambda: stream.read(_PIECE_BYTES), b"")
     pieces = codecs.iterdecode(blocks, encoding, "replace") if encoding else map(decode_narrow, _whole_lines(blocks))
@@ -162,12 +160,8 @@ def _decoded(stream: Stream) -> Iterator[str]:
     yield unify_line_ends(returns)
 
 
-def _is_binary(head: bytes) -> bool:
-    return sum(byte < 9 or 13 < byte < 26 for byte in head) > 8 and b'"]' not in head
-
-
 def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """Each line has its own encoding, so blocks are parted at a line's end, or at worst at a space."""
+    """Each line has its own encoding, so blocks are split at a line's end, or at worst at a space."""
     rest = b""
     try:
         for block in blocks:
