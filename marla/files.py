@@ -20,6 +20,8 @@ MEGABYTE = 1 << 20
 STANDARD_INPUT = STANDARD_OUTPUT = "-"
 
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+# Python's codec refuses the five bytes that Windows-1252 leaves unassigned. Windows reads them as Latin-1.
+_CP1252 = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
 _DOCUMENTS = {
     b"{\\rtf": "an RTF document",
     b"PK\x03\x04": "a Word document or a zip archive",
@@ -51,7 +53,7 @@ def decode_narrow(data: bytes) -> str:
     with suppress(UnicodeDecodeError):
         return data.decode()
     lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
-    return "".join(map(decode_narrow, lines)) if len(lines) > 1 else lines[0].decode("cp1252", "replace")
+    return "".join(map(decode_narrow, lines)) if len(lines) > 1 else lines[0].decode("latin-1").translate(_CP1252)
 
 
 def unify_line_ends(text: str) -> str:

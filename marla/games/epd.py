@@ -47,7 +47,7 @@ class SuitePosition:
 
 
 def read_suite(path: Path | str, on_skip: Callable[[str], object] | None = None) -> list[SuitePosition]:
-    """Reads an EPD file. A bad line is an error, unless `on_skip` is there to be told of it."""
+    """Reads an EPD file. A bad line is an error, unless it can be passed to `on_skip`."""
     name = display_name(path)
     suite = []
     for line, text in enumerate(read_text(path, MAX_SUITE_BYTES).split("\n"), start=1):
@@ -80,14 +80,14 @@ def parse_epd(text: str, line: int = 1) -> SuitePosition:
 
 
 def _moves_to_mate(operations: dict[str, str]) -> int:
-    """From `dm 3`, or from `bm #3` as collections of mates have it."""
+    """Reads `dm 3`, or `bm #3` as collections of mates have it."""
     found = _MATE_COUNT.search(operations.get("bm", ""))
     count = re.sub("[#M+ ]", "", operations.get("dm") or (found[0] if found else ""))
     return int(count) if re.fullmatch(r"-?\d{1,3}", count) else 0
 
 
 def _points(board: chess.Board, operations: dict[str, str]) -> dict[chess.Move, int]:
-    """From `c0 "f5=10, Bf2=3"`, or from moves in `c9` with their points in `c8`. Any other comment gives none."""
+    """Reads `c0 "f5=10, Bf2=3"`, or moves in `c9` with their points in `c8`. Any other comment gives none."""
     listed = [_MOVE_WITH_POINTS.fullmatch(word) for word in operations.get("c0", "").replace(",", " ").split()]
     pairs = [(found[1], found[2]) for found in listed if found] if all(listed) else []
     words, numbers = operations.get("c9", "").split(), operations.get("c8", "").split()
@@ -101,7 +101,7 @@ def _points(board: chess.Board, operations: dict[str, str]) -> dict[chess.Move, 
 
 
 def _moves(board: chess.Board, operations: dict[str, str], opcode: str) -> tuple[chess.Move, ...]:
-    # Suites in circulation repeat the opcode, part moves with commas, and set a check sign off by a space.
+    # Suites in circulation repeat the opcode, separate moves with commas, and set a check sign off by a space.
     operand = operations.get(opcode, "")
     written = dict.fromkeys((_MATE_COUNT.sub("", operand) if opcode == "bm" else operand).replace(",", " ").split())
     words = [word for word in written if word not in (opcode, "e.p.") and word.strip("+#!?")]

@@ -5,6 +5,7 @@ import re
 import chess
 
 from marla.errors import InputError
+from marla.games.words import side_name
 from marla.text import excerpt, tidy
 
 MAX_MOVE_COUNTER = 9999
@@ -86,7 +87,7 @@ def check_board(board: chess.Board) -> None:
 
 
 def _wrong_men(board: chess.Board, color: chess.Color) -> str | None:
-    side = _side(color)
+    side = side_name(color)
     pawns, kings = len(board.pieces(chess.PAWN, color)), len(board.pieces(chess.KING, color))
     if kings != 1:
         return f"{side} has no king" if kings == 0 else f"{side} has too many kings ({kings})"
@@ -101,14 +102,10 @@ def _wrong_position(board: chess.Board) -> str | None:
     if board.status() & chess.STATUS_TOO_MUCH_MATERIAL:
         return "a side has too many pieces, more than promotions could give"
     if board.was_into_check():
-        return f"{_side(not board.turn)}, the side not to move, is in check"
+        return f"{side_name(not board.turn)}, the side not to move, is in check"
     if board.checkers_mask().bit_count() > 2:
-        return f"{_side(board.turn)} is in check from more than two men"
+        return f"{side_name(board.turn)} is in check from more than two men"
     return None
-
-
-def _side(color: chess.Color) -> str:
-    return "White" if color == chess.WHITE else "Black"
 
 
 def _placement(field: str) -> str:

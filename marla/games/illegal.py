@@ -5,7 +5,7 @@ import re
 import chess
 
 from marla.errors import InputError
-from marla.games.notation import alternatives, bare_move, matching_moves
+from marla.games.notation import bare_move, matching_moves, parse_move
 from marla.games.words import kind_on, man_on
 from marla.text import excerpt, listed
 
@@ -18,16 +18,13 @@ _STEP = re.compile(
 
 def read_move(board: chess.Board, text: str) -> chess.Move:
     """The one legal move that the text means. The error says why there is none."""
-    moves = matching_moves(board, text)
-    if len(moves) > 1:
-        raise InputError(f"{excerpt(text)} is ambiguous: it could be {alternatives(board, moves)}.")
-    if not moves:
+    if not matching_moves(board, text):
         raise InputError(refusal(board, text) or f"{excerpt(text)} is not a move. Write one like Nf3 or g1f3.")
-    return moves[0]
+    return parse_move(board, text)
 
 
 def refusal(board: chess.Board, text: str) -> str | None:
-    """For text that names no legal move. None if it does not look like a move at all."""
+    """Says why the text names no legal move, or gives None if it does not look like a move at all."""
     word = bare_move(text)
     if castling := _CASTLING.fullmatch(word):
         cause = _why_no_castling(board, kingside=not castling[1])

@@ -14,7 +14,7 @@ cdef struct WrittenMove:  # what the text says of a move, which may fit several
 
 cdef class Node:
     cdef Position position
-    cdef readonly Move move  # that led here; NO_MOVE at the start, and after a null move
+    cdef readonly Move move  # the move that led here; NO_MOVE at the start, and after a null move
     cdef readonly int ply  # as the move numbers count
 
     cdef Node child(self, Move move)

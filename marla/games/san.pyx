@@ -82,7 +82,7 @@ cdef str san(const Position *position, Move move, const Position *after):
 
 
 cdef void add_origin(Text *text, const Position *position, Move move) noexcept:
-    """As much of it as tells the man from others of its kind that could go to the same square."""
+    """Writes the disambiguation: as much of the origin as tells the man from others that could make the move."""
     cdef Move rivals[MAX_MOVES]
     cdef int index, origin = origin_of(move)
     cdef int count = moves_between(

@@ -22,7 +22,7 @@ DOUBTFUL = 2
 UNMEASURED = 3
 """Its distance is not known."""
 CERTAIN = 10_000
-"""Less the plies to zeroing."""
+"""The plies to zeroing are subtracted from this rank."""
 
 _FIFTY_MOVES = 100
 _SHORTEST_THREEFOLD = 8
@@ -34,7 +34,7 @@ _PROBE_FAILURES = (LookupError, OSError, ValueError, ArithmeticError, AssertionE
 @dataclass(frozen=True)
 class Verdict:
     outcome: Outcome
-    """For the mover, under the fifty-move rule. A win or a loss is certain."""
+    """The outcome for the mover, under the fifty-move rule. A win or a loss is certain."""
     moves: tuple[chess.Move, ...]
     """The best moves, all equally so: any that holds a draw, else the quickest win or the slowest loss."""
     plies_to_zeroing: int
@@ -64,7 +64,7 @@ class _Tables(chess.syzygy.Tablebase):
         return plies
 
     def distance(self, board: chess.Board, move: chess.Move, to_equal: int) -> int:
-        """Of a move that does not zero. For a win that is slower than `to_equal` it may be too small, but is more."""
+        """The distance of a move that does not zero. Past `to_equal`, it is only a lower bound."""
         after = board.copy(stack=False)
         after.push(move)
         self.slowest_win = to_equal - 2
@@ -83,7 +83,7 @@ class _Tables(chess.syzygy.Tablebase):
 
 class Tablebases:
     def __init__(self, path: str) -> None:
-        """`path` names folders, parted as in PATH. What cannot be read is left out, and told of in `problems`."""
+        """`path` names folders, separated as in PATH. What cannot be read is left out, and listed in `problems`."""
         if "\0" in path:
             raise InputError(f"{path!r} is not the name of a folder.")
         self._tables = _Tables()
@@ -169,7 +169,7 @@ class Tablebases:
             board.pop()
 
     def _measured(self, board: chess.Board, moves: list[chess.Move], wanted: int) -> dict[chess.Move, int]:
-        """If it is cut short, only the wins that make progress: any other may be slower than one that was missed."""
+        """Ranks moves by distance. If time runs out, it keeps only the wins that are sure to make progress."""
         distances: dict[chess.Move, int] = {}
         shortest = 0
         with contextlib.suppress(*_PROBE_FAILURES):
@@ -192,7 +192,7 @@ def _is_repeated(board: chess.Board, by_reply_too: bool) -> bool:
 
 
 def _rank(board: chess.Board, distance: int) -> int:
-    """Of a move that does not zero. `distance` counts the move itself, and is negative if it loses."""
+    """Ranks a move that does not zero. `distance` counts the move itself, and is negative if it loses."""
     spare = _FIFTY_MOVES - board.halfmove_clock - abs(distance)
     # With three men only the winner zeroes, so a distance that is kept in whole moves is still exact.
     is_doubtful = spare == 0 and board.piece_count() > 3

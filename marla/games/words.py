@@ -29,7 +29,7 @@ def man_on(board: chess.BaseBoard, square: chess.Square) -> str:
 
 
 def men_on(board: chess.BaseBoard, squares: Iterable[chess.Square]) -> str:
-    """As in "the rook on d1 and the pawns on a2 and c3"."""
+    """Names several men, as in "the rook on d1 and the pawns on a2 and c3"."""
     by_kind: dict[str, list[str]] = {}
     for square in sorted(squares, key=lambda square: -(board.piece_type_at(square) or 0)):
         by_kind.setdefault(kind_on(board, square), []).append(chess.square_name(square))

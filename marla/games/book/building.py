@@ -17,7 +17,7 @@ from marla.games.replay import Node
 USUAL_YEAR, YEARS_TO_DOUBLE = 2000, 20
 USUAL_RATING, RATING_TO_DOUBLE = 2200, 200
 LOSERS_VOTE = 0.1
-"""Against 1 for a win. A move is not refuted by one lost game."""
+"""A winner's vote is 1. A move is not refuted by one lost game."""
 GAMES_FOR_HALF_BONUS = 3
 
 _WHITES_POINTS = {"1-0": 1.0, "0-1": 0.0}
@@ -37,7 +37,7 @@ class BuiltBook:
     moves: int
     extended_moves: int
     unread_variations: int
-    """Those with a move that could not be read, which were taken only as far as that move."""
+    """The number of variations with a move that could not be read, which were taken only as far as that move."""
 
 
 def build_book(games: Iterable[Game], plies: int, min_games: int, min_extended: int) -> BuiltBook:
@@ -60,7 +60,7 @@ def build_book(games: Iterable[Game], plies: int, min_games: int, min_extended: 
 def _vote(game: Game, plies: int, batch: bytearray) -> int:
     """Adds a game's tallies to the batch. Returns how many of its variations could not be read to their end."""
     start = Node(game.start if game.start_fen else None)
-    white, black = _authorities(game)
+    white, black = _vote_weights(game)
     points = _WHITES_POINTS.get(game.result, 0.5)
     credits = (points, max(points, LOSERS_VOTE) * white), (1 - points, max(1 - points, LOSERS_VOTE) * black)
     counted = tally_line(start, game.packed_moves[:plies], credits, batch)
@@ -77,8 +77,8 @@ def _vote(game: Game, plies: int, batch: bytearray) -> int:
     return unread
 
 
-def _authorities(game: Game) -> list[float]:
-    """White's, then Black's."""
+def _vote_weights(game: Game) -> list[float]:
+    """The weights of White's and Black's votes, by the game's year and their ratings."""
     digits = (game.tags.get("Date") or game.tags.get("UTCDate", ""))[:4]
     year = int(digits) if digits.isdecimal() and 1400 < int(digits) < 2200 else USUAL_YEAR
     recency = (year - USUAL_YEAR) / YEARS_TO_DOUBLE

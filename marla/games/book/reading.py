@@ -17,7 +17,7 @@ from marla.errors import InputError
 from marla.resources import shipped
 
 MAX_BONUS = 50
-"""In centipawns."""
+"""The largest bonus, in centipawns."""
 BONUS_MARK = int.from_bytes(b"ML\x01\x00", "big")
 """The last byte takes the bonus, and the one before it is the version of this use of the field."""
 
@@ -27,7 +27,7 @@ _SHORTEST_THREEFOLD = 8
 
 class OpeningBook:
     def __init__(self, path: Path | str | None = None) -> None:
-        """With no path, the book that MARLA ships."""
+        """With no path, opens the book that MARLA ships."""
         path = path or shipped("maxims") / "openings.bin"
         if not os.path.isfile(path):
             raise InputError(f"There is no book file {path}.")
@@ -57,9 +57,9 @@ class OpeningBook:
         return {entry.move: entry.weight for entry in self._entries.find_all(board) if entry.move}
 
     def choose(
-        self, board: chess.Board, chance: random.Random | None = None, among: Container[chess.Move] | None = None
+        self, board: chess.Board, rng: random.Random | None = None, among: Container[chess.Move] | None = None
     ) -> chess.Move | None:
-        """Draws a move by weight; with no `chance`, takes the heaviest. None when out of book.
+        """Draws a move by weight; with no `rng`, takes the heaviest. None when out of book.
 
         The book knows nothing of the game so far, so a move that would allow a draw is left for the search to judge.
         """
@@ -70,9 +70,9 @@ class OpeningBook:
         }
         if not weights:
             return None
-        if chance is None:
+        if rng is None:
             return max(weights, key=weights.__getitem__)
-        return chance.choices(list(weights), list(weights.values()))[0]
+        return rng.choices(list(weights), list(weights.values()))[0]
 
     def bonuses(self, board: chess.Board) -> dict[chess.Move, int]:
         """Centipawns to add to root moves, for the search when `choose` has none. Only MARLA's books have any."""
@@ -84,7 +84,7 @@ class OpeningBook:
 
 
 def _allows_a_draw(board: chess.Board, move: chess.Move) -> bool:
-    """By a third occurrence or the fifty-move rule, at once or with the reply."""
+    """Whether a draw by repetition or the fifty-move rule can be claimed after the move, or with the reply."""
     if board.halfmove_clock < _SHORTEST_THREEFOLD - 2:
         return False
     after = board.copy(stack=board.halfmove_clock)

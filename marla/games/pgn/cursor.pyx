@@ -7,7 +7,7 @@ from marla.text import tidy
 cdef enum:
     LONGEST_WORD = 40
     LONGEST_NUMBER = 5
-    LONGEST_GAP = 256  # that a look ahead crosses, so that no text takes quadratic time
+    LONGEST_GAP = 256  # the most that a lookahead crosses, so that no text takes quadratic time
 
 cdef dict MEANINGS = {
     "½": HALF,
@@ -91,7 +91,7 @@ cdef class Cursor:
         return index
 
     cdef Py_ssize_t after_number(self, Py_ssize_t index) noexcept:
-        """Past a move number with its dots, if one stands here."""
+        """The index after a move number with its dots, if one stands here."""
         if peek(self, index) == c"0" or self.result_end(index):
             return index
         index = self.after_digits(index)
@@ -101,7 +101,7 @@ cdef class Cursor:
         return index
 
     cdef Py_ssize_t after(self, Py_ssize_t index, const char *expected) noexcept:
-        """Past the expected characters, or 0."""
+        """The index after the expected characters, or 0."""
         while expected[0]:
             if peek(self, index) != expected[0]:
                 return 0
@@ -135,7 +135,7 @@ cdef class Cursor:
         return index
 
     cdef Py_ssize_t result_end(self, Py_ssize_t index) noexcept:
-        """Past a game's end marker, or 0."""
+        """The index after a game's end marker, or 0."""
         cdef Py_ssize_t end = 0
         cdef char first = peek(self, index)
         if first == c"*":
@@ -156,7 +156,7 @@ cdef class Cursor:
         return 0 if is_digit(peek(self, end)) or peek(self, end) == c"-" else end
 
     cdef Py_ssize_t comment_end(self, Py_ssize_t index) noexcept:
-        """Past the closing brace. If there is none, minus the place where the next game begins."""
+        """The index after the closing brace. If there is none, minus the index where the next game begins."""
         cdef Py_ssize_t first_tag = 0
         cdef bint after_blank_line = False
         cdef char character
@@ -212,7 +212,7 @@ cdef class Cursor:
 
 
 cdef bint is_joined_result(Cursor cursor, Py_ssize_t index) noexcept:
-    """As in "Nxg51-0". The digit is the move's own after a file's letter, and in "0-0"."""
+    """Finds a result joined to a move, as in "Nxg51-0". A digit after a file's letter, or in "0-0", is the move's."""
     cdef char previous = peek(cursor, index - 1)
     if c"a" <= previous <= c"h" or previous == c"-" and peek(cursor, index) == c"0":
         return False

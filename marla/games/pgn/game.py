@@ -24,7 +24,7 @@ class Game:
     """The game as it was written."""
     note_spans: list[tuple[int, int, int]] = field(repr=False)
     dialects: tuple[str, ...] = field(default=("English",), repr=False)
-    """Those in which the main line has these moves."""
+    """The dialects in which the main line has these moves."""
 
     @property
     def start(self) -> chess.Board:

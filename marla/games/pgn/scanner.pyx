@@ -1,4 +1,4 @@
-"""Finds the games in PGN text, and parts each into tags, main line, notes and end marker. It knows no chess."""
+"""Finds the games in PGN text, and splits each into tags, main line, notes and end marker. It knows no chess."""
 
 import re
 
@@ -28,10 +28,10 @@ cdef class GameText:
     cdef readonly Py_ssize_t line
     cdef readonly dict tags
     cdef readonly list words  # the main line, in outline characters, without numbers and signs
-    cdef readonly list offsets  # of each word
+    cdef readonly list offsets  # where each word begins
     cdef readonly list numbers  # (move number, plies before it)
     cdef readonly list notes  # (plies before it, start, end)
-    cdef public str marker  # in outline characters
+    cdef public str marker  # the end marker, in outline characters
     cdef readonly bint ends_file
     cdef readonly bint ends_line
     cdef readonly object fault
@@ -52,7 +52,7 @@ cdef class Scanner(Cursor):
     cdef Py_ssize_t lines_settled
     cdef GameText game
     cdef Py_ssize_t start
-    cdef int depth  # of variations
+    cdef int depth  # how many variations are open
     cdef Py_ssize_t variation_start
     cdef int last_number
 
@@ -144,7 +144,7 @@ cdef class Scanner(Cursor):
         return True
 
     cdef void skip_prose(self) noexcept:
-        """To the end of the line, or to a tag that is glued to something such as `<pre>`."""
+        """Skips to the end of the line, or to a tag that is glued to something such as `<pre>`."""
         cdef bint is_comment = peek(self, self.at) == c";"
         self.at += 1
         while peek(self, self.at) != c"\n" and self.at < self.size:

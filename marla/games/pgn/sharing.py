@@ -5,7 +5,6 @@ import re
 import signal
 import sys
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -14,9 +13,10 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from marla.games.pgn.files import MAX_GAME_CHARACTERS, read_pieces
 from marla.games.pgn.game import Game, Skip
 from marla.games.unpack import DamagedFileError
+from marla.parallel import submitted_ahead
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+    from concurrent.futures import Executor
 
 SEGMENT_CHARACTERS = 500_000
 LEAST_SEGMENTS = 3
@@ -43,28 +43,25 @@ class SharedReader(Generic[Result]):
 
     def read_pieces(self, name: str, pieces: Iterable[str]) -> Iterator[Result | Skip]:
         if self._jobs == 1:
-            yield from _worked(self._work, name, pieces, 0)
+            yield from _map_games(self._work, name, pieces, 0)
             return
-        cutter = _Cutter(iter(pieces))
-        pending: deque[Future[list[Result | Skip]]] = deque()
-        for segment, lines_before in cutter.segments():
-            pending.append(self._started().submit(_read_segment, name, segment, lines_before))
-            if len(pending) > 2 * self._jobs:
-                yield from pending.popleft().result()
-        for future in pending:
+        splitter = _Splitter(iter(pieces))
+        futures = (self._executor().submit(_read_segment, name, *segment) for segment in splitter.segments())
+        for future in submitted_ahead(futures, 2 * self._jobs):
             yield from future.result()
-        yield from _worked(self._work, name, cutter.rest(), cutter.lines)
+        yield from _map_games(self._work, name, splitter.rest(), splitter.lines)
 
-    def _started(self) -> "Executor":
+    def _executor(self) -> "Executor":
         if self._pool is None:
             import multiprocessing
             from concurrent.futures import ProcessPoolExecutor
 
-            self._pool = ProcessPoolExecutor(self._jobs, multiprocessing.get_context("fork"), _begin, (self._work,))
+            context = multiprocessing.get_context("fork")
+            self._pool = ProcessPoolExecutor(self._jobs, context, _initialize_worker, (self._work,))
         return self._pool
 
 
-class _Cutter:
+class _Splitter:
     """Cuts whole games off the front of a text. Its end, and whatever is odd, are left to be read in the usual way."""
 
     def __init__(self, pieces: Iterator[str]) -> None:
@@ -74,7 +71,7 @@ class _Cutter:
         self._damage: DamagedFileError | None = None
 
     def segments(self) -> Iterator[tuple[str, int]]:
-        """Each with the number of lines before it."""
+        """Yields each segment with the number of lines before it."""
         try:
             for piece in self._pieces:
                 self._text += piece
@@ -94,7 +91,7 @@ class _Cutter:
             raise self._damage
 
 
-def _worked(work: Callable[[Game], Result], name: str, pieces: Iterable[str], lines: int) -> Iterator[Result | Skip]:
+def _map_games(work: Callable[[Game], Result], name: str, pieces: Iterable[str], lines: int) -> Iterator[Result | Skip]:
     for found in read_pieces(name, pieces):
         if isinstance(found, Skip):
             yield replace(found, line=found.line + lines)
@@ -103,8 +100,8 @@ def _worked(work: Callable[[Game], Result], name: str, pieces: Iterable[str], li
             yield work(found)
 
 
-def _begin(work: Callable[[Game], Any]) -> None:
-    """In a worker. Ctrl-C is for its parent to handle, and it must not outlive a parent that is killed."""
+def _initialize_worker(work: Callable[[Game], Any]) -> None:
+    """A worker leaves Ctrl-C to its parent, and must not outlive a parent that is killed."""
     import multiprocessing
 
     def follow_parent() -> None:
@@ -119,4 +116,4 @@ def _begin(work: Callable[[Game], Any]) -> None:
 
 
 def _read_segment(name: str, segment: str, lines_before: int) -> list[Any]:
-    return list(_worked(_work, name, [segment], lines_before))
+    return list(_map_games(_work, name, [segment], lines_before))

@@ -17,12 +17,12 @@ class Step:
     before: Node
     after: Node
     notes: list[str] = field(default_factory=list)
-    """They are among the variation's parts too."""
+    """The move's notes, which are among the variation's parts too."""
 
 
 @dataclass
 class Variation:
-    """With those inside it. Nothing is nested, so no depth of parentheses can overflow the stack."""
+    """A variation and those inside it, as a flat list, so that no depth of parentheses can overflow the stack."""
 
     parts: list[Step | str] = field(default_factory=list)
     """Moves, parentheses, and notes as they were written."""
@@ -48,7 +48,7 @@ class _Line:
 
 
 def read_variations(game: Game, plies: int | None = None) -> dict[int, Variation]:
-    """Those in place of the first `plies` moves, or of all, by where they begin in the game's text."""
+    """Reads the variations on the first `plies` moves, or on all, keyed by their offsets in the game's text."""
     variations = {}
     node, played = Node(game.start if game.start_fen else None), 0
     for ply, start, end in game.note_spans:
@@ -60,7 +60,7 @@ def read_variations(game: Game, plies: int | None = None) -> dict[int, Variation
 
 
 def _best_reading(node: Node | None, text: str, dialects: Container[str]) -> Variation:
-    """In the main line's dialect, unless another gets further: a main line may have no piece letter to go by."""
+    """Reads in the main line's dialect, unless another gets further: a main line may have no piece letters."""
     written = scan_variation(text)
     words = ["--" if word in NULL_MOVES else word if _looks_like_a_move(word) else _NO_MOVE for word in written.words]
     spellings = dict(translations(words, dialects))
@@ -80,7 +80,7 @@ def _best_reading(node: Node | None, text: str, dialects: Container[str]) -> Var
 
 
 def _looks_like_a_move(word: str) -> bool:
-    """So that the capitals of prose are not taken for piece letters."""
+    """Tells moves from prose, whose capitals must not be taken for piece letters."""
     if is_move(word):
         return True
     square = word.lower().removeprefix("np")

@@ -65,7 +65,7 @@ def first_ply(game: Game) -> int:
 
 
 def game_as_pgn(game: Game, remarks: Mapping[int, Remark], *, annotating: bool = False) -> str:
-    """`remarks` are by the plies played before them. Annotating replaces the notes that MARLA made earlier."""
+    """`remarks` are keyed by the plies played before them. Annotating replaces the notes that MARLA made earlier."""
     tags = game.tags | {"Result": game.result}
     if game.start_fen:
         tags |= {"SetUp": "1", "FEN": game.start_fen}
@@ -88,7 +88,7 @@ def as_pgn(
 
 
 def notes_of_game(game: Game) -> dict[int, list[str]]:
-    """As `Game.notes`, in standard PGN: variations too have English SAN and NAGs."""
+    """Gives `Game.notes` in standard PGN: variations too have English SAN and NAGs."""
     variations = read_variations(game) if game.note_spans else {}
     notes: dict[int, list[str]] = {}
     for ply, start, end in game.note_spans:
@@ -114,7 +114,7 @@ def _variation_text(variation: Variation) -> str:
 
 
 def users_notes(notes: Iterable[str]) -> list[str]:
-    """One move's notes in standard PGN, less those that MARLA made."""
+    """One move's notes in standard PGN, without those that MARLA made."""
     notes = standard_notes(notes)
     kept = [note for note in notes if not _OWN_NOTE.match(note)]
     own = [note for note in notes if note.startswith("{") and _OWN_NOTE.match(note)]
@@ -124,7 +124,7 @@ def users_notes(notes: Iterable[str]) -> list[str]:
 
 
 def move_number(ply: int) -> str:
-    """Of the move that follows so many plies."""
+    """The number of the move that follows so many plies, such as "3." or "3..."."""
     return f"{ply // 2 + 1}{'...' if ply % 2 else '.'}"
 
 
