@@ -37,7 +37,8 @@ def wide_encoding(data: bytes) -> str | None:
     """Names the UTF-16 or UTF-32 codec of a text, with its byte order. Any other text has none."""
     head = data[: min(512, len(data) // 4 * 4)]
     # Given the chance, the library takes a short line of Windows-1252 for Chinese in UTF-16.
-    if not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and head.count(0) * 4 <= len(head):
+    has_wide_zeros = head.count(0) * 4 > len(head) and bytes(8) not in head
+    if not has_wide_zeros and not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return None
     from charset_normalizer import from_bytes
 
@@ -50,9 +51,10 @@ def wide_encoding(data: bytes) -> str | None:
 
 def decode_narrow(data: bytes) -> str:
     """Reads UTF-8, and Windows-1252 on the lines that are not UTF-8."""
-    with suppress(UnicodeDecodeError):
+    try:
         return data.decode()
-    lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+    except UnicodeDecodeError:
+        lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
     return "".join(map(decode_narrow, lines)) if len(lines) > 1 else lines[0].decode("latin-1").translate(_CP1252)
 
 

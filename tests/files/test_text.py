@@ -27,6 +27,7 @@ def test_tidy():
         (b"{\\rtf1\\ansi Castle.}", "RTF"),
         (b"PK\x03\x04....", "Word"),
         (b"\x7fELF\x02\x01\x01\0\0\0\0", "not a text file"),
+        (b"\x7fELF" + bytes(99), "not a text file"),
         (TEXT.encode("utf-16")[:-1], "cut short"),
     ],
 )

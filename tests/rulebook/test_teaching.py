@@ -244,8 +244,8 @@ def test_a_full_disk_leaves_the_old_rulebook(path):
 
 
 def test_a_teacher_killed_while_writing_leaves_the_old_rulebook_and_no_lock(run, path):
-    killing = "lambda old, new: os.kill(os.getpid(), 9) if new.name == 'mine.maxims' else os.rename(old, new)"
-    assert teach_after(f"os.replace = {killing}").returncode == -9
+    killing = "lambda old, new: os.kill(os.getpid(), 9) if new.endswith('mine.maxims') else os.replace(old, new)"
+    assert teach_after(f"os.rename = {killing}").returncode == -9
     assert path.read_text() == LAID_OUT
     run("teach", *MINE, "Castle.")
     assert path.read_text() == LAID_OUT + "Castle.\n"
