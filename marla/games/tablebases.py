@@ -11,6 +11,7 @@ import chess
 import chess.syzygy
 
 from marla.errors import InputError
+from marla.kernel.record import FIFTY_MOVE_PLIES
 
 Outcome = Literal["win", "draw", "loss"]
 
@@ -24,7 +25,6 @@ UNMEASURED = 3
 CERTAIN = 10_000
 """The plies to zeroing are subtracted from this rank."""
 
-_FIFTY_MOVES = 100
 _SHORTEST_THREEFOLD = 8
 _SIGNATURES = {".rtbw": chess.Board.tbw_magic, ".rtbz": chess.Board.tbz_magic}
 # A table that is missing, or that has been damaged since it was opened. TimeoutError is an OSError.
@@ -193,7 +193,7 @@ def _is_repeated(board: chess.Board, by_reply_too: bool) -> bool:
 
 def _rank(board: chess.Board, distance: int) -> int:
     """Ranks a move that does not zero. `distance` counts the move itself, and is negative if it loses."""
-    spare = _FIFTY_MOVES - board.halfmove_clock - abs(distance)
+    spare = FIFTY_MOVE_PLIES - board.halfmove_clock - abs(distance)
     # With three men only the winner zeroes, so a distance that is kept in whole moves is still exact.
     is_doubtful = spare == 0 and board.piece_count() > 3
     size = SPOILED if spare < 0 else DOUBTFUL if is_doubtful else CERTAIN - abs(distance)
