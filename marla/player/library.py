@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import random
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import chess
 
+from marla.games.book import OpeningBook
 from marla.games.tablebases import DOUBTFUL, Tablebases
 from marla.player.choice import Source
 from marla.player.settings import Settings
 from marla.player.timekeeper import Timekeeper
-
-if TYPE_CHECKING:
-    from marla.games.book import OpeningBook
 
 TABLEBASE_WIN = 25_000
 """In centipawns: more than any evaluation, and less than any mate."""
@@ -41,7 +38,7 @@ class Library:
         """Opens only what has changed."""
         book, tablebases = self.book, self.tablebases
         if (settings.own_book, settings.book_file) != (self.settings.own_book, self.settings.book_file):
-            book = _open_book(settings)
+            book = OpeningBook(settings.book_file or None) if settings.own_book or settings.book_file else None
         if settings.syzygy_path != self.settings.syzygy_path:
             tablebases = Tablebases(settings.syzygy_path) if settings.syzygy_path else None
         return Library(settings, book, tablebases)
@@ -63,11 +60,3 @@ def _contenders(ranks: dict[chess.Move, int], lines: int) -> list[chess.Move]:
     """The best moves with their ties, and any other that may be the quickest mate."""
     least = min(sorted(ranks.values(), reverse=True)[:lines][-1], DOUBTFUL)
     return [move for move, rank in ranks.items() if rank >= least]
-
-
-def _open_book(settings: Settings) -> OpeningBook | None:
-    if not (settings.own_book or settings.book_file):
-        return None
-    from marla.games.book import OpeningBook
-
-    return OpeningBook(settings.book_file or None)

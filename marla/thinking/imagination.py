@@ -7,14 +7,12 @@ from dataclasses import dataclass, field
 
 import chess
 
-from marla.games.words import after
 from marla.kernel.evaluation import Evaluator
 from marla.kernel.productions import Adviser
 from marla.kernel.record import Record
 from marla.kernel.search.searcher import MATE_SCORE
 from marla.probability import softmax
 from marla.rulebook.book import Rulebook, record_of
-from marla.thinking.mating import FIFTY_MOVES
 from marla.thinking.returning import ReturningAdviser
 
 RULEBOOK = "deepening"
@@ -57,7 +55,7 @@ class Imagination:
         self._evaluator = Evaluator(book.valuation_program)
         self._quiet = (book if _defines(book, QUIET) else model).question("condition", QUIET, chess.Board())
         self._record = Record()
-        self._board = chess.Board()
+        self._boards: dict[tuple[chess.Move, ...], chess.Board] = {}
         self._game: list[int] = []
         self._seen: dict[tuple[chess.Move, ...], Scene] = {}
 
@@ -67,7 +65,7 @@ class Imagination:
         return len(self._seen)
 
     def begin(self, board: chess.Board) -> Scene:
-        self._record, self._board = record_of(board), board.copy(stack=False)
+        self._record, self._boards = record_of(board), {(): board.copy(stack=False)}
         self._game = _keys_of_game(self._record, board.halfmove_clock)
         self._adviser.mark(self._record)
         base = Scene((), self._evaluator.centipawns(self._record), quiet=False)
@@ -87,25 +85,19 @@ class Imagination:
         for move in line:
             keys.append(record.key)
             record.push(move)
+        board = self._boards[line] = self._boards[line[:-1]].copy(stack=False)
+        board.push(line[-1])
         sign = -1 if len(line) % 2 else 1
         weights = self._adviser.weigh(record)
         if not weights:
-            return Scene(
-                line, -sign * (MATE_SCORE - len(line)) if after(self._board, line).is_check() else 0, over=True
-            )
-        if record.key in keys[len(self._game) :] or keys.count(record.key) >= 2 or self._is_dead_draw(line):
+            return Scene(line, -sign * (MATE_SCORE - len(line)) if board.is_check() else 0, over=True)
+        is_repetition = record.key in keys[len(self._game) :] or keys.count(record.key) >= 2
+        if is_repetition or board.is_fifty_moves() or board.is_insufficient_material():
             return Scene(line, 0, over=True)
         responses = self._responses.weigh(record).values()
         options = {move: weight + more for (move, weight), more in zip(weights.items(), responses, strict=True)}
         score = sign * self._evaluator.centipawns(record)
         return Scene(line, score, quiet=self._quiet.holds(record), options=_by_probability(options))
-
-    def _is_dead_draw(self, line: tuple[chess.Move, ...]) -> bool:
-        clock, pawns = self._board.halfmove_clock + len(line), self._board.pawns.bit_count()
-        if clock < FIFTY_MOVES and pawns > len(line):
-            return False
-        board = after(self._board, line)
-        return board.halfmove_clock >= FIFTY_MOVES or board.is_insufficient_material()
 
 
 def _defines(book: Rulebook, condition: str) -> bool:

@@ -2,8 +2,6 @@ import chess
 
 from marla.kernel.productions import Adviser
 
-FIFTY_MOVES: int
-
 class Step:
     @property
     def move(self) -> chess.Move: ...

@@ -24,10 +24,8 @@ cdef enum:  # a step's effort guesses the work left to prove it, in quarters of 
     MOST_DOUBT = 40
     FAILED = 1 << 28
 
-cpdef enum:
-    FIFTY_MOVES = 100  # in plies
-
 cdef enum:
+    FIFTY_MOVES = 100  # in plies
     SIGNALS_EVERY = 1024
 
 

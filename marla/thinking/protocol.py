@@ -5,7 +5,7 @@ from itertools import count
 
 import chess
 
-from marla.games.words import after, line_sans, move_text, side_name
+from marla.games.words import after, kind_on, line_sans, move_text, side_name
 from marla.kernel.record import Record
 from marla.kernel.search.searcher import moves_to_mate
 from marla.language.meaning import STRENGTH, Kind
@@ -47,7 +47,8 @@ class Protocol:
         if self._board.is_check():
             remarks.append("I am in check.")
         for whose, color in (("My", self._board.turn), (f"{self._opponent}'s", not self._board.turn)):
-            remarks += [f"{whose} {man} can be won." for man in self._in_danger(color)]
+            for square in filter(Record(self._board).can_be_won, chess.scan_reversed(self._board.occupied_co[color])):
+                remarks.append(f"{whose} {kind_on(self._board, square)} on {chess.square_name(square)} can be won.")
         return " ".join(remarks)
 
     def episode(self, episode: Episode) -> str:
@@ -120,12 +121,6 @@ class Protocol:
             # What men are worth cancels out in an even trade.
             if term.valuation.note.advice[0].worth is None
         }
-
-    def _in_danger(self, color: chess.Color) -> Iterator[str]:
-        record = Record(self._board)
-        for square, man in self._board.piece_map(mask=self._board.occupied_co[color]).items():
-            if record.can_be_won(square):
-                yield f"{chess.piece_name(man.piece_type)} on {chess.square_name(square)}"
 
     def _material(self, board: chess.Board) -> int:
         men = board.piece_map().values()

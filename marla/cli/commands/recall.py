@@ -10,9 +10,10 @@ from marla.cli.games import GameReader, games_arguments
 from marla.cli.options import json_option, rulebook_option
 from marla.cli.output import beside, note, print_json, say
 from marla.errors import InputError
+from marla.rulebook.editing import Destination, teach
+from marla.rulebook.locations import locate
 
 if TYPE_CHECKING:
-    from marla.rulebook.editing import Destination
     from marla.thinking.definitions import Formation
     from marla.thinking.memory import Image, Stimulus
     from marla.thinking.recall import Experiment, Trial
@@ -66,7 +67,7 @@ def command(
     from marla.thinking.definitions import frequent_formations
     from marla.thinking.recall import Experiment
 
-    destination = _destination(rulebook_name, output) if output else None
+    destination = Destination.choose(locate(rulebook_name), output) if output else None
     experiment = Experiment(GameReader(pgn, strict), GameReader(tests, strict, "Reading the test games"), chunks, seed)
     if experiment.games_in_both:
         note(f"{experiment.games_in_both:,} of the games are test games too. Each was used for one purpose only.")
@@ -87,16 +88,7 @@ def command(
         say(f"\n# Seen in {formation.frequency:.0%} of the positions studied.\n{formation.sentence}")
 
 
-def _destination(rulebook_name: str | None, output: str) -> "Destination":
-    from marla.rulebook.editing import Destination
-    from marla.rulebook.locations import locate
-
-    return Destination.choose(locate(rulebook_name), output)
-
-
-def _define(formations: list["Formation"], destination: "Destination") -> None:
-    from marla.rulebook.editing import teach
-
+def _define(formations: list["Formation"], destination: Destination) -> None:
     if not formations:
         raise InputError("No chunk of three men was learned, so there is nothing to define. Raise --chunks.")
     teach(destination, [formation.sentence for formation in formations])

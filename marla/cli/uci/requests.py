@@ -1,7 +1,7 @@
 """Reads the arguments of `position`, `go` and `setoption`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import chess
 
@@ -86,7 +86,7 @@ def read_go(words: list[str], board: chess.Board, complain: Callable[[str], obje
         mate=counts.get("mate"),
         seconds=max(0, numbers["movetime"]) / 1000 if "movetime" in numbers else None,
         clock=_clock(numbers, board.turn),
-        moves=_search_moves(arguments.get("searchmoves", []), board, complain),
+        moves=tuple(_search_moves(arguments.get("searchmoves", []), board, complain)),
     )
     infinite = "infinite" in arguments or not (limits.is_bounded or "ponder" in arguments)
     return Timekeeper(limits, pondering="ponder" in arguments, infinite=infinite)
@@ -126,11 +126,9 @@ def _clock(numbers: dict[str, int], turn: chess.Color) -> Clock | None:
     return Clock(remaining / 1000, numbers.get(f"{ours}inc", 0) / 1000, max(0, numbers.get("movestogo", 0)) or None)
 
 
-def _search_moves(words: list[str], board: chess.Board, complain: Callable[[str], object]) -> tuple[chess.Move, ...]:
-    moves = []
+def _search_moves(words: list[str], board: chess.Board, complain: Callable[[str], object]) -> Iterator[chess.Move]:
     for word in words:
         try:
-            moves.append(read_move(board, word))
+            yield read_move(board, word)
         except InputError as error:
             complain(f"searchmoves: {error}")
-    return tuple(moves)
