@@ -9,7 +9,7 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 
 from marla.kernel.board.moves cimport MAX_MOVES, gives_check, has_legal_move, legal_moves
-from marla.kernel.board.position cimport NO_MOVE, Move, Position, pass_turn, play
+from marla.kernel.board.position cimport FIFTY_MOVES, NO_MOVE, Move, Position, pass_turn, play
 from marla.kernel.productions cimport Adviser, Guidance, advise
 from marla.kernel.record cimport Record, to_chess_move
 
@@ -25,7 +25,6 @@ cdef enum:  # a step's effort guesses the work left to prove it, in quarters of 
     FAILED = 1 << 28
 
 cdef enum:
-    FIFTY_MOVES = 100  # in plies
     SIGNALS_EVERY = 1024
 
 
