@@ -1,4 +1,4 @@
-"""What cuts a command short from outside: a reader that leaves, a hang-up, a request to end. None may lose work."""
+"""Ends a command without losing work when its pipe is closed, its terminal hangs up, or it gets SIGTERM."""
 
 import errno
 import io
@@ -27,7 +27,7 @@ _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errn
 
 
 def is_reader_gone() -> bool:
-    """Whether standard output is a pipe that nobody reads. Windows cannot tell, and is taken at its word."""
+    """Whether standard output is a pipe that nobody reads. Windows cannot tell, so there the answer is yes."""
     if sys.platform == "win32":
         return True
     watcher = select.poll()
@@ -44,7 +44,7 @@ def _must_finish() -> bool:
     return writes_a_file or context.parent is None or context.command.name in _ALWAYS_FINISHED
 
 
-class _Outlet(io.FileIO):
+class _StandardStream(io.FileIO):
     """Standard output or error. Once its reader has left it drops what it is given, and may stop the command."""
 
     def __init__(self, descriptor: int) -> None:
@@ -71,12 +71,12 @@ def _shares_standard_output(descriptor: int) -> bool:
         return False
 
 
-def outlasting_its_reader(stream: TextIO) -> TextIO:
+def tolerating_closed_pipe(stream: TextIO) -> TextIO:
     """The standard stream, made to raise BrokenPipeError only in a command that does nothing but print."""
     if not isinstance(stream, io.TextIOWrapper) or type(getattr(stream.buffer, "raw", stream.buffer)) is not io.FileIO:
         return stream  # such as a Windows console
     stream.flush()
-    buffer = io.BufferedWriter(_Outlet(stream.fileno()))
+    buffer = io.BufferedWriter(_StandardStream(stream.fileno()))
     by_line = stream.line_buffering or stream.write_through
     return io.TextIOWrapper(buffer, stream.encoding, stream.errors, line_buffering=by_line)
 

@@ -14,7 +14,7 @@ from typing import Any
 import click
 
 from marla.cli import commands
-from marla.cli.interruptions import ending_as_by_ctrl_c, is_reader_gone, outlasting_its_reader
+from marla.cli.interruptions import ending_as_by_ctrl_c, is_reader_gone, tolerating_closed_pipe
 from marla.cli.output import note, plain
 from marla.errors import InputError
 from marla.language.problems import LanguageError
@@ -151,7 +151,7 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(encoding="utf-8" if os.name == "nt" else None, errors="replace")
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is getattr(sys, f"__{name}__"):
-            setattr(sys, name, outlasting_its_reader(getattr(sys, name)))
+            setattr(sys, name, tolerating_closed_pipe(getattr(sys, name)))
     warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
     marla(arguments, prog_name="marla")
 
