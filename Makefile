@@ -5,7 +5,7 @@ RULEBOOK_SOURCES := $(shell find maxims grammars marla/language marla/compiler m
 LIBRARIES := chess click filelock jinja2 lark numpy platformdirs prompt_toolkit rich wcwidth zstandard
 
 # Between them, these tests use every dependency.
-LOWEST_TESTS := tests/test_package.py tests/storage/test_writing.py tests/games/test_unpack.py \
+LOWEST_TESTS := tests/test_package.py tests/files/test_writing.py tests/games/test_unpack.py \
   tests/games/test_book.py tests/rulebook/test_dialogue.py tests/coach/test_page.py tests/cli/test_main.py \
   tests/learning/test_fitting.py tests/learning/test_discover.py tests/learning/test_cluster.py
 

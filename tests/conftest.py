@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from marla.games.epd import read_suite
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -11,6 +13,14 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("there is no ../shared")
     return SHARED
+
+
+@pytest.fixture
+def mates(moves):
+    """Problems that are mate in `moves`: the project's own, and a sample of the public suite where there is one."""
+    own = [case for case in read_suite(Path(__file__).with_name("mates.epd")) if case.moves_to_mate == moves]
+    assert own
+    return own + (read_suite(SHARED / f"data/suites/mate-in-{moves}.epd", print)[::20] if SHARED.is_dir() else [])
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,5 +1,5 @@
-from marla.kernel.record import Record
 from marla.kernel.machine.workspace import Workspace
+from marla.kernel.record import Record
 
 class Evaluator(Workspace):
     def centipawns(self, record: Record) -> int: ...

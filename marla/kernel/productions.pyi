@@ -1,7 +1,7 @@
 import chess
 
-from marla.kernel.record import Record
 from marla.kernel.machine.workspace import Workspace
+from marla.kernel.record import Record
 
 class Adviser(Workspace):
     def weigh(self, record: Record) -> dict[chess.Move, float]: ...

@@ -12,7 +12,7 @@ from marla.kernel.board.position cimport Move, Position, captured_kind, promotio
 from marla.kernel.evaluation cimport FULL_PHASE, Evaluator, evaluate_traced, phase_of
 from marla.kernel.machine.interpreter cimport Machine, run_stage
 from marla.kernel.machine.signatures cimport Signatures, slot_of
-from marla.kernel.productions cimport Adviser, Guidance, advise, carry_lines, lines_after
+from marla.kernel.productions cimport Adviser, Guidance, advise, carry_lines, index_of, lines_after
 from marla.kernel.program cimport UNITS_PER_CENTIPAWN, VALUATION_STAGES, Layout, Program
 from marla.kernel.record cimport Record, load_position
 from marla.learning.arrays cimport address
@@ -93,13 +93,6 @@ cdef class Collector:
 
     cdef int study(self) except -1 nogil:
         return 0
-
-
-cdef inline int index_of(const Guidance *guidance, Move move) noexcept nogil:
-    cdef int index = 0
-    while guidance.moves[index] != move:
-        index += 1
-    return index
 
 
 cdef class AdviceCollector(Collector):

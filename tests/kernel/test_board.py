@@ -79,6 +79,26 @@ def test_perft(fen, depth, leaves, bmi2):
         allow_bmi2(True)
 
 
+def test_perft_agrees_with_python_chess():
+    def leaves(board, depth):
+        if depth == 1:
+            return board.legal_moves.count()
+        count = 0
+        for move in board.legal_moves:
+            board.push(move)
+            count += leaves(board, depth - 1)
+            board.pop()
+        return count
+
+    for fen in (
+        "r3k2r/8/8/8/8/6b1/5P2/R3K2R w KQkq - 0 1",
+        "1n2k3/P1P5/8/8/8/8/5p1p/4K1N1 w - - 0 1",
+        "7k/8/8/K1pP3r/8/8/8/8 w - c6 0 1",
+        "8/8/8/2k5/3Pp3/8/8/4K3 b - d3 0 1",
+    ):
+        assert Record(chess.Board(fen)).perft(3) == leaves(chess.Board(fen), 3), fen
+
+
 def test_perft_suite(shared):
     checked = 0
     for line in (shared / "data/suites/perft.epd").read_text().splitlines():

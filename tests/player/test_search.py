@@ -5,7 +5,6 @@ import chess
 import pytest
 
 from marla import Player
-from marla.games.epd import read_suite
 from marla.player.bench import BENCH_POSITIONS
 from marla.player.choice import GameOverError
 from marla.player.limits import Limits
@@ -82,8 +81,8 @@ def test_short_mates_agree_with_an_exhaustive_search(player):
 
 
 @pytest.mark.parametrize("moves", [2, 3])
-def test_a_depth_that_holds_a_mate_finds_it(player, shared, moves):
-    for problem in read_suite(shared / "data" / "suites" / f"mate-in-{moves}.epd", print)[::20]:
+def test_a_depth_that_holds_a_mate_finds_it(player, mates, moves):
+    for problem in mates:
         choice = player.choose(problem.board, depth=2 * moves - 1)
         assert 0 < (choice.mate or 0) <= moves, problem.board.fen()
         assert after(problem.board, choice.line).is_checkmate()

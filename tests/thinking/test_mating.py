@@ -4,7 +4,6 @@ import chess
 import pytest
 
 import marla
-from marla.games.epd import read_suite
 from marla.resources import shipped
 from marla.rulebook.book import Rulebook
 from marla.thinking.combinations import Mater, moves_to_mate
@@ -105,8 +104,7 @@ def test_no_false_mate_near_the_end_of_games(advice):
 
 
 @pytest.mark.parametrize("moves", [2, 3, 4, 5])
-def test_no_false_mate_in_the_suites(advice, shared, moves):
-    suite = read_suite(shared / f"data/suites/mate-in-{moves}.epd")[::20]
-    solved = [(found, case.board) for case in suite if (found := Mater(advice).search(case.board)).proof]
-    assert len(solved) > len(suite) / 2
+def test_no_false_mate_in_the_suites(advice, mates, moves):
+    solved = [(found, case.board) for case in mates if (found := Mater(advice).search(case.board)).proof]
+    assert len(solved) > len(mates) / 2
     assert all(checked(found, board) for found, board in solved)
