@@ -17,7 +17,7 @@ from marla.language import meaning as m
 
 
 @dataclass
-class _Piece:
+class _Advice:
     """One piece of a maxim's advice, rewritten."""
 
     number: int
@@ -56,57 +56,57 @@ class _AdviceCompiler:
         unsettled = [Unsettled(crux[0], grade)] if crux and grade > m.Grade.RULE else []
         condition = conjunction([*conjuncts(rewriter.test(production.condition, {})), *unsettled])
         self.tables.productions.append([production.keeps_at_it, production.settles])
-        for advice in production.advice:
-            cases = [replace(part, measure=rewriter.measure(part.measure, known)) for part in advice.cases]
-            piece = _Piece(len(self.tables.advice), crux, rewriter.select(advice.strategy, known), cases)
-            self.tables.advice.append([index, advice.grade, advice.warns, slot_count(advice.cases)])
-            context = replace(self.logic.start(), speaker=(index, advice.grade))
-            listens = self.logic.shapes.of(condition).listens or self.logic.shapes.of(piece.strategy).listens
-            stage = self.stages[2 * advice.grade + listens]
-            stage += self._instances(piece, self._visited(production, piece), condition, context, ())
+        for said in production.advice:
+            cases = [replace(part, measure=rewriter.measure(part.measure, known)) for part in said.cases]
+            advice = _Advice(len(self.tables.advice), crux, rewriter.select(said.strategy, known), cases)
+            self.tables.advice.append([index, said.grade, said.warns, slot_count(said.cases)])
+            context = replace(self.logic.start(), speaker=(index, said.grade))
+            listens = self.logic.shapes.of(condition).listens or self.logic.shapes.of(advice.strategy).listens
+            stage = self.stages[2 * said.grade + listens]
+            stage += self._instances(advice, self._visited(production, advice), condition, context, ())
             if production.keeps_at_it:
-                stage += self._lines_of_play(index, piece, conjunction([*unsettled]), context)
+                stage += self._lines_of_play(index, advice, conjunction([*unsettled]), context)
 
-    def _visited(self, production: m.Production, piece: _Piece) -> list[m.Variable]:
+    def _visited(self, production: m.Production, advice: _Advice) -> list[m.Variable]:
         """The crux variables whose items must be taken one at a time. The others need only exist."""
         if self.traced or self.logic.plain or production.keeps_at_it:
-            return piece.crux
-        needed = bit(piece.crux[0]) if production.settles and piece.crux else 0
-        for part in piece.cases:
+            return advice.crux
+        needed = bit(advice.crux[0]) if production.settles and advice.crux else 0
+        for part in advice.cases:
             needed |= self.logic.shapes.of(part.measure).free
-        return [variable for variable in piece.crux if needed & bit(variable)]
+        return [variable for variable in advice.crux if needed & bit(variable)]
 
     def _instances(
-        self, piece: _Piece, visited: list[m.Variable], condition: Form, context: Context, loops: tuple[Node, ...]
+        self, advice: _Advice, visited: list[m.Variable], condition: Form, context: Context, loops: tuple[Node, ...]
     ) -> list[Node]:
         logic = self.logic
-        unbound = [variable for variable in piece.crux if variable.number not in context.bound]
+        unbound = [variable for variable in advice.crux if variable.number not in context.bound]
         if not visited:
-            return self._advise(piece, unbound, m.TRUE if loops and not unbound else condition, context, loops)
+            return self._advise(advice, unbound, m.TRUE if loops and not unbound else condition, context, loops)
         first = visited[0]
         items = logic.next_items([first, *(other for other in unbound if other != first)], condition, context)
         if self.graph.is_empty(items):
             return []
         item, inside = logic.each(first, items, context, -1)
-        effects = self._instances(piece, visited[1:], condition, inside.guarded(items), (*loops, item))
+        effects = self._instances(advice, visited[1:], condition, inside.guarded(items), (*loops, item))
         return [self.graph.loop(item, effect) for effect in effects]
 
-    def _lines_of_play(self, production: int, piece: _Piece, condition: Form, context: Context) -> list[Node]:
+    def _lines_of_play(self, production: int, advice: _Advice, condition: Form, context: Context) -> list[Node]:
         graph = self.graph
         lines = graph.row("LINES", production, version=production)
         line = graph.item(0, lines)
         inside = context.looping(1, 0).guarded(lines)
-        for position, variable in enumerate(piece.crux):
+        for position, variable in enumerate(advice.crux):
             inside = inside.binding(variable, graph.row("LINE_ITEM", line, position, version=production))
             inside[variable].single = True
-        return [graph.loop(line, effect) for effect in self._advise(piece, [], condition, inside, (line,))]
+        return [graph.loop(line, effect) for effect in self._advise(advice, [], condition, inside, (line,))]
 
     def _advise(
-        self, piece: _Piece, unbound: list[m.Variable], condition: Form, context: Context, loops: tuple[Node, ...]
+        self, advice: _Advice, unbound: list[m.Variable], condition: Form, context: Context, loops: tuple[Node, ...]
     ) -> list[Node]:
-        logic, graph, move = self.logic, self.graph, piece.strategy.variable
-        test = logic.exists(unbound, conjunction([*conjuncts(condition), *conjuncts(piece.strategy.test)]))
-        parts = piece.strategy.test, *(part.measure for part in piece.cases)
+        logic, graph, move = self.logic, self.graph, advice.strategy.variable
+        test = logic.exists(unbound, conjunction([*conjuncts(condition), *conjuncts(advice.strategy.test)]))
+        parts = advice.strategy.test, *(part.measure for part in advice.cases)
         looks_ahead = any(logic.shapes.of(part).cost >= Cost.LOOK_AHEAD for part in parts)
         among = graph.moves(
             "CONSIDERED_MOVES" if looks_ahead else "ALL_MOVES", frame=context.frame, color=mover(move, context)
@@ -114,20 +114,22 @@ class _AdviceCompiler:
         moves = logic.passing(move, test, among, context)
         if graph.is_empty(moves):
             return []
-        effects = [graph.row("ADVISE", moves, piece.number, self._crux(piece, context), after=loops)]
-        if piece.cases and (cases := cases_of_all_moves(logic, move, piece.cases, context)):
-            effects.append(graph.row("USE_CASES", cases, piece.number, after=loops))
-        elif any(logic.shapes.uses(part.measure, move) for part in piece.cases):
+        effects = [graph.row("ADVISE", moves, advice.number, self._crux(advice, context), after=loops)]
+        if advice.cases and (cases := cases_of_all_moves(logic, move, advice.cases, context)):
+            effects.append(graph.row("USE_CASES", cases, advice.number, after=loops))
+        elif any(logic.shapes.uses(part.measure, move) for part in advice.cases):
             item, inside = logic.each(move, moves, replace(context, guards=()), -1)
-            choice = graph.row("CHOOSE_CASE", item, piece.number, logic.case(piece.cases, inside), after=loops)
+            choice = graph.row("CHOOSE_CASE", item, advice.number, logic.case(advice.cases, inside), after=loops)
             effects.append(graph.loop(item, choice))
-        elif piece.cases:
-            effects.append(graph.row("CHOOSE_CASE", moves, piece.number, logic.case(piece.cases, context), after=loops))
+        elif advice.cases:
+            effects.append(
+                graph.row("CHOOSE_CASE", moves, advice.number, logic.case(advice.cases, context), after=loops)
+            )
         return effects
 
-    def _crux(self, piece: _Piece, context: Context) -> Node:
+    def _crux(self, advice: _Advice, context: Context) -> Node:
         operands: list[Node | int] = []
-        for variable in piece.crux:
+        for variable in advice.crux:
             if variable.number not in context.bound:
                 break
             operands += [context[variable], self.logic.squares_of(variable, context), variable.domain == m.MEN]

@@ -37,7 +37,7 @@ class Unsettled:
 
 
 class Cost(IntEnum):
-    """Cheap conjuncts go first, so that dear ones are tried on fewer items."""
+    """Cheap conjuncts go first, so that expensive ones are tried on fewer items."""
 
     COMMON = -1  # nearly every strategy begins with it
     MASK = 0
@@ -47,7 +47,7 @@ class Cost(IntEnum):
     LOOK_AHEAD = 4
 
 
-_DEAR_RELATIONS = {
+_EXPENSIVE_RELATIONS = {
     Relation.CAN_BE_WON, Relation.CAN_REACH, Relation.GIVES_CHECK, Relation.GIVES_MATE, Relation.REPEATS,
     Relation.PROFITS, Relation.LOSES, Relation.PINS_TO,
 }  # fmt: skip
@@ -132,7 +132,7 @@ class Shapes:
             case m.Related(relation, variables):
                 used = sum({bit(variable) for variable in variables})
                 linear = used if used.bit_count() == len(variables) else 0
-                cost = Cost.EXCHANGE if relation in _DEAR_RELATIONS else Cost.IMAGE
+                cost = Cost.EXCHANGE if relation in _EXPENSIVE_RELATIONS else Cost.IMAGE
                 return Shape(form, used, linear, cost, relation in (Relation.ADVISED, Relation.WARNED))
             case m.Or(parts):
                 shape = self._combined(form, parts, Cost.MASK)

@@ -31,7 +31,7 @@ class Node:
         self.scope = 0  # bit n: it depends on the item of the loop at depth n
         self.pawns_only = True  # it depends on nothing but where the pawns and kings stand
         self.material_only = True  # it depends on nothing but how many men there are of each side and kind
-        self.counted = False  # its size, at least, depends on nothing else
+        self.counted = False  # the number of its items follows from the material alone
         self.value: int | None = None  # of a constant
         self.is_moves = False
         self.is_truth = False
@@ -251,7 +251,7 @@ class Graph:
         return node
 
     def image(self, operation: str, *operands: Operand, frame: Node | None = None, color: int = 0) -> Node:
-        """A row that makes nothing of nothing."""
+        """A row whose result is empty whenever an operand is."""
         return self.false if self.false in operands else self.row(operation, *operands, frame=frame, color=color)
 
     # The men

@@ -79,8 +79,8 @@ class Logic(Items):
             case m.Not(inner):
                 return graph.less(within, self.passing(variable, inner, within, context))
             case Some():
-                if within.is_moves and (parted := self._parted_by_mover(variable, test, within, context)):
-                    return parted
+                if within.is_moves and (split := self._split_by_mover(variable, test, within, context)):
+                    return split
                 return self._passing_with_some(variable, test, within, context)
             case m.Compare(m.Approach(move, goals), "<" | ">" as way, m.Constant(0), 0):
                 if move == variable and not self.shapes.uses(goals, variable):
@@ -101,7 +101,7 @@ class Logic(Items):
                 return self._passing_atom(variable, test, within, context)
         return None
 
-    def _parted_by_mover(self, move: m.Variable, some: Some, within: Node, context: Context) -> Node | None:
+    def _split_by_mover(self, move: m.Variable, some: Some, within: Node, context: Context) -> Node | None:
         """Judges all at once the moves of men that could not be a Y anyway, and only the others in turn."""
         if self.shapes.of(some).linear & bit(move):
             return None

@@ -151,8 +151,8 @@ class Rulebook:
     def firing(self, record: Record) -> set[Entry]:
         """The maxims that sign some move."""
         with _LOCK:
-            pieces = moves_by_piece(self._adviser, record, 0, len(self._pieces_of_advice))
-        return {self._pieces_of_advice[piece][0] for piece in pieces}
+            numbers = moves_by_piece(self._adviser, record, 0, len(self._numbered_advice))
+        return {self._numbered_advice[number][0] for number in numbers}
 
     def verdicts(self, maxim: Entry, board: chess.Board) -> dict[chess.Move, set[int]]:
         """The moves that the maxim signs, with 1 where it advises and -1 where it warns, whatever its weights."""
@@ -163,9 +163,9 @@ class Rulebook:
             first = sum(len(other.note.advice) for other in maxims[: maxims.index(maxim)])
             signed = moves_by_piece(adviser, record_of(board), first, first + len(maxim.note.advice))
         signs: dict[chess.Move, set[int]] = {}
-        for piece, moves in signed.items():
+        for number, moves in signed.items():
             for move in moves:
-                signs.setdefault(move, set()).add(maxim.note.advice[piece - first].sign)
+                signs.setdefault(move, set()).add(maxim.note.advice[number - first].sign)
         return signs
 
     def stands_alone(self, maxim: Entry) -> bool:
@@ -239,10 +239,10 @@ class Rulebook:
     def _amounts(self) -> list[float]:
         """For each of the kernel's slots, its weight with its sign. The kernel's own are rounded."""
         signs = (
-            claim.sign
+            advice.sign
             for maxim in self.maxims
-            for claim in maxim.note.advice
-            for _ in range(math.prod(axis.cases for axis in claim.axes))
+            for advice in maxim.note.advice
+            for _ in range(math.prod(axis.cases for axis in advice.axes))
         )
         return [sign * weight for sign, weight in zip(signs, self.weights.flat(self.maxims), strict=True)]
 
@@ -270,21 +270,21 @@ class Rulebook:
         ]
 
     @cached_property
-    def _pieces_of_advice(self) -> list[tuple[Entry, int, int, int]]:
-        """For each: its maxim, its place there, its first slot, and its maxim's first slot."""
-        pieces, slot = [], 0
+    def _numbered_advice(self) -> list[tuple[Entry, int, int, int]]:
+        """For each piece of advice: its maxim, its index there, its first slot, and its maxim's first slot."""
+        numbered, slot = [], 0
         for maxim in self.maxims:
             first = slot
-            for number, claim in enumerate(maxim.note.advice):
-                pieces.append((maxim, number, slot, first))
-                slot += math.prod(axis.cases for axis in claim.axes)
-        return pieces
+            for index, advice in enumerate(maxim.note.advice):
+                numbered.append((maxim, index, slot, first))
+                slot += math.prod(axis.cases for axis in advice.axes)
+        return numbered
 
-    def _reason(self, piece: int, slot: int, cruxes: list[tuple[int, ...]]) -> Reason:
-        maxim, claim, first_of_piece, first_of_maxim = self._pieces_of_advice[piece]
-        amount = maxim.note.advice[claim].sign * self.weights.of(maxim)[slot - first_of_maxim]
+    def _reason(self, number: int, slot: int, cruxes: list[tuple[int, ...]]) -> Reason:
+        maxim, index, first_of_advice, first_of_maxim = self._numbered_advice[number]
+        amount = maxim.note.advice[index].sign * self.weights.of(maxim)[slot - first_of_maxim]
         squares = chess.SquareSet(reduce(operator.or_, (mask for crux in cruxes for mask in crux), 0))
-        return Reason(maxim, amount, squares, claim, slot - first_of_piece, tuple(cruxes))
+        return Reason(maxim, amount, squares, index, slot - first_of_advice, tuple(cruxes))
 
 
 def record_of(board: chess.Board) -> Record:

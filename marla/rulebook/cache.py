@@ -7,19 +7,23 @@ import hashlib
 import json
 import os
 import zlib
+from collections import UserDict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from marla.files import cache_folder, read_cache, write_cache
 from marla.kernel.operations import OPERATIONS
+from marla.language.syntax.grammar import grammar_version
 from marla.resources import shipped
 from marla.rulebook.locations import shipped_folder
 
 MOST_CACHED_BYTES = 256 << 20
 MOST_CACHED_FILES = 4_000
+MOST_PARSES_KEPT = 10_000
 _FOLDER = "rulebooks"
 _recording: dict[str, bytes] | None = None
 
@@ -102,3 +106,31 @@ def _make_room(folder: Path) -> None:
             size += file.stat().st_size
             if count >= MOST_CACHED_FILES or size > MOST_CACHED_BYTES:
                 os.unlink(file)
+
+
+class Parses(UserDict[str, Any]):
+    """The parser's cache, which serves every rulebook. A run needs few parses, so each stays text until then."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._name = f"parses-{digest(grammar_version())}"
+        for stored in copies(self._name):
+            self.data |= from_json(stored)
+        self._saved = len(self.data)
+
+    def __getitem__(self, key: str) -> Any:
+        return json.loads(self.data[key])
+
+    def __setitem__(self, key: str, parse: Any) -> None:
+        self.data[key] = to_json(parse).decode()
+
+    def save(self) -> None:
+        if len(self.data) > self._saved:
+            self._saved = len(self.data)
+            newest = islice(self.data.items(), max(0, self._saved - MOST_PARSES_KEPT), None)
+            keep(self._name, to_json(dict(newest)))
+
+
+@cache
+def shared_parses() -> Parses:
+    return Parses()

@@ -71,27 +71,27 @@ def check(book: Rulebook) -> Findings:
 def doubts(book: Rulebook, entries: Iterable[Entry]) -> list[Problem]:
     """Readings that are probably not the ones meant, and sentences that repeat or contradict others."""
     doubted = dict.fromkeys(entries)
-    # For each gist and sign, the first sentence to claim it. A pair is reported once, at a doubted sentence.
-    claimed: dict[tuple[str, int], Entry] = {}
+    # For each gist and sign, the first sentence to say it. A pair is reported once, at a doubted sentence.
+    said: dict[tuple[str, int], Entry] = {}
     for entry in book.contents.entries:
         if entry not in doubted:
-            _clashes(entry, claimed)
+            _clashes(entry, said)
     problems: list[Problem] = []
     for entry in doubted:
         if entry.note.doubtful:
             problems += book.contents.reading(entry).warnings
-        problems += map(entry.source.problem, _clashes(entry, claimed))
+        problems += map(entry.source.problem, _clashes(entry, said))
     return problems
 
 
-def _clashes(entry: Entry, claimed: dict[tuple[str, int], Entry]) -> list[str]:
-    """Enters the sentence's claims, and says which earlier ones they repeat or contradict."""
+def _clashes(entry: Entry, said: dict[tuple[str, int], Entry]) -> list[str]:
+    """Enters the sentence's advice, and says which earlier sentences it repeats or contradicts."""
     messages = []
-    for claim in entry.note.advice:
-        for sign, verb in {-claim.sign: "contradicts", claim.sign: "repeats"}.items():
-            if other := claimed.get((claim.gist, sign)):
+    for advice in entry.note.advice:
+        for sign, verb in {-advice.sign: "contradicts", advice.sign: "repeats"}.items():
+            if other := said.get((advice.gist, sign)):
                 messages.append(f"this {verb} {'itself' if other is entry else excerpt(other.title)}")
-        claimed.setdefault((claim.gist, claim.sign), entry)
+        said.setdefault((advice.gist, advice.sign), entry)
     return list(dict.fromkeys(messages))
 
 

@@ -10,9 +10,8 @@ from marla.language.problems import LanguageError
 from marla.language.syntax.sentences import Sentence
 from marla.language.syntax.words import gerunds, stems
 from marla.rulebook import cache as store
-from marla.rulebook.cache import digest
+from marla.rulebook.cache import digest, shared_parses
 from marla.rulebook.notes import Note
-from marla.rulebook.parses import shared_parses
 
 if TYPE_CHECKING:
     from marla.language.reader import Reader, Reading

@@ -20,7 +20,7 @@ class Advice(NamedTuple):
 
     sign: int  # -1 for a warning or a liability, and 0 for a dead draw, which has no weight to train
     axes: tuple[Axis, ...] = ()
-    grade: int = 0  # of advice: a `Grade`
+    grade: int = 0  # a `Grade`, which only maxims have
     worth: float | None = None
     words: str = ""
     gist: str = ""  # shared by advice about the same thing, which so repeat or contradict each other
@@ -35,7 +35,7 @@ class Note(NamedTuple):
     topic: str = ""  # the fingerprint, but for how much something is worth
     crux_words: tuple[str, ...] = ()
     advice: tuple[Advice, ...] = ()
-    listens: bool = False  # to the advice of other maxims
+    listens: bool = False  # it asks what other maxims advise
     doubtful: bool = False  # its reading has warnings
     settles: bool = False  # its crux, which maxims of a lower grade then leave alone
 

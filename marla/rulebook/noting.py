@@ -18,21 +18,21 @@ def note_of(reading: Reading, fingerprints: Fingerprints) -> Note:
     match meaning:
         case m.Production():
             pieces = zip(meaning.advice, reading.advice_words, strict=True)
-            kind, claims = "maxim", [_advice_claim(meaning, *piece, fingerprints) for piece in pieces]
+            kind, advice = "maxim", [_noted(meaning, *piece, fingerprints) for piece in pieces]
         case m.Valuation():
             gist = fingerprints.of(replace(meaning, worth=None, liability=False))
             kind = "valuation"
-            claims = [Advice(-1 if meaning.liability else 1, _axes(meaning.cases), worth=meaning.worth, gist=gist)]
+            advice = [Advice(-1 if meaning.liability else 1, _axes(meaning.cases), worth=meaning.worth, gist=gist)]
             if meaning.worth is not None:
                 topic = fingerprints.of(replace(meaning, worth=0.0, liability=False))
         case m.Drawishness():
-            kind, claims = "drawishness", [Advice(0 if meaning.dead else 1, gist=fingerprint)]
+            kind, advice = "drawishness", [Advice(0 if meaning.dead else 1, gist=fingerprint)]
     crux_words = tuple(reading.crux_words)
     flags = listens(meaning), doubtful, isinstance(meaning, m.Production) and meaning.settles
-    return Note(kind, reading.paraphrase, terms, fingerprint, topic, crux_words, tuple(claims), *flags)
+    return Note(kind, reading.paraphrase, terms, fingerprint, topic, crux_words, tuple(advice), *flags)
 
 
-def _advice_claim(maxim: m.Production, advice: m.Advice, words: str, fingerprints: Fingerprints) -> Advice:
+def _noted(maxim: m.Production, advice: m.Advice, words: str, fingerprints: Fingerprints) -> Advice:
     bare = m.Production(maxim.crux, maxim.condition, (replace(advice, grade=m.Grade.HINT, warns=False),))
     caseless = m.Production(maxim.crux, maxim.condition, (replace(advice, grade=m.Grade.HINT, cases=()),))
     sign, gist, strategy = -1 if advice.warns else 1, fingerprints.of(bare), fingerprints.of(caseless)

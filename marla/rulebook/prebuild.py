@@ -8,7 +8,7 @@ from marla.errors import InputError
 from marla.language.problems import LanguageError
 from marla.rulebook import cache, locations
 from marla.rulebook.book import Rulebook
-from marla.rulebook.parses import shared_parses
+from marla.rulebook.cache import shared_parses
 from marla.rulebook.probes.running import PURPOSES, RulebookProbes
 from marla.rulebook.programs import small_tables
 from marla.rulebook.quick import abridged, rules_of

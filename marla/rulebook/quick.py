@@ -39,8 +39,8 @@ def rules_of(book: Rulebook) -> Rulebook:
     return book.without([*others, *_standard_maxims(book)])
 
 
-def _insists(claim: Advice) -> bool:
-    return claim.grade == RULE and claim.sign > 0
+def _insists(advice: Advice) -> bool:
+    return advice.grade == RULE and advice.sign > 0
 
 
 def _standard_maxims(book: Rulebook) -> list[Entry]:

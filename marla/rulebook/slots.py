@@ -20,7 +20,7 @@ class Parts(NamedTuple):
     """A sentence's weights in the kernel's order: each piece of advice by its cases, or each case by its two phases."""
 
     names: tuple[str, ...]  # part of format 1: "advice 2", "advice 1, to c3", "endgame, rank 7", "factor"
-    claims: tuple[int, ...]
+    advice_indexes: tuple[int, ...]
     cases: tuple[tuple[int, ...], ...]
     starts: tuple[float, ...]
 
@@ -28,8 +28,8 @@ class Parts(NamedTuple):
 def parts_of(note: Note, start: float | None = None) -> Parts:
     if note.kind == "drawishness":
         return Parts((FACTOR,), (0,), ((),), (note.advice[0].sign * (STARTING_FACTOR if start is None else start),))
-    bases = (_unsloped_start(note, claim) if start is None else start for claim in note.advice)
-    shape = tuple((claim.axes, claim.sign, base) for claim, base in zip(note.advice, bases, strict=True))
+    bases = (_unsloped_start(note, advice) if start is None else start for advice in note.advice)
+    shape = tuple((advice.axes, advice.sign, base) for advice, base in zip(note.advice, bases, strict=True))
     return _parts(note.kind == "maxim", shape)
 
 
@@ -45,10 +45,10 @@ def _parts(is_maxim: bool, shape: tuple[tuple[tuple[Axis, ...], int, float], ...
     return Parts(*zip(*rows, strict=True))
 
 
-def _unsloped_start(note: Note, claim: Advice) -> float:
+def _unsloped_start(note: Note, advice: Advice) -> float:
     if note.kind == "maxim":
-        return STARTING_WEIGHTS[claim.grade]
-    return STARTING_PAWNS if claim.worth is None else claim.worth
+        return STARTING_WEIGHTS[advice.grade]
+    return STARTING_PAWNS if advice.worth is None else advice.worth
 
 
 def _cases(axes: tuple[Axis, ...], sign: int) -> list[tuple[tuple[int, ...], str, int]]:

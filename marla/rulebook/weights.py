@@ -33,7 +33,7 @@ class Slot(NamedTuple):
     entry: Entry
     part: str  # as a weights file spells it: "advice 1, to c3"
     advice_index: int  # which of the entry's pieces of advice it belongs to
-    case: tuple[int, ...]  # a value for each of `entry.note.advice[claim].axes`
+    case: tuple[int, ...]  # a value for each of `entry.note.advice[advice_index].axes`
     sign: int  # -1 for a warning or a liability, and 0 for a dead draw, whose factor stays 0
     start: float  # what it would be without the rulebook's own weights file: trained, if an included file says so
     value: float
@@ -72,9 +72,9 @@ class Weights:
 
     def slots(self, entries: Iterable[Entry]) -> list[Slot]:
         return [
-            Slot(entry, name, claim, case, entry.note.advice[claim].sign, start, value)
+            Slot(entry, name, advice_index, case, entry.note.advice[advice_index].sign, start, value)
             for entry in entries
-            for name, claim, case, _, start, value in zip(
+            for name, advice_index, case, _, start, value in zip(
                 *parts_of(entry.note), self._starts[entry], self._values[entry], strict=True
             )
         ]

@@ -15,7 +15,7 @@ from marla.errors import InputError
 from marla.files import unify_line_ends
 from marla.language.syntax.grammar import keywords
 from marla.language.syntax.sentences import split
-from marla.rulebook.parses import shared_parses
+from marla.rulebook.cache import shared_parses
 from marla.rulebook.weights_file import format_weights, parse_weights
 from tests.fuzz.boards import STARTS, random_board
 from tests.fuzz.mutations import flip_bits, mutate, mutate_words

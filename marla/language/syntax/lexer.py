@@ -19,7 +19,7 @@ class Token(NamedTuple):
     classes: frozenset[str]  # its word classes, and its stem if that is one of the grammar's own words
     senses: Senses
     words: Sequence[Word]
-    position: int  # of its first word
+    position: int  # the index of its first word
 
     @property
     def start(self) -> int:
