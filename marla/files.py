@@ -5,12 +5,12 @@ import os
 import re
 import sys
 import time
-import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO, TextIO, cast
 
+import chardet
 import platformdirs
 from boltons.fileutils import atomic_save
 
@@ -19,9 +19,8 @@ from marla.errors import InputError
 MEGABYTE = 1 << 20
 STANDARD_INPUT = STANDARD_OUTPUT = "-"
 
-_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
-# Python's codec refuses the five bytes that Windows-1252 leaves unassigned. Windows reads them as Latin-1.
-_CP1252 = {byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(0x80, 0xA0)}
+# Without this list, a short text with one accent may be taken for Cyrillic or Chinese.
+_ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
 _DOCUMENTS = {
     b"{\\rtf": "an RTF document",
     b"PK\x03\x04": "a Word document or a zip archive",
@@ -33,29 +32,12 @@ _DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)")
 _DAY_SECONDS = 24 * 60 * 60
 
 
-def wide_encoding(data: bytes) -> str | None:
-    """Names the UTF-16 or UTF-32 codec of a text, with its byte order. Any other text has none."""
-    head = data[: min(512, len(data) // 4 * 4)]
-    # Given the chance, the library takes a short line of Windows-1252 for Chinese in UTF-16.
-    has_wide_zeros = head.count(0) * 4 > len(head) and bytes(8) not in head
-    if not has_wide_zeros and not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return None
-    from charset_normalizer import from_bytes
-
-    # The head may end inside a surrogate pair, and chess notation fails any threshold that is meant for prose.
-    matches = from_bytes(re.sub(rb"[\xd8-\xdf]", b" ", head), cp_isolation=_WIDE_ENCODINGS, threshold=1000)
-    # Its own first choice has the bytes of figurines the wrong way round.
-    best = max(matches, key=lambda match: len(re.findall("[ -~]", str(match))), default=None)
-    return best.encoding + ("_le" if head[0] == 0xFF else "_be") * best.bom if best else None
+def encoding_of(data: bytes) -> str:
+    return chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"] or "utf-8"
 
 
-def decode_narrow(data: bytes) -> str:
-    """Reads UTF-8, and Windows-1252 on the lines that are not UTF-8."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
-    return "".join(map(decode_narrow, lines)) if len(lines) > 1 else lines[0].decode("latin-1").translate(_CP1252)
+def as_text(data: bytes) -> str:
+    return data.decode(encoding_of(data), "replace")
 
 
 def unify_line_ends(text: str) -> str:
@@ -72,10 +54,8 @@ def decode(data: bytes, name: str = "the text") -> str:
     """Turns a file's bytes into text with `\\n` line ends and no byte order mark. Its typography is kept."""
     if kind := document_kind(data):
         raise InputError(f"{name} is {kind}. Save it as plain text.")
-    try:
-        text = data.decode(encoding) if (encoding := wide_encoding(data)) else decode_narrow(data)
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name} is cut short or damaged: it is not whole {error.encoding} text.") from error
+    if (text := as_text(data)).endswith("\ufffd"):
+        raise InputError(f"{name} is cut short or damaged: it ends inside a character.")
     # C programs leave a zero at the end of a line, and DOS a Ctrl-Z at the end of a file.
     text = unify_line_ends(text).replace(" \0\n", "\n").replace("\0\n", "\n").lstrip("\ufeff").removesuffix("\x1a")
     if "\0" in text:
@@ -220,32 +200,6 @@ def data_folder(*, create: bool = False) -> Path:
         except OSError as error:
             raise InputError(f"Cannot create {folder}: {error.strerror}.") from error
     return folder
-
-
-def cache_folder() -> Path:
-    """Holds only what can be worked out again."""
-    return platformdirs.user_cache_path("marla", appauthor=False)
-
-
-def read_cache(name: str) -> bytes | None:
-    """Gives what `write_cache` stored, or None if it is missing or damaged."""
-    with suppress(OSError):
-        stored = (cache_folder() / name).read_bytes()
-        if stored == _with_checksum(name, stored[4:]):
-            return stored[4:]
-    return None
-
-
-def write_cache(name: str, data: bytes) -> None:
-    """Stores `data` if it can. A cache that cannot be written costs only time."""
-    path = cache_folder() / name
-    with suppress(OSError, InputError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_bytes(path, _with_checksum(name, data))
-
-
-def _with_checksum(name: str, data: bytes) -> bytes:
-    return zlib.crc32(data, zlib.crc32(name.encode())).to_bytes(4, "big") + data
 
 
 @contextmanager

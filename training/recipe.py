@@ -1,6 +1,6 @@
 """Rebuilds every shipped weight, and the opening book, from a folder of games.
 
-    python -m training.recipe FOLDER [valuations] [quick] [maxims] [styles] [book]
+    python -m training.recipe FOLDER [valuations] [quick] [maxims] [prediction] [styles] [book]
 
 The folder holds `masters*.pgn` files, compressed or not, and `tal.pgn` and `petrosian.pgn`. docs/training.md says where
 such games come from. No other file in it is read, so games for validation may lie beside them.
@@ -21,9 +21,10 @@ from marla.learning.executor import ThreadExecutor
 from marla.learning.recipe import STYLES, Recipe
 from marla.learning.training import Training
 from marla.resources import shipped
+from training.prediction import build_prediction
 from training.quick import quick_rulebook
 
-STEPS = ("valuations", "quick", "maxims", "styles", "book")
+STEPS = ("valuations", "quick", "maxims", "prediction", "styles", "book")
 
 
 def run(step: str, recipe: Recipe, folder: Path, masters: list[str]) -> Iterator[Training]:
@@ -34,6 +35,8 @@ def run(step: str, recipe: Recipe, folder: Path, masters: list[str]) -> Iterator
         yield recipe.quick(quick_rulebook(), games)
     elif step == "maxims":
         yield recipe.maxims(games)
+    elif step == "prediction":
+        build_prediction(games)
     elif step == "styles":
         yield from (recipe.style(name, folder / f"{name}.pgn") for name in STYLES)
     else:
@@ -48,7 +51,7 @@ def run(step: str, recipe: Recipe, folder: Path, masters: list[str]) -> Iterator
 def main(folder: Path, steps: tuple[str, ...], jobs: int | None) -> None:
     steps = steps or STEPS
     masters = sorted(map(str, folder.glob("masters*.pgn*")))
-    missing = ["masters*.pgn"] * bool({"valuations", "maxims", "quick"} & set(steps) and not masters)
+    missing = ["masters*.pgn"] * bool({"valuations", "maxims", "quick", "prediction"} & set(steps) and not masters)
     missing += [f"{name}.pgn" for name in STYLES if "styles" in steps and not (folder / f"{name}.pgn").exists()]
     if missing:
         raise click.ClickException(f"{folder} has no {', '.join(missing)}.")

@@ -3,7 +3,7 @@
 import click
 from click.shell_completion import CompletionItem
 
-from marla.cores import usable_cores
+from marla.parallel import usable_cores
 
 
 def _rulebooks(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:

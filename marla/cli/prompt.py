@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from marla.cli.events import clock_text, render
 from marla.cli.output import note, say
 from marla.errors import InputError
-from marla.files import check_writable, data_folder, decode_narrow
+from marla.files import as_text, check_writable, data_folder
 from marla.interactive.dialogue import Dialogue
 from marla.interactive.events import Refused
 from marla.interactive.session import Search, Session
@@ -104,7 +104,7 @@ def _unedited_lines(prompt: Callable[[], str]) -> Iterator[str]:
             print(prompt(), end="", file=sys.stderr, flush=True)
         if not (line := sys.stdin.buffer.readline(LONGEST_LINE)):
             return
-        text = decode_narrow(line).strip()
+        text = as_text(line).strip()
         if not sys.stdin.isatty():
             say(f"> {text}")
         yield from text.splitlines() or [""]

@@ -15,7 +15,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from marla.files import cache_folder, read_cache, write_cache
+import platformdirs
+
+from marla.errors import InputError
+from marla.files import write_bytes
 from marla.kernel.operations import OPERATIONS
 from marla.language.syntax.grammar import grammar_version
 from marla.resources import shipped
@@ -42,6 +45,32 @@ def from_json(stored: bytes) -> dict[str, Any]:
     except ValueError:
         return {}
     return data if isinstance(data, dict) else {}
+
+
+def cache_folder() -> Path:
+    """Holds only what can be worked out again."""
+    return platformdirs.user_cache_path("marla", appauthor=False)
+
+
+def read_cache(name: str) -> bytes | None:
+    """Gives what `write_cache` stored, or None if it is missing or damaged."""
+    with suppress(OSError):
+        stored = (cache_folder() / name).read_bytes()
+        if stored == _with_checksum(name, stored[4:]):
+            return stored[4:]
+    return None
+
+
+def write_cache(name: str, data: bytes) -> None:
+    """Stores `data` if it can. A cache that cannot be written costs only time."""
+    path = cache_folder() / name
+    with suppress(OSError, InputError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(path, _with_checksum(name, data))
+
+
+def _with_checksum(name: str, data: bytes) -> bytes:
+    return zlib.crc32(data, zlib.crc32(name.encode())).to_bytes(4, "big") + data
 
 
 def prebuilt_folder() -> Path:

@@ -1,10 +1,9 @@
 """Changes to a rulebook's text that leave the rest of it as its author had it: comments, spacing and encoding."""
 
-import codecs
 import re
 from collections.abc import Mapping
 
-from marla.files import decode_narrow, wide_encoding
+from marla.files import encoding_of
 from marla.language.syntax.sentences import Sentence
 
 
@@ -34,10 +33,7 @@ def appended(text: str, addition: str) -> str:
 
 def encoded_like(text: str, original: bytes) -> bytes:
     """The text with the original's line ends, encoding and byte order mark. UTF-8 takes over if it has to."""
-    is_utf8 = original.startswith(codecs.BOM_UTF8) or decode_narrow(original).encode() == original
-    encoding = wide_encoding(original) or ("utf-8" if is_utf8 else "cp1252")
-    if original.startswith("\ufeff".encode(encoding, errors="ignore") or codecs.BOM_UTF8):
-        text = "\ufeff" + text
+    encoding = encoding_of(original)
     if line_end := re.search(r"\r\n?|\n", original.decode(encoding, errors="replace")):
         text = text.replace("\n", line_end[0])
     try:

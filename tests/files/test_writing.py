@@ -9,16 +9,8 @@ import time
 import pytest
 
 from marla.errors import InputError
-from marla.files import (
-    cache_folder,
-    check_output,
-    data_folder,
-    locked,
-    read_cache,
-    replacing_text,
-    write_cache,
-    write_text,
-)
+from marla.files import check_output, data_folder, locked, replacing_text, write_text
+from marla.rulebook.cache import cache_folder, read_cache, write_cache
 
 PRELUDE = """
 import itertools, resource, sys

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from marla import LanguageError, Rulebook
-from marla.files import cache_folder
 from marla.language.reader import Reader
 from marla.rulebook import cache
+from marla.rulebook.cache import cache_folder
 from tests.rulebook.helpers import FREE_FILE, ROOKS, signed, write
 
 TEXT = f"{FREE_FILE}A good file is a free file.\nSeize: Move a rook to a good file.\nStay: Don't move your king.\n"

@@ -5,7 +5,7 @@ import click
 from marla.cli.options import rulebook_option
 from marla.cli.uci.engine import Engine
 from marla.cli.uci.session import Session
-from marla.files import decode_narrow
+from marla.files import as_text
 from marla.player.bench import BENCH_DEPTH
 from marla.rulebook.book import Rulebook
 
@@ -28,4 +28,4 @@ def command(task: str | None, depth: int, rulebook_name: str | None) -> None:
     if task:
         engine.bench(depth)
     else:
-        Session(engine).run(decode_narrow(line).lstrip("\ufeff") for line in sys.stdin.buffer)
+        Session(engine).run(as_text(line).lstrip("\ufeff") for line in sys.stdin.buffer)

@@ -12,12 +12,12 @@ from marla.errors import InputError
 from marla.files import (
     MEGABYTE,
     STANDARD_INPUT,
-    decode_narrow,
+    as_text,
     display_name,
     document_kind,
+    encoding_of,
     reading,
     unify_line_ends,
-    wide_encoding,
 )
 from marla.games.pgn.game import BadGameError, Game, Skip
 from marla.games.pgn.reading import GameMaker
@@ -144,13 +144,13 @@ def _games_before_damage(scanner: Scanner, maker: GameMaker, damage: DamagedFile
 
 def _decoded(stream: Stream) -> Iterator[str]:
     head = stream.peek(512)
-    encoding = wide_encoding(head)
-    text = head.decode(encoding or "latin-1", "replace")
+    text, encoding = as_text(head), encoding_of(head)
     is_binary = len(_CONTROL_CHARACTER.findall(text)) > 8 and '"]' not in text
     if kind := document_kind(head) or (is_binary and "a binary file"):
         raise DamagedFileError("not a PGN file", f"this is {kind}")
     blocks = iter(lambda: stream.read(_PIECE_BYTES), b"")
-    pieces = codecs.iterdecode(blocks, encoding, "replace") if encoding else map(decode_narrow, _whole_lines(blocks))
+    is_wide = len("a".encode(encoding).removeprefix(codecs.BOM_UTF8)) > 1
+    pieces = codecs.iterdecode(blocks, encoding, "replace") if is_wide else map(as_text, _whole_lines(blocks))
     returns = ""
     for piece in pieces:
         # A piece may end between a carriage return and its line feed.
@@ -161,7 +161,7 @@ def _decoded(stream: Stream) -> Iterator[str]:
 
 
 def _whole_lines(blocks: Iterator[bytes]) -> Iterator[bytes]:
-    """Each line has its own encoding, so blocks are split at a line's end, or at worst at a space."""
+    """Each block is decoded on its own, so blocks are split at a line's end, or at worst at a space."""
     rest = b""
     try:
         for block in blocks:
