@@ -2,10 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNEL_SOURCES := $(shell find marla -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 RULEBOOK_SOURCES := $(shell find maxims grammars marla/language marla/compiler marla/kernel marla/rulebook -name "*.maxims" -o -name "*.lark" -o -name "*.py")
-LIBRARIES := chess click filelock jinja2 lark numpy platformdirs prompt_toolkit rich wcwidth zstandard
+LIBRARIES := backports boltons chardet chess click filelock jinja2 lark numpy platformdirs prompt_toolkit rich wcwidth
 
 # Between them, these tests use every dependency.
-LOWEST_TESTS := tests/test_package.py tests/files/test_writing.py tests/games/test_unpack.py \
+LOWEST_TESTS := tests/test_package.py tests/files tests/games/test_unpack.py \
   tests/games/test_book.py tests/rulebook/test_dialogue.py tests/coach/test_page.py tests/cli/test_main.py \
   tests/learning/test_fitting.py tests/learning/test_discover.py tests/learning/test_cluster.py
 

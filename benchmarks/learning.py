@@ -1,4 +1,4 @@
-"""The figures of docs/training.md.
+"""Figures of training, for docs/figures.md.
 
 python -m benchmarks.learning FOLDER [matching] [speed] [scale] [discovery] [evidence] [styles]
 

@@ -1,6 +1,6 @@
 """Top-1 against the number of maxims, as a picture.
 
-python benchmarks/learning_curve.py MASTERS.pgn VALIDATION.pgn docs/curve.svg [GAMES]
+python benchmarks/learning_curve.py MASTERS.pgn VALIDATION.pgn curve.svg [GAMES]
 
 The standard maxims are ranked by dropping the least useful again and again. For each size, the best so many are fitted
 afresh to the first GAMES games, and scored on every fourth validation game.

@@ -1,5 +1,5 @@
 #!/bin/sh
-# The matches behind docs/engine.md. They need idle cores, and the peers on the PATH.
+# Matches that measure strength. They need idle cores, and the peers on the PATH.
 #
 #     benchmarks/matches.sh OPENINGS.pgn [toga advice peers threads]
 set -e

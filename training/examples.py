@@ -17,7 +17,7 @@ import click
 from marla import Rulebook, read_games
 from marla.language.syntax.sentences import Example
 from marla.resources import shipped
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 
 FIRST_PLY = 10
 PLIES_APART = 7

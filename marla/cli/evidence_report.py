@@ -74,7 +74,7 @@ def _sampling(evidence: Evidence) -> str:
         parts.append(f"{evidence.games:,} of the {counted(evidence.games_read, 'game')}")
     if evidence.weighed < evidence.applies:
         parts.append(f"{evidence.weighed:,} of the positions where it applies")
-    return f"{', then '.join(parts)}, by lot. --sample 0 takes all"
+    return f"{', then '.join(parts)}, at random. --sample 0 takes all"
 
 
 def _verdict(evidence: Evidence) -> str:

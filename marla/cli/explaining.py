@@ -16,7 +16,7 @@ from marla.games.words import kind_on, line_text, side_name
 from marla.language.syntax.words import with_article
 from marla.player.choice import Variation
 from marla.player.scores import score_for_mover
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.probes.running import Fact
 from marla.text import capitalized, counted, listed
 

@@ -9,7 +9,7 @@ from marla.cli.teaching import print_illustration
 from marla.cli.weight_tables import print_weights
 from marla.interactive.teaching import NOUNS
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.illustration import illustrate
 from marla.rulebook.locations import real, shipped_folder
 from marla.rulebook.names import one_line

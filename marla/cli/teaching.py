@@ -10,8 +10,8 @@ from marla.games.words import side_name
 from marla.interactive.teaching import NOUNS, entries_of, warnings_on
 from marla.language.syntax.sentences import Forget, Sentence
 from marla.rulebook.checking import Findings
-from marla.rulebook.contents import Entry
 from marla.rulebook.editing import Change
+from marla.rulebook.entry import Entry
 from marla.rulebook.illustration import CPU_SECONDS, Illustration, illustrate
 from marla.rulebook.names import key_of, one_line, title_of
 

@@ -16,7 +16,7 @@ from marla.player.choice import Choice, GameOverError
 from marla.player.limits import Limits
 from marla.player.player import Player
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.probes.running import RulebookProbes
 from marla.text import listed
 

@@ -10,7 +10,7 @@ from marla.games.words import after
 from marla.kernel.record import Record
 from marla.language.meaning import STRENGTH, Fact, Kind, Side, State, Valuation
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.fingerprint import Fingerprints
 from marla.text import listed
 

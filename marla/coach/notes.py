@@ -13,7 +13,7 @@ from marla.coach.position import AdvisedPosition, MoveReason
 from marla.coach.relevance import idea_of, relevant_reasons
 from marla.games.words import after, line_text, move_text
 from marla.player.scores import score_for_white
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.probes.running import RulebookProbes
 
 PRAISE_EDGE = 0.35

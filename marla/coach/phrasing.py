@@ -11,7 +11,7 @@ from marla.coach.consequences import Consequence, Harm
 from marla.coach.lines import Outcome
 from marla.coach.position import MoveReason, wording
 from marla.games.words import after, line_text
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.text import listed
 
 MOST_FACTS = 2

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import chess
 
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.judgements import RankedMove, Reason
 from marla.rulebook.probes.descriptions import AdviceTraits, Wording
 from marla.rulebook.probes.running import MOST_ITEMS_NAMED, Fact, NearMiss, ProbedPosition, RulebookProbes

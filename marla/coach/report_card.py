@@ -24,7 +24,7 @@ from marla.games.pgn.writing import record_of_game
 from marla.games.words import game_title, move_text, side_name
 from marla.kernel.productions import Adviser
 from marla.language.syntax.words import plural
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.illustration import master_games
 from marla.rulebook.probes.running import RulebookProbes
 from marla.text import counted, excerpt, listed

@@ -7,7 +7,7 @@ import chess
 from marla.coach.coach import Explanation
 from marla.coach.position import AdvisedPosition, MoveReason, Strategy
 from marla.player.choice import Variation
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.probes.running import Fact
 
 

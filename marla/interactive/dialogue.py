@@ -18,7 +18,7 @@ from marla.language.problems import LanguageError
 from marla.rulebook import editing
 from marla.rulebook.book import Rulebook
 from marla.rulebook.checking import check
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.illustration import Illustration, illustrate
 
 COMMANDS = {

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from marla.coach.coach import Explanation
     from marla.rulebook.book import Rulebook
     from marla.rulebook.checking import Findings
-    from marla.rulebook.contents import Entry
     from marla.rulebook.editing import Change
+    from marla.rulebook.entry import Entry
     from marla.rulebook.illustration import Illustration
     from marla.rulebook.judgements import RankedMove
 

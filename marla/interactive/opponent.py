@@ -16,7 +16,7 @@ from marla.player.player import Player
 from marla.player.timekeeper import Timekeeper
 from marla.rulebook import editing, locations
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 
 DRAW_LIMITS = Limits(nodes=30_000)
 WORSE_CENTIPAWNS = -60

@@ -7,8 +7,8 @@ from marla.language.problems import Problem
 from marla.language.syntax.sentences import Example, Sentence, StartingWeight
 from marla.rulebook.book import Rulebook
 from marla.rulebook.checking import doubts
-from marla.rulebook.contents import Entry
 from marla.rulebook.editing import Change
+from marla.rulebook.entry import Entry
 from marla.rulebook.examples import failure_of
 from marla.rulebook.names import one_line
 from marla.text import counted

@@ -18,7 +18,7 @@ from marla.learning.dataset import Array, Batch
 from marla.learning.executor import check_cancelled
 from marla.learning.model import Matrix, Metrics, Model, owners_of
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 
 MAX_COLUMNS = 65_535
 PAIRS_WANTED = 250_000  # of moves, for a good sample of the Hessian

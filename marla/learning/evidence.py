@@ -19,8 +19,8 @@ from marla.learning.priors import Prior
 from marla.learning.rounds import SampleLoss
 from marla.learning.spill import SpillList
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
 from marla.rulebook.editing import finished
+from marla.rulebook.entry import Entry
 
 BYTES_IN_MEMORY = 400 << 20
 SEARCHED_PER_SAMPLED = 50  # to find where one maxim applies is far quicker than to ask them all

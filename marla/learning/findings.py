@@ -8,7 +8,7 @@ import numpy as np
 
 from marla.learning.dataset import Array
 from marla.learning.training import Training
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 
 NO_WEIGHT = 0.02
 SIGNIFICANT_Z = 2.5  # standard errors

@@ -14,7 +14,7 @@ from scipy import sparse
 from marla.learning.dataset import OPENING_PLIES, Array, Batch
 from marla.learning.spill import Sized
 from marla.learning.sums import upper_gram
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.weights import Slot
 
 Matrix: TypeAlias = Any  # one of SciPy's sparse arrays

@@ -13,7 +13,7 @@ from marla.learning.dataset import Array, Batch
 from marla.learning.executor import check_cancelled
 from marla.learning.model import Matrix, Metrics, Model, owners_of
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 
 LOG_ODDS_OF_A_PAWN = 0.7  # fixed, so that a centipawn means the same in every rulebook: a pawn up scores 67%
 SMALLEST_FACTOR = 1e-9  # keeps the logarithm finite

@@ -14,7 +14,7 @@ from marla.learning.dataset import Array
 from marla.learning.model import Matrix
 from marla.learning.newton import Constraints, Quadratic
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.notes import Axis
 from marla.rulebook.slots import parts_of
 from marla.rulebook.weights_file import MAX_WEIGHT

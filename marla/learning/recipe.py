@@ -13,7 +13,7 @@ from marla.learning.model import Progress
 from marla.learning.selection import Selection
 from marla.learning.training import Training, train, trainable
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.locations import shipped_folder, shipped_path
 from marla.rulebook.quick import QUICK_WEIGHTS
 from marla.rulebook.weights_file import format_weights, weights_path

@@ -18,8 +18,7 @@ from marla.learning.priors import Prior
 from marla.learning.rounds import Rounds
 from marla.learning.selection import is_held_out
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
-from marla.rulebook.quick import abridged
+from marla.rulebook.entry import Entry
 from marla.rulebook.weights import Slot
 from marla.rulebook.weights_file import MAX_WEIGHT
 
@@ -126,7 +125,7 @@ def train(
 
 def _guide(book: Rulebook, training_set: Dataset) -> Rulebook | None:
     """Returns a cheap rulebook by which to sample moves, if there are games to spare: lookahead is expensive."""
-    guide = abridged(book) if training_set.wanted > MAX_POSITIONS_UNSAMPLED else book
+    guide = book.abridged() if training_set.wanted > MAX_POSITIONS_UNSAMPLED else book
     return None if guide is book else guide
 
 

@@ -24,7 +24,7 @@ from marla.player.settings import Settings
 from marla.player.timekeeper import Timekeeper
 from marla.probability import softmax
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 
 
 class Player:

@@ -24,11 +24,12 @@ from marla.kernel.tables import Tables
 from marla.kernel.verdicts import amounts_by_move, moves_by_piece
 from marla.language.syntax.sentences import split
 from marla.rulebook import locations
-from marla.rulebook.contents import Contents, Entry
+from marla.rulebook.contents import Contents
+from marla.rulebook.entry import Entry
 from marla.rulebook.includes import SourceFile, rulebook_text
 from marla.rulebook.judgements import Evaluation, RankedMove, Reason, Term, ranked
-from marla.rulebook.programs import Purpose, chunk_tables, question_program, small_chunks, tables_for
-from marla.rulebook.quick import abridged, rules_of
+from marla.rulebook.programs import Purpose, question_program, small_chunks, tables_for
+from marla.rulebook.quick import insisting_part, quick_part
 from marla.rulebook.weights import Weights
 from marla.rulebook.weights_file import weights_path
 
@@ -175,7 +176,7 @@ class Rulebook:
     def tables(self, purpose: Purpose, *, whole: bool = True) -> list[Tables]:
         with _LOCK:
             entries = self.valuations if purpose == "valuations" else self.maxims
-            tables = tables_for(self.contents, entries, purpose, whole=whole)
+            tables = tables_for(self.contents.tables, entries, purpose, whole=whole)
             self.contents.notebook.save()
             return tables
 
@@ -194,10 +195,16 @@ class Rulebook:
     @cached_property
     def search_programs(self) -> tuple[Program, Program, Program | None]:
         """The advice for the root of a search, for its inner nodes, and for those near the leaves."""
-        quick, rules = (
-            book.hurried() if self._hurried and book is not self else book for book in (abridged(self), rules_of(self))
-        )
+        quick, rules = self.abridged(), self.insisting()
         return self.advice_program, quick.advice_program, rules.advice_program if rules.maxims else None
+
+    def abridged(self) -> Rulebook:
+        """The maxims that a search asks below its root, with their weights there. It is this one, if that is all."""
+        contents, weights = quick_part(self.contents, self.weights)
+        return self if contents.of_kind("maxim") == self.maxims else Rulebook(contents, weights, hurried=self._hurried)
+
+    def insisting(self) -> Rulebook:
+        return Rulebook(insisting_part(self.contents), self.weights, hurried=self._hurried)
 
     def with_weights(self, entries: Sequence[Entry], values: Iterable[float]) -> Rulebook:
         """A copy with other values for `weights.slots(entries)`."""
@@ -224,7 +231,7 @@ class Rulebook:
             return self.maxims, self._adviser
         chunk = self._chunk_of[maxim]
         if chunk[0] not in self._chunk_advisers:
-            self._chunk_advisers[chunk[0]] = Adviser(Program([chunk_tables(self.contents, chunk, "traced advice")]))
+            self._chunk_advisers[chunk[0]] = Adviser(Program([self.contents.tables.of(chunk, "traced advice")]))
         return chunk, self._chunk_advisers[chunk[0]]
 
     @cached_property

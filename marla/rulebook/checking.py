@@ -9,7 +9,8 @@ from marla.language.problems import LanguageError, Problem
 from marla.language.syntax.sentences import Example, split
 from marla.rulebook.book import Rulebook
 from marla.rulebook.circles import circles
-from marla.rulebook.contents import Contents, Entry
+from marla.rulebook.contents import Contents
+from marla.rulebook.entry import Entry
 from marla.rulebook.examples import failure_of, unreadable_examples
 from marla.rulebook.illustration import silent_maxims
 from marla.rulebook.includes import SourceFile, rulebook_text

@@ -7,7 +7,7 @@ from marla.kernel.questions import Question
 from marla.kernel.record import Record
 from marla.language import meaning as m
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.fingerprint import Fingerprints
 from marla.rulebook.illustration import master_games
 from marla.rulebook.listening import SIGNS, listens, nodes_of

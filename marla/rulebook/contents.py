@@ -4,42 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from copy import copy as shallow_copy
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from marla.kernel.tables import Tables
 from marla.language.problems import LanguageError, Problem
-from marla.language.syntax.sentences import Definition, Example, Sentence, StartingWeight
+from marla.language.syntax.sentences import Definition, Example, StartingWeight
 from marla.language.syntax.words import stems
 from marla.rulebook import locations
+from marla.rulebook.entry import Entry
 from marla.rulebook.includes import SourceFile, gather
 from marla.rulebook.names import Names, Placed, key_of, one_line, title_of
 from marla.rulebook.notebook import Notebook, telltales
-from marla.rulebook.notes import Kind, Note
-from marla.rulebook.programs import too_costly
+from marla.rulebook.notes import Kind
+from marla.rulebook.programs import TableCache, too_costly
 from marla.rulebook.weights_file import MAX_WEIGHT
 from marla.text import excerpt
 
 if TYPE_CHECKING:
     from marla.language.reader import Reading
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A maxim, a valuation or a definition. `sentence` is the whole of it on one line, with its name if it has one."""
-
-    name: str | None
-    sentence: str
-    own: bool = field(repr=False, compare=False)  # it is in the rulebook's own file, and not an included one
-    source: Sentence = field(repr=False, compare=False)
-    file: SourceFile = field(repr=False, compare=False)
-    note: Note = field(repr=False, compare=False)
-    copy: int = field(default=0, repr=False)  # tells apart the very same sentence, said twice
-
-    @property
-    def title(self) -> str:
-        return self.name or self.sentence
 
 
 class Contents:
@@ -62,7 +44,7 @@ class Contents:
         ]
         self.entries = _without_restated(list(self._entries.values()))
         self._left_out: frozenset[Entry] = frozenset()
-        self.compiled: dict[str, Tables] = dict(earlier.compiled) if earlier else {}
+        self.tables: TableCache = TableCache(self.notebook, root.path is not None, earlier.tables if earlier else None)
         problems += self.names.problems + self._remark_problems() + self._cost_problems()
         if problems:
             self.notebook.save()
@@ -136,7 +118,9 @@ class Contents:
 
     def _cost_problems(self) -> list[Problem]:
         new = {entry for entry in self.entries if entry.source.text in self.notebook.new}
-        refused = too_costly(self, new) if new else {}
+        refused = (
+            too_costly(self.tables, self.of_kind("maxim"), self.of_kind("valuation", "drawishness"), new) if new else {}
+        )
         for entry in refused:
             self.notebook.strike_out(entry.source)
         return list(refused.values())

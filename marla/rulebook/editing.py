@@ -11,7 +11,8 @@ from marla.language.problems import LanguageError
 from marla.language.syntax.sentences import Example, Forget, Sentence, StartingWeight, split
 from marla.rulebook import layout, locations
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Contents, Entry
+from marla.rulebook.contents import Contents
+from marla.rulebook.entry import Entry
 from marla.rulebook.examples import unreadable_examples
 from marla.rulebook.includes import SourceFile, gather, rulebook_text
 from marla.rulebook.names import Key, Names, Placed, key_of, keys_called, title_of, words_key

@@ -10,7 +10,7 @@ from marla.games.notation import parse_move
 from marla.language.problems import LanguageError, Problem
 from marla.language.syntax.sentences import Example, Sentence
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.text import excerpt
 
 _SIGNS = {"advises": 1, "warns against": -1}

@@ -14,7 +14,7 @@ from marla.language import meaning as m
 from marla.language.problems import LanguageError
 from marla.resources import shipped
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.listening import taken_for_granted
 from marla.rulebook.programs import question_program
 

@@ -7,7 +7,7 @@ from functools import partial
 
 import chess
 
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from marla.rulebook.book import Rulebook
 from marla.rulebook.cache import shared_parses
 from marla.rulebook.probes.running import PURPOSES, RulebookProbes
 from marla.rulebook.programs import small_tables
-from marla.rulebook.quick import abridged, rules_of
 
 
 def prebuild() -> None:
@@ -20,11 +19,10 @@ def prebuild() -> None:
         shared_parses()
         books = [Rulebook.load(name) for name in sorted(locations.shipped_names(), key="standard".__ne__)]
         for book in books:
-            small_tables(book.contents, book.maxims, "advice")
-            small_tables(book.contents, book.valuations, "valuations")
-            book.tables("advice")
-            abridged(book).tables("advice")
-            rules_of(book).tables("advice")
+            small_tables(book.contents.tables, book.maxims, "advice")
+            small_tables(book.contents.tables, book.valuations, "valuations")
+            for part in (book, book.abridged(), book.insisting()):
+                part.tables("advice")
             book.tables("traced advice")
             book.tables("valuations")
             probes = RulebookProbes(book)

@@ -15,7 +15,8 @@ from marla.rulebook.cache import digest
 
 if TYPE_CHECKING:
     from marla.language import meaning as m
-    from marla.rulebook.contents import Contents, Entry
+    from marla.rulebook.entry import Entry
+    from marla.rulebook.notebook import Notebook
 
 Purpose: TypeAlias = Literal["advice", "traced advice", "valuations"]
 
@@ -23,40 +24,76 @@ SENTENCES_IN_A_CHUNK = 20  # on average
 SENTENCES_IN_A_LAST_CHUNK = 4
 
 
-def tables_for(contents: Contents, entries: Sequence[Entry], purpose: Purpose, *, whole: bool) -> list[Tables]:
+class TableCache:
+    """The tables of chunks of sentences. Those of a rulebook that is in a file are kept on disk too."""
+
+    def __init__(self, notebook: Notebook, is_in_a_file: bool, earlier: TableCache | None) -> None:
+        self._notebook, self._is_in_a_file = notebook, is_in_a_file
+        self._tables: dict[str, Tables] = dict(earlier._tables) if earlier else {}
+
+    def of(self, chunk: list[Entry], purpose: Purpose) -> Tables:
+        tables = self.at_hand(chunk, purpose)
+        if tables is None:
+            name = _name(chunk, purpose)
+            tables = self._tables[name] = self._compile(chunk, purpose)
+            if self._is_in_a_file or (chunk and chunk[0].file.path):
+                cache.keep(name, tables.to_bytes())
+        return tables
+
+    def at_hand(self, chunk: list[Entry], purpose: Purpose) -> Tables | None:
+        name = _name(chunk, purpose)
+        if name not in self._tables:
+            for stored in cache.copies(name):
+                with suppress(ValueError):
+                    self._tables[name] = Tables.from_bytes(stored)
+                    break
+        return self._tables.get(name)
+
+    def _compile(self, chunk: list[Entry], purpose: Purpose) -> Tables:
+        from marla.compiler import TooCostly, compile_advice, compile_valuations
+
+        meanings: list[Any] = [self._notebook.reading(entry.source).meaning for entry in chunk]
+        try:
+            if purpose == "valuations":
+                return compile_valuations(meanings)
+            return compile_advice(meanings, traced=purpose == "traced advice")
+        except TooCostly as error:
+            raise LanguageError([chunk[error.index].source.problem(str(error))]) from error
+
+
+def tables_for(compiled: TableCache, entries: Sequence[Entry], purpose: Purpose, *, whole: bool) -> list[Tables]:
     """Whole tables run fastest. Small chunks are quickest to bring up to date, and stand in for any not at hand."""
     tables = []
     for large in list(_large_chunks(entries)) or [[]]:
-        if whole or not large or _cached(contents, large, purpose):
-            tables.append(chunk_tables(contents, large, purpose))
+        if whole or not large or compiled.at_hand(large, purpose):
+            tables.append(compiled.of(large, purpose))
         else:
-            tables += small_tables(contents, large, purpose)
+            tables += small_tables(compiled, large, purpose)
     return tables
 
 
-def small_tables(contents: Contents, entries: Sequence[Entry], purpose: Purpose) -> list[Tables]:
+def small_tables(compiled: TableCache, entries: Sequence[Entry], purpose: Purpose) -> list[Tables]:
     # Traced advice weighs moves as the plain does, so one set of chunks serves for both.
     purpose = "traced advice" if purpose == "advice" else purpose
-    return [chunk_tables(contents, chunk, purpose) for chunk in small_chunks(entries)]
+    return [compiled.of(chunk, purpose) for chunk in small_chunks(entries)]
 
 
-def too_costly(contents: Contents, new: set[Entry]) -> dict[Entry, Problem]:
+def too_costly(
+    compiled: TableCache, maxims: Sequence[Entry], valuations: Sequence[Entry], new: set[Entry]
+) -> dict[Entry, Problem]:
     """The new sentences that the compiler refuses. Many are tried in their chunks, which will be wanted anyway."""
     refused: dict[Entry, Problem] = {}
-    purposes: dict[Purpose, tuple[Entry, ...]] = {
-        "traced advice": contents.of_kind("maxim"),
-        "valuations": contents.of_kind("valuation", "drawishness"),
-    }
+    purposes: dict[Purpose, Sequence[Entry]] = {"traced advice": maxims, "valuations": valuations}
     for purpose, entries in purposes.items():
         for chunk in small_chunks(entries):
             suspects = [entry for entry in chunk if entry in new]
             if suspects[1:]:
                 with suppress(LanguageError):
-                    chunk_tables(contents, chunk, purpose)
+                    compiled.of(chunk, purpose)
                     continue
             for entry in suspects:
                 try:
-                    chunk_tables(contents, [entry], purpose)
+                    compiled.of([entry], purpose)
                 except LanguageError as error:
                     refused[entry] = error.problems[0]
     return refused
@@ -93,37 +130,5 @@ def _cut(entries: list[Entry], usual_size: int) -> list[list[Entry]]:
     return chunks
 
 
-def chunk_tables(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables:
-    tables = _cached(contents, chunk, purpose)
-    if tables is None:
-        name = _name(chunk, purpose)
-        tables = contents.compiled[name] = _compile(contents, chunk, purpose)
-        if contents.root.path or (chunk and chunk[0].file.path):
-            cache.keep(name, tables.to_bytes())
-    return tables
-
-
-def _cached(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables | None:
-    name = _name(chunk, purpose)
-    if name not in contents.compiled:
-        for stored in cache.copies(name):
-            with suppress(ValueError):
-                contents.compiled[name] = Tables.from_bytes(stored)
-                break
-    return contents.compiled.get(name)
-
-
 def _name(chunk: list[Entry], purpose: Purpose) -> str:
     return f"tables-{digest(cache.code_version(), purpose, *(entry.note.fingerprint for entry in chunk))}"
-
-
-def _compile(contents: Contents, chunk: list[Entry], purpose: Purpose) -> Tables:
-    from marla.compiler import TooCostly, compile_advice, compile_valuations
-
-    meanings: list[Any] = [contents.reading(entry).meaning for entry in chunk]
-    try:
-        if purpose == "valuations":
-            return compile_valuations(meanings)
-        return compile_advice(meanings, traced=purpose == "traced advice")
-    except TooCostly as error:
-        raise LanguageError([chunk[error.index].source.problem(str(error))]) from error

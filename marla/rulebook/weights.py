@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from marla.language.problems import Problem
 from marla.language.syntax.sentences import StartingWeight, split
-from marla.rulebook.contents import Contents, Entry
+from marla.rulebook.contents import Contents
+from marla.rulebook.entry import Entry
 from marla.rulebook.includes import SourceFile
 from marla.rulebook.names import words_key
 from marla.rulebook.slots import parts_of

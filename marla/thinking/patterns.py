@@ -12,7 +12,7 @@ from marla.kernel.record import Record
 from marla.language.problems import LanguageError
 from marla.language.syntax.directives import Definition, Form
 from marla.rulebook.book import Rulebook, record_of
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 
 SHIPPED_FILE = "patterns.maxims"
 POSSESSION = "you have "

@@ -129,7 +129,7 @@ def test_the_quick_weights_fit_the_standard_maxims_as_they_now_read():
 def test_the_quick_set_follows_what_is_taught_and_forgotten():
     text = "Include the standard maxims. Forget Run away. Mine: Always move a rook. Safe check: Give check."
     book = Rulebook.parse(text)
-    quick = abridged(book)
+    quick = book.abridged()
     assert {maxim.name for maxim in quick.maxims} == {*QUICK_MAXIMS, "Mine"} - {"Run away"}
     assert all(quick.weights.of(maxim) == book.weights.of(maxim) for maxim in book.maxims if maxim.own)
     assert [maxim.name for maxim in rules_of(book).maxims] == ["Mine"]

@@ -35,7 +35,7 @@ def command(
     """Make a Polyglot opening book from games.
 
     A move's weight grows with how often, how successfully, how recently and by how strong a player it was chosen.
-    Variations go in too, but for their moves that are marked ? or ??.
+    Variations go in too, except their moves that are marked ? or ??.
 
     \b
     Example:

@@ -19,7 +19,7 @@ from marla.thinking.perception import FIXATIONS, Fixation, Group, fixations, gro
 @click.command("chunks")
 @click.argument("position", required=False)
 @click.option(
-    "--fixations", "looks", type=click.IntRange(1), default=FIXATIONS, show_default=True, help="How long the eye roves."
+    "--fixations", "looks", type=click.IntRange(1), default=FIXATIONS, show_default=True, help="How many looks to take."
 )
 @rulebook_option
 @json_option

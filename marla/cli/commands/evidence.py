@@ -22,7 +22,7 @@ from marla.cli.output import print_json
     default=5_000,
     show_default=True,
     metavar="N",
-    help="Weigh at most N of the positions where it applies, drawn by lot. 0 weighs them all.",
+    help="Weigh at most N of the positions where it applies, drawn at random. 0 weighs them all.",
 )
 @jobs_option
 @json_option

@@ -38,7 +38,13 @@ def read_clock(context: click.Context, parameter: click.Parameter, text: str | N
 @click.option("--seed", type=int, default=0, help="Shuffles the openings.")
 @click.option("--random-plies", type=click.IntRange(0, 100), default=0, metavar="N", help="Add N to each opening.")
 @click.option("--paired/--unpaired", default=True, help="Whether each opening is played twice, with colors swapped.")
-@click.option("--sprt", type=FiniteRange(-1000, 1000), nargs=2, metavar="ELO0 ELO1", help="Stop when one is shown.")
+@click.option(
+    "--sprt",
+    type=FiniteRange(-1000, 1000),
+    nargs=2,
+    metavar="ELO0 ELO1",
+    help="Stop once the games tell these two leads apart.",
+)
 @click.option("--adjudicate", is_flag=True, help="End a game when both sides agree that it is won, or level.")
 @click.option("--jobs", type=click.IntRange(1, 256), default=1, metavar="N", help="Play N games at once.")
 @click.option("-o", "--output", "--pgn", metavar="PGN", help="Write the games here.")

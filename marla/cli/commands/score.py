@@ -41,7 +41,7 @@ def command(
 ) -> None:
     """Measure how often the move that was played comes first.
 
-    Positions count from ply 11 on, if they have more than one legal move. A tie counts as its fraction.
+    Positions count from ply 11 on, if they have more than one legal move. Two moves tied first count half each.
 
     \b
     Example:

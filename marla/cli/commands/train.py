@@ -14,7 +14,7 @@ from marla.errors import InputError
 
 if TYPE_CHECKING:
     from marla.rulebook.book import Rulebook
-    from marla.rulebook.contents import Entry
+    from marla.rulebook.entry import Entry
 
 
 @click.command("train")

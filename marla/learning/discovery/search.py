@@ -26,8 +26,8 @@ from marla.learning.priors import Prior
 from marla.learning.rounds import SampleLoss
 from marla.learning.spill import SpillList
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
 from marla.rulebook.editing import Destination, save_weights, teach
+from marla.rulebook.entry import Entry
 from marla.rulebook.fingerprint import Fingerprints
 from marla.text import excerpt
 

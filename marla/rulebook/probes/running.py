@@ -23,7 +23,7 @@ from marla.kernel.record import Record
 from marla.kernel.tables import Tables
 from marla.rulebook import cache
 from marla.rulebook.book import Rulebook
-from marla.rulebook.contents import Entry
+from marla.rulebook.entry import Entry
 from marla.rulebook.judgements import Reason
 from marla.rulebook.probes.descriptions import AdviceTraits, Probe, Wording
 from marla.rulebook.programs import small_chunks
