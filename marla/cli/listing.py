@@ -29,7 +29,7 @@ def print_list(book: Rulebook, entries: Iterable[Entry]) -> None:
 def weight_in_short(book: Rulebook, entry: Entry) -> str:
     """The weight, or the range of the weights if there are several."""
     if not entry.note.advice:
-        return "term"
+        return entry.note.kind
     if entry.note.kind == "drawishness":
         return f"x {book.weights.of(entry)[0]:.2f}"
     low, high = (f"{extreme(book.weights.of(entry)):.2f}" for extreme in (min, max))

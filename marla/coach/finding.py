@@ -1,6 +1,7 @@
 """Searching games for the positions in which a condition holds."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from marla.coach.scanning import plies_where
+from marla.errors import InputError
 from marla.games.pgn import Game
 from marla.games.pgn.writing import record_of_game
 from marla.games.san import fen_at
@@ -18,15 +20,18 @@ from marla.kernel.questions import Question
 from marla.kernel.record import Record
 from marla.kernel.tables import Tables
 from marla.language.problems import LanguageError, Problem
-from marla.language.syntax.sentences import split
+from marla.language.syntax.sentences import Motif, split, term_key
 from marla.rulebook import cache
 from marla.rulebook.includes import SourceFile, gather, rulebook_text
 
 if TYPE_CHECKING:
     from marla.rulebook.book import Rulebook
+    from marla.rulebook.motifs import MotifMatcher
 
 RESULT_NAMES = {"1-0": "White won", "1/2-1/2": "drawn", "0-1": "Black won", "*": "unfinished"}
 NUMBER = "\0"  # stands for a game's number, which the process that searches the game does not know
+LONGEST_COMBINATION = 9  # in plies. Without a limit, "later" would reach to the end of the game
+_PLAYING = re.compile(r"(?:^|,?\s+and\s+)(?:you|I|we)\s+play\s+(.+?)(?=,?\s+and\s|\.?\s*$)", re.IGNORECASE)
 
 
 @dataclass
@@ -77,11 +82,15 @@ class Finder:
         self._path, self._condition, self._first_only = rulebook, condition, first_only
         files, problems = gather(SourceFile(rulebook, split(rulebook_text(rulebook), str(rulebook))))
         self.files = [file.path for file in files if file.path]
+        self._matchers = self._take_motifs(files)
         self._question = self._compiled(files, is_sound=not problems)
 
     def search(self, game: Game) -> Finding:
         record = record_of_game(game)
         plies = plies_where(self._question, record) if self._question else self._asked_one_by_one(game)
+        for matcher in self._matchers:
+            stops = ((ply, min(ply + LONGEST_COMBINATION, record.plies)) for ply in plies)
+            plies = [ply for ply, stop in stops if matcher.find(record, ply, stop, at_start=True)]
         return Finding(game, record, plies[:1] if self._first_only else plies)
 
     @cached_property
@@ -89,6 +98,19 @@ class Finder:
         from marla.rulebook.book import Rulebook
 
         return Rulebook.load(self._path)
+
+    def _take_motifs(self, files: list[SourceFile]) -> list["MotifMatcher"]:
+        """Takes each `you play a MOTIF` out of the condition, which may also be a motif's name alone."""
+        known = {head.key for file in files for each in file.sentences if isinstance(head := each.directive, Motif)}
+        text = f"you play {self._condition}" if term_key(self._condition) in known else self._condition
+        names = [match[1] for match in _PLAYING.finditer(text)]
+        if not names:
+            return []
+        rest = re.sub(r"^,?\s+and\s+", "", _PLAYING.sub("", text), flags=re.IGNORECASE).strip(" .")
+        if re.search(r"\bor\b", re.sub(r"\([^()]*\)", "", rest), re.IGNORECASE):
+            raise InputError('Beside "you play", put each "or" with its two halves in parentheses.')
+        self._condition = rest or "it is your move"
+        return [self._book.matcher_of(self._book.contents.motif(name)) for name in names]
 
     def _compiled(self, files: list[SourceFile], *, is_sound: bool) -> Question | None:
         """None if it asks what is advised. It is cached, since reading it takes as long as searching 5,000 games."""

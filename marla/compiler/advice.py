@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from marla.compiler.context import Context, TooCostly
 from marla.compiler.forms import Cost, Form, Unsettled, bit, conjunction, conjuncts
@@ -35,10 +36,20 @@ def compile_advice(productions: Sequence[m.Production], *, traced: bool = False,
         except TooCostly as error:
             error.index = index
             raise
-    schedule = Schedule(compiler.tables)
-    for stage in compiler.stages:
-        schedule.add_stage(stage)
-    return schedule.finish()
+    return compiler.finish()
+
+
+def compile_motifs(motifs: Sequence[m.Motif], *, plain: bool = False) -> Tables:
+    """Each step is a production, whose lines of play are the combinations that await it."""
+    compiler = _AdviceCompiler(Logic(plain), traced=True)
+    for index, motif in enumerate(motifs):
+        try:
+            for step in chain.from_iterable(motif.combinations):
+                compiler.add_step(step)
+        except TooCostly as error:
+            error.index = index
+            raise
+    return compiler.finish()
 
 
 class _AdviceCompiler:
@@ -67,6 +78,22 @@ class _AdviceCompiler:
             if production.keeps_at_it:
                 stage += self._lines_of_play(index, advice, conjunction([*unsettled]), context)
 
+    def add_step(self, step: m.MotifStep) -> None:
+        number, strategy = len(self.tables.advice), self.logic.rewriter.select(step.strategy, {})
+        self.tables.productions.append([False, False])
+        self.tables.advice.append([number, m.Grade.RULE, False, 1])
+        line, inside = self._each_line(number, step.given, self.logic.start())
+        advice = _Advice(number, [*step.given, *step.found], strategy, [])
+        condition = self.logic.exists([strategy.variable], strategy.test)
+        effects = self._instances(advice, list(step.found), condition, inside, (line,))
+        self.stages[0] += [self.graph.loop(line, effect) for effect in effects]
+
+    def finish(self) -> Tables:
+        schedule = Schedule(self.tables)
+        for stage in self.stages:
+            schedule.add_stage(stage)
+        return schedule.finish()
+
     def _visited(self, production: m.Production, advice: _Advice) -> list[m.Variable]:
         """The crux variables whose items must be taken one at a time. The others need only exist."""
         if self.traced or self.logic.plain or production.keeps_at_it:
@@ -92,14 +119,19 @@ class _AdviceCompiler:
         return [self.graph.loop(item, effect) for effect in effects]
 
     def _lines_of_play(self, production: int, advice: _Advice, condition: Form, context: Context) -> list[Node]:
+        line, inside = self._each_line(production, advice.crux, context)
+        return [self.graph.loop(line, effect) for effect in self._advise(advice, [], condition, inside, (line,))]
+
+    def _each_line(self, production: int, crux: Sequence[m.Variable], context: Context) -> tuple[Node, Context]:
+        """Opens a loop over the production's lines of play. Gives its item and the context inside."""
         graph = self.graph
         lines = graph.row("LINES", production, version=production)
         line = graph.item(0, lines)
         inside = context.looping(1, 0).guarded(lines)
-        for position, variable in enumerate(advice.crux):
+        for position, variable in enumerate(crux):
             inside = inside.binding(variable, graph.row("LINE_ITEM", line, position, version=production))
             inside[variable].single = True
-        return [graph.loop(line, effect) for effect in self._advise(advice, [], condition, inside, (line,))]
+        return line, inside
 
     def _advise(
         self, advice: _Advice, unbound: list[m.Variable], condition: Form, context: Context, loops: tuple[Node, ...]

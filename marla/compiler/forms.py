@@ -129,6 +129,8 @@ class Shapes:
             case Touches(move, variable, aspect):
                 used = bit(move) | bit(variable)
                 return Shape(form, used, used, Cost.MASK if aspect in _MASK_ASPECTS else Cost.IMAGE)
+            case m.Related(Relation.PLAYED, (move,)):
+                return Shape(form, bit(move), bit(move), Cost.COMMON)
             case m.Related(relation, variables):
                 used = sum({bit(variable) for variable in variables})
                 linear = used if used.bit_count() == len(variables) else 0
@@ -154,7 +156,7 @@ class Shapes:
                 return shape
             case m.After(move, inner) | m.Later(move, inner):
                 return self._combined(form, (inner,), Cost.LOOK_AHEAD, bit(move))
-            case m.Size(select):
+            case m.Size(select) | m.Strength(select):
                 return self._combined(form, (select,), Cost.MASK)
             case m.Distance(variable, select) | m.Approach(variable, select) | m.MoveDistance(variable, select):
                 return self._combined(form, (select,), Cost.MASK, bit(variable))

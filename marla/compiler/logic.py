@@ -6,7 +6,7 @@ from marla.compiler.forms import Cost, Form, Some, Touches, Unsettled, bit, conj
 from marla.compiler.graph import Node
 from marla.compiler.images import Images, has_image
 from marla.compiler.items import Items, mover, region_masks
-from marla.compiler.occupants import OF_COLOR
+from marla.compiler.occupants import OF_COLOR, of_kinds
 from marla.compiler.rewriting import Rewriter, occupants_of
 from marla.kernel.operations import ASPECTS, FACTS, FLAGS, TRAITS
 from marla.language import meaning as m
@@ -173,6 +173,8 @@ class Logic(Items):
                 said = graph.row("SAID", context.speaker[0], test.relation is Relation.WARNED, version=context.speaker)
                 said.is_moves = True
                 return graph.common(within, said)
+            case Relation.PLAYED:
+                return graph.common(within, graph.moves("CONSIDERED_MOVES", frame=frame, color=color))
             case Relation.PINS_TO:
                 pinned, behind = (self.squares_of(man, context) for man in test.variables[1:])
                 return graph.moves("PINNING", within, pinned, behind, frame=frame, color=color)
@@ -274,6 +276,13 @@ class Logic(Items):
             case m.Size(select):
                 items = self.selected(select, context)
                 return graph.image("COUNT_MOVES" if items.is_moves else "COUNT", items)
+            case m.Strength(select):
+                men, total = self.selected(select, context), graph.false
+                for kind in m.ALL_KINDS - {m.Kind.KING}:
+                    count = graph.image("COUNT", graph.both(men, graph.men(frame, of_kinds([kind]))))
+                    # With no second measure, CASE multiplies.
+                    total = graph.row("SUBTRACT", total, graph.row("CASE", count, graph.false, m.STRENGTH[kind]))
+                return graph.row("SUBTRACT", graph.false, total)
             case m.Distance(variable, select):
                 goals = self.selected_squares(select, context)
                 return graph.row("DISTANCE", self.squares_of(variable, context), goals)

@@ -170,7 +170,7 @@ class Rewriter:
 
     def measure(self, measure: m.Measure, known: Known) -> m.Measure:
         match measure:
-            case m.Size() | m.Distance() | m.Approach() | m.MoveDistance():
+            case m.Size() | m.Strength() | m.Distance() | m.Approach() | m.MoveDistance():
                 return replace(measure, select=self.select(measure.select, known))
             case m.Later(move, inner):
                 return m.Later(move, self.measure(inner, self._later(known)))

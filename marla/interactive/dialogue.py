@@ -142,7 +142,7 @@ class Dialogue(Session):
 
     def _demonstrate(self, book: Rulebook, entry: Entry) -> list[Event]:
         """Shows what the sentence does on the teacher's own board, if the teacher has started to use it."""
-        if not self._board_chosen:
+        if not self._board_chosen or entry.note.kind == "motif":
             return []
         if entry.note.kind == "maxim":
             return [e.Verdicts(self._shown, book.verdicts(entry, self.board))]

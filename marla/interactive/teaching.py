@@ -13,7 +13,7 @@ from marla.rulebook.examples import failure_of
 from marla.rulebook.names import one_line
 from marla.text import counted
 
-NOUNS = {"term": "term", "maxim": "maxim", "valuation": "valuation", "drawishness": "valuation"}
+NOUNS = {"term": "term", "maxim": "maxim", "valuation": "valuation", "drawishness": "valuation", "motif": "motif"}
 
 
 def change_as_json(change: Change) -> dict[str, Any]:
@@ -52,7 +52,8 @@ def matching(entries: Iterable[Entry], words: Iterable[str]) -> list[Entry]:
 
 def inventory(book: Rulebook) -> str:
     kinds = ((book.maxims, "maxim"), (book.valuations, "valuation"), (book.terms, "term"))
-    return ", ".join(counted(len(entries), noun) for entries, noun in kinds)
+    motifs = book.contents.of_kind("motif")
+    return ", ".join(counted(len(entries), noun) for entries, noun in (*kinds, *[(motifs, "motif")] * bool(motifs)))
 
 
 def entry_as_json(book: Rulebook, entry: Entry) -> dict[str, Any]:
@@ -60,6 +61,7 @@ def entry_as_json(book: Rulebook, entry: Entry) -> dict[str, Any]:
         "name": entry.name,
         "kind": NOUNS[entry.note.kind],
         "sentence": entry.sentence,
+        "because": entry.because,
         "reading": entry.note.paraphrase,
         "file": entry.source.file,
         "line": entry.source.line,

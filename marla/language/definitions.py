@@ -100,7 +100,7 @@ class Definitions:
 def end_of(sentence: Sentence) -> int:
     if not sentence.finished:
         raise Mistake("a sentence ends with a full stop", len(sentence.text))
-    return len(sentence.text) - 1
+    return sentence.body_end
 
 
 def _circle(terms: list[Term]) -> LanguageError:

@@ -9,11 +9,13 @@ from marla.language.meaning import STRENGTH, Side
 from marla.language.problems import Doubt
 from marla.language.syntax import lexicon
 from marla.language.syntax.relations import noun_of
-from marla.language.syntax.tree import Action, Connective, Phrase, Pronoun, Statement, Term, With, walk
+from marla.language.syntax.tree import Action, Connective, MotifBody, Phrase, Pronoun, Statement, Term, With, walk
 
 
-def doubts(source: Statement | Term, meaning: Meaning | None) -> list[Doubt]:
-    if isinstance(source, Term):
+def doubts(source: Statement | Term | MotifBody, meaning: Meaning | m.Motif | None) -> list[Doubt]:
+    if isinstance(source, MotifBody):
+        found = [*source.doubts, *_of_words(source), *_of_steps(source, meaning)]
+    elif isinstance(source, Term):
         found = [*source.body.doubts, *_of_words(source.body.content), *_of_a_term(source)]
     else:
         found = [
@@ -45,6 +47,14 @@ def _of_a_term(term: Term) -> Iterator[Doubt]:
         yield Doubt(f'nothing can ever be "{term.name}": its parts rule each other out', term.definition.body)
 
 
+def _of_steps(motif: MotifBody, meaning: object) -> Iterator[Doubt]:
+    assert isinstance(meaning, m.Motif)
+    for combination, lowered in zip(motif.combinations, meaning.combinations, strict=True):
+        for step, played in zip(combination.steps, lowered, strict=True):
+            if is_impossible(played.strategy.test):
+                yield Doubt("this can never happen: no legal move does all that it says", step.action.at)
+
+
 def _of_riders(statement: Statement) -> Iterator[Doubt]:
     if not (statement.keeps_at_it or statement.settles):
         return
@@ -72,9 +82,9 @@ def _of_pronouns(statement: Statement) -> Iterator[Doubt]:
                 yield Doubt(f'"it" is the king, which is named first. For the {other}, write "that {other}"', node.at)
 
 
-def _never(statement: Statement, meaning: Meaning | None) -> Iterator[Doubt]:
+def _never(statement: Statement, meaning: Meaning | m.Motif | None) -> Iterator[Doubt]:
     at = next((vars(node)["at"] for node in walk(statement) if "at" in vars(node)), 0)
-    if meaning is None:
+    if meaning is None or isinstance(meaning, m.Motif):
         return
     if is_impossible(meaning.condition):
         yield Doubt("this can never fire: no position meets its condition", at)

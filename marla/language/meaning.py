@@ -6,6 +6,7 @@ sees the board with White as YOU; whoever runs the meaning mirrors them when YOU
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import Literal, TypeAlias
@@ -141,6 +142,7 @@ class Relation(Enum):
     RETREATS = auto()
     PROFITS = auto()  # the exchange that it starts gains material
     LOSES = auto()
+    PLAYED = auto()  # it is the move of the line that a motif is matched against
     ADVISED = auto()  # by another maxim. Only of YOUR moves, in a maxim's condition, not negated, not in an `After`
     WARNED = auto()  # likewise
     # (m, y), where y is as it stands before the move. Castling is the king's move of two squares.
@@ -310,6 +312,13 @@ class Size:
 
 
 @dataclass(frozen=True, slots=True)
+class Strength:
+    """The sum of the men's strengths, less the kings."""
+
+    select: Select
+
+
+@dataclass(frozen=True, slots=True)
 class Distance:
     """King steps between the nearest squares of the variable and of any item, or FAR."""
 
@@ -354,7 +363,9 @@ class Later:
     measure: Measure
 
 
-Measure: TypeAlias = TraitOf | Constant | Size | Distance | Approach | MoveDistance | Material | MoveNumber | Later
+Measure: TypeAlias = (
+    TraitOf | Constant | Size | Strength | Distance | Approach | MoveDistance | Material | MoveNumber | Later
+)
 
 
 # Sentences
@@ -415,3 +426,39 @@ class Drawishness:
 
     condition: Test
     dead: bool  # "a draw": the factor is zero, and is not trained
+
+
+@dataclass(frozen=True, slots=True)
+class MotifStep:
+    """A move of the line carries the step out for each assignment to `found` that lets it pass the strategy."""
+
+    side: Side
+    strategy: Select
+    given: tuple[Variable, ...]  # bound by earlier steps. A man has followed the moves since, and is still on the board
+    found: tuple[Variable, ...]
+    later: bool = False  # any later move of the side will do, and not only its next
+    at_once: bool = False  # it is the side's first move of the line
+
+
+@dataclass(frozen=True, slots=True)
+class Motif:
+    """It occurs wherever all the steps of one of its combinations do, in order."""
+
+    combinations: tuple[tuple[MotifStep, ...], ...]
+
+
+def nodes_of(node: object) -> Iterator[object]:
+    """The node and all beneath it, but for the insides of defined terms."""
+    waiting = [node]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting += children_of(node)
+
+
+def children_of(node: object) -> tuple[object, ...]:
+    if isinstance(node, Member):
+        return (node.variable,)
+    if isinstance(node, tuple):
+        return node
+    return tuple([getattr(node, name) for name in getattr(node, "__dataclass_fields__", ())])

@@ -1,5 +1,6 @@
 """English to meaning."""
 
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -7,19 +8,22 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from marla.language import meaning as m
+from marla.language.building.conditions import ConditionBuilder
 from marla.language.building.statements import StatementBuilder
 from marla.language.definitions import Definitions, end_of
 from marla.language.lowering.logic import Context
 from marla.language.lowering.statements import Meaning, StatementLowering
+from marla.language.motifs import CombinationLowering, build_combination, resolve_combination
 from marla.language.paraphrase.sentences import Paraphraser
 from marla.language.problems import LanguageError, Mistake, Problem
+from marla.language.resolving.clauses import ClauseResolver
 from marla.language.resolving.phrases import Whose
 from marla.language.resolving.statements import StatementResolver
-from marla.language.syntax.directives import Definition
+from marla.language.syntax.directives import Definition, Motif
 from marla.language.syntax.parser import Cache, Node, Parser
 from marla.language.syntax.sentences import Sentence
 from marla.language.syntax.templates import check_template
-from marla.language.syntax.tree import Scope, Statement, Term
+from marla.language.syntax.tree import MotifBody, Scope, Statement, Term
 from marla.language.syntax.vocabulary import Vocabulary
 
 # Each level of nesting, of which there may be 50, takes some dozens of frames here and in the compiler.
@@ -29,8 +33,8 @@ FRAMES = 12_000
 @dataclass(frozen=True, eq=False)
 class Reading:
     sentence: Sentence
-    source: Statement | Term
-    meaning: Meaning | None  # a definition has none of its own
+    source: Statement | Term | MotifBody
+    meaning: Meaning | m.Motif | None  # a definition has none of its own
     terms: frozenset[str]  # the keys of those that it uses directly
 
     @property
@@ -40,7 +44,7 @@ class Reading:
     @cached_property
     def paraphrase(self) -> str:
         """The sentence, without its name, in words that show how it was read and that read the same way."""
-        return Paraphraser().sentence(self.source)
+        return Paraphraser().sentence(self.source, self.sentence.because)
 
     @cached_property
     def warnings(self) -> list[Problem]:
@@ -69,10 +73,12 @@ class Reader:
         self._definitions: Definitions = Definitions(self._parser)
 
     def read(self, sentence: Sentence) -> Reading:
-        """A maxim, a valuation or a definition. A mistake in a term that it uses is reported at that term."""
+        """A maxim, valuation, definition or motif. A mistake in a term that it uses is reported at that term."""
         with _reporting(sentence):
             if isinstance(sentence.directive, Definition):
                 return self._definition(sentence, sentence.directive)
+            if isinstance(sentence.directive, Motif):
+                return self._motif(sentence, sentence.directive)
             node = self._parse_statement(sentence)
             builder, resolver = StatementBuilder(), StatementResolver()
             statement = builder.statement(node)
@@ -117,9 +123,21 @@ class Reader:
             return Reader([*self._sentences, sentence], self._cache).read(sentence)
         return Reading(sentence, term, None, term.body.terms)
 
+    def _motif(self, sentence: Sentence, head: Motif) -> Reading:
+        node, builder = self._parser.parse(sentence.text, "motif", head.body, end_of(sentence)), ConditionBuilder()
+        combinations = [build_combination(part, builder) for part in node.children]
+        builder.strategies.finish()
+        terms: set[str] = set()
+        for combination in combinations:
+            resolve_combination(combination, resolver := ClauseResolver())
+            terms.update(resolver.terms)
+        opening = re.sub(r"(?i)( an?)? combinations? in which$", "", " ".join(sentence.text[: head.body].split()))
+        meaning = m.Motif(tuple(CombinationLowering().combination(combination) for combination in combinations))
+        return Reading(sentence, MotifBody(opening, combinations, builder.nouns.doubts), meaning, frozenset(terms))
+
     def _parse_statement(self, sentence: Sentence) -> Node:
         check_template(sentence)
-        node = self._parser.parse(sentence.text, "statement", sentence.body, len(sentence.text) - sentence.finished)
+        node = self._parser.parse(sentence.text, "statement", sentence.body, sentence.body_end)
         end_of(sentence)
         return node
 

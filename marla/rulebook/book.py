@@ -28,6 +28,7 @@ from marla.rulebook.contents import Contents
 from marla.rulebook.entry import Entry
 from marla.rulebook.includes import SourceFile, rulebook_text
 from marla.rulebook.judgements import Evaluation, RankedMove, Reason, Term, ranked
+from marla.rulebook.motifs import Motif, MotifMatcher
 from marla.rulebook.programs import Purpose, question_program, small_chunks, tables_for
 from marla.rulebook.quick import insisting_part, quick_part
 from marla.rulebook.weights import Weights
@@ -127,6 +128,15 @@ class Rulebook:
         terms = [Term(entry, share) for entry, share in shares.items() if share]
         return Evaluation(centipawns, tuple(sorted(terms, key=lambda term: -abs(term.centipawns))))
 
+    def motifs(self, board: chess.Board, moves: Iterable[chess.Move]) -> list[Motif]:
+        """What the side to move does in this line, in the order that it begins. An illegal move raises ValueError."""
+        record = record_of(board)
+        start = record.plies
+        for move in moves:
+            record.push(move)
+        with _LOCK:
+            return self._motif_matcher.find(record, start, record.plies)
+
     # For the rest of MARLA
 
     @property
@@ -148,6 +158,9 @@ class Rulebook:
         if len(self._questions) >= MOST_QUESTIONS_KEPT:
             self._questions.clear()
         return self._questions.setdefault((sort, text), Question(question_program(query)))
+
+    def matcher_of(self, motif: Entry) -> MotifMatcher:
+        return MotifMatcher([motif], [self.contents.tables.of([motif], "motifs")])
 
     def firing(self, record: Record) -> set[Entry]:
         """The maxims that sign some move."""
@@ -175,7 +188,7 @@ class Rulebook:
 
     def tables(self, purpose: Purpose, *, whole: bool = True) -> list[Tables]:
         with _LOCK:
-            entries = self.valuations if purpose == "valuations" else self.maxims
+            entries = self.contents.compiled_for(purpose)
             tables = tables_for(self.contents.tables, entries, purpose, whole=whole)
             self.contents.notebook.save()
             return tables
@@ -233,6 +246,10 @@ class Rulebook:
         if chunk[0] not in self._chunk_advisers:
             self._chunk_advisers[chunk[0]] = Adviser(Program([self.contents.tables.of(chunk, "traced advice")]))
         return chunk, self._chunk_advisers[chunk[0]]
+
+    @cached_property
+    def _motif_matcher(self) -> MotifMatcher:
+        return MotifMatcher(self.contents.of_kind("motif"), self.tables("motifs"))
 
     @cached_property
     def _has_settling(self) -> bool:

@@ -81,8 +81,8 @@ def prebuilt_folder() -> Path:
 def code_version() -> str:
     """Changes with any of the code that reads or compiles a sentence."""
     package = Path(__file__).parents[1]
-    sources = sorted(shipped("grammars").glob("*.lark"))
-    for floor in ("language", "compiler", "kernel", "rulebook"):
+    sources = [*sorted(shipped("grammars").glob("*.lark")), package / "kernel" / "tables.py"]
+    for floor in ("language", "compiler", "rulebook"):
         sources += sorted((package / floor).rglob("*.py"))
     return digest(repr(OPERATIONS), *(path.read_text(encoding="utf-8") for path in sources))
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from marla.kernel.questions import Question
 from marla.kernel.record import Record
 from marla.language import meaning as m
+from marla.language.meaning import nodes_of
 from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
 from marla.rulebook.fingerprint import Fingerprints
 from marla.rulebook.illustration import master_games
-from marla.rulebook.listening import SIGNS, listens, nodes_of
+from marla.rulebook.listening import SIGNS, listens
 from marla.rulebook.programs import question_program
 
 GAMES_SAMPLED = 12

@@ -7,18 +7,19 @@ from copy import copy as shallow_copy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from marla.errors import InputError
 from marla.language.problems import LanguageError, Problem
-from marla.language.syntax.sentences import Definition, Example, StartingWeight
+from marla.language.syntax.sentences import Definition, Example, StartingWeight, term_key
 from marla.language.syntax.words import stems
 from marla.rulebook import locations
 from marla.rulebook.entry import Entry
 from marla.rulebook.includes import SourceFile, gather
-from marla.rulebook.names import Names, Placed, key_of, one_line, title_of
+from marla.rulebook.names import Names, Placed, key_of, no_such_name, one_line, title_of
 from marla.rulebook.notebook import Notebook, telltales
 from marla.rulebook.notes import Kind
-from marla.rulebook.programs import TableCache, too_costly
+from marla.rulebook.programs import Purpose, TableCache, too_costly
 from marla.rulebook.weights_file import MAX_WEIGHT
-from marla.text import excerpt
+from marla.text import capitalized, excerpt
 
 if TYPE_CHECKING:
     from marla.language.reader import Reading
@@ -60,6 +61,11 @@ class Contents:
     def of_kind(self, *kinds: Kind) -> tuple[Entry, ...]:
         return tuple(entry for entry in self.entries if entry.note.kind in kinds and entry not in self._left_out)
 
+    def compiled_for(self, purpose: Purpose) -> tuple[Entry, ...]:
+        if purpose == "valuations":
+            return self.of_kind("valuation", "drawishness")
+        return self.of_kind("motif" if purpose == "motifs" else "maxim")
+
     def reading(self, entry: Entry) -> Reading:
         return self.notebook.reading(entry.source)
 
@@ -71,6 +77,12 @@ class Contents:
         """A term and a maxim may share a name. One's own comes first, and then one that is spelled just so."""
         found = [self._in_force(self._entries[placed]) for placed in self.names.called(name)]
         return sorted(found, key=lambda entry: (not entry.own, entry.name != name))
+
+    def motif(self, name: str) -> Entry:
+        if standing := self.names.standing.get(("motif", term_key(name))):
+            return self._entries[standing[0]]
+        known = [entry.source for entry in self.of_kind("motif")]
+        raise InputError(f"{capitalized(no_such_name(name, known, 'motif'))} (`marla list --kind motifs` has them all)")
 
     def _in_force(self, entry: Entry) -> Entry:
         """The entry, or the sentence that restates it."""
@@ -118,9 +130,8 @@ class Contents:
 
     def _cost_problems(self) -> list[Problem]:
         new = {entry for entry in self.entries if entry.source.text in self.notebook.new}
-        refused = (
-            too_costly(self.tables, self.of_kind("maxim"), self.of_kind("valuation", "drawishness"), new) if new else {}
-        )
+        purposes: tuple[Purpose, ...] = ("traced advice", "valuations", "motifs")
+        refused = too_costly(self.tables, {each: self.compiled_for(each) for each in purposes}, new) if new else {}
         for entry in refused:
             self.notebook.strike_out(entry.source)
         return list(refused.values())

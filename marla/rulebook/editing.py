@@ -8,7 +8,7 @@ from pathlib import Path
 from marla.errors import InputError
 from marla.files import check_writable, data_folder, locked, unify_line_ends, write_bytes, write_text
 from marla.language.problems import LanguageError
-from marla.language.syntax.sentences import Example, Forget, Sentence, StartingWeight, split
+from marla.language.syntax.sentences import Example, Forget, Motif, Sentence, StartingWeight, split
 from marla.rulebook import layout, locations
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Contents
@@ -182,7 +182,9 @@ class _Draft:
             self._displace(sentence)
 
     def forget(self, name: str) -> None:
-        title = title_of(self._own_first(self._names().called(name)).sentence)
+        sentence = self._own_first(self._names().called(name)).sentence
+        # A maxim or a term may have a motif's name.
+        title = title_of(sentence) + " combination" * isinstance(sentence.directive, Motif)
         self.add(f'Forget "{title.removesuffix(".")}".' if set(title) & set(".:#") else f"Forget {title}.")
 
     def commit(self) -> Change:
@@ -226,7 +228,7 @@ class _Draft:
         key = key_of(placed.sentence)
         assert key is not None
         # To forget one's own sense of a term is to go back to the included one.
-        is_own_term = key[0] == "term" and placed.file.path == self._destination.path
+        is_own_term = key[0] in ("term", "motif") and placed.file.path == self._destination.path
         for sentence in [sentence for sentence in self._new if _concerns(sentence, key)]:
             self._new.remove(sentence)
             self._replaced.pop(sentence, None)
@@ -270,5 +272,5 @@ def _identity(sentence: Sentence) -> Key:
 
 def _concerns(sentence: Sentence, key: Key) -> bool:
     if isinstance(sentence.directive, Example | StartingWeight):
-        return key[0] != "term" and key in keys_called(sentence.directive.name)
+        return key[0] in ("name", "sentence") and key in keys_called(sentence.directive.name)
     return key_of(sentence) == key

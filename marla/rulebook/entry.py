@@ -9,7 +9,7 @@ from marla.rulebook.notes import Note
 
 @dataclass(frozen=True)
 class Entry:
-    """A maxim, a valuation or a definition. `sentence` is the whole of it on one line, with its name if it has one."""
+    """A maxim, valuation, term or motif. `sentence` is the whole of it on one line, with its name if it has one."""
 
     name: str | None
     sentence: str
@@ -18,6 +18,10 @@ class Entry:
     file: SourceFile = field(repr=False, compare=False)
     note: Note = field(repr=False, compare=False)
     copy: int = field(default=0, repr=False)  # tells apart the very same sentence, said twice
+
+    @property
+    def because(self) -> str | None:
+        return self.source.because
 
     @property
     def title(self) -> str:

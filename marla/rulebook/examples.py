@@ -49,6 +49,9 @@ def _position_and_moves(sentence: Sentence, example: Example) -> tuple[chess.Boa
     place = max(sentence.text.find(example.fen), 0)
     try:
         board, moves = parse_fen(example.fen), []
+        for written in example.played:
+            place = sentence.text.find(written, place + len(example.fen) * (not board.move_stack))
+            board.push(parse_move(board, written))
         for written in example.moves:
             place = sentence.text.rfind(written)
             moves.append(parse_move(board, written))

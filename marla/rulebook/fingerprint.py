@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from marla.language.meaning import And, Best, Member, Or, Production, Select, Valuation, Variable
+from marla.language.meaning import And, Best, Member, MotifStep, Or, Production, Select, Valuation, Variable
 from marla.rulebook.cache import digest
 
 Scope = dict[int, int]  # for each variable in scope, how many were bound before it
@@ -67,6 +67,8 @@ def _bound_by(node: object) -> tuple[Variable, ...]:
             return (node.select.variable,)
         case Production():
             return node.crux + tuple(advice.strategy.variable for advice in node.advice)
+        case MotifStep():
+            return node.given + node.found
         case Valuation():
             return node.crux + ((node.items.variable,) if node.items else ())
     return ()

@@ -1,23 +1,15 @@
 """Meanings that listen to other maxims: `you are advised to ...` and `you are warned not to ...`."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import chess
 
 from marla.language import meaning as m
+from marla.language.meaning import children_of, nodes_of
 
 SIGNS = {m.Relation.ADVISED: 1, m.Relation.WARNED: -1}
 Node = TypeVar("Node")
-
-
-def nodes_of(node: object) -> Iterator[object]:
-    """The node and all beneath it, but for the insides of defined terms."""
-    waiting = [node]
-    while waiting:
-        node = waiting.pop()
-        yield node
-        waiting += _children(node)
 
 
 def listens(node: object) -> bool:
@@ -52,21 +44,13 @@ def _is_move(variable: m.Variable, move: chess.Move, mover: chess.Color, spare: 
     return m.And(tuple(parts))
 
 
-def _children(node: object) -> tuple[object, ...]:
-    if isinstance(node, m.Member):
-        return (node.variable,)
-    if isinstance(node, tuple):
-        return node
-    return tuple([getattr(node, name) for name in getattr(node, "__dataclass_fields__", ())])
-
-
 def _substituted(node: Node, answer: Callable[[m.Related], m.Test]) -> Node:
     def rebuilt(part: Any) -> Any:
         if isinstance(part, m.Related) and part.relation in SIGNS:
             return answer(part)
         if not listens(part):
             return part
-        children = map(rebuilt, _children(part))
+        children = map(rebuilt, children_of(part))
         return tuple(children) if isinstance(part, tuple) else type(part)(*children)
 
     result: Node = rebuilt(node)

@@ -8,11 +8,20 @@ from typing import TypeAlias
 
 from marla.errors import InputError
 from marla.language.problems import Problem
-from marla.language.syntax.sentences import Definition, Example, Forget, Sentence, StartingWeight, name_key, term_key
+from marla.language.syntax.sentences import (
+    Definition,
+    Example,
+    Forget,
+    Motif,
+    Sentence,
+    StartingWeight,
+    name_key,
+    term_key,
+)
 from marla.rulebook.includes import SourceFile
 from marla.text import excerpt, tidy
 
-# "term" or "name" with the key of one, or "sentence" with its words. Two sentences with one key cannot both stand.
+# "term", "motif" or "name" with the key of one, or "sentence" with its words. Each key stands once.
 Key: TypeAlias = tuple[str, str]
 
 
@@ -35,6 +44,8 @@ def key_of(sentence: Sentence) -> Key | None:
     """None for a sentence that is only about others."""
     if isinstance(sentence.directive, Definition):
         return "term", sentence.directive.key
+    if isinstance(sentence.directive, Motif):
+        return "motif", sentence.directive.key
     if sentence.directive is not None:
         return None
     return ("sentence", words_key(sentence.text)) if sentence.name is None else ("name", words_key(sentence.name))
@@ -42,12 +53,16 @@ def key_of(sentence: Sentence) -> Key | None:
 
 def keys_called(name: str) -> list[Key]:
     """What a user might mean by a name, the likeliest first."""
-    return [("name", words_key(name)), ("term", term_key(name.removesuffix("."))), ("sentence", words_key(name))]
+    term = term_key(name.removesuffix("."))
+    motif = term.removesuffix(" combination").removesuffix(" motif")
+    return [("name", words_key(name)), ("term", term), ("motif", motif), ("sentence", words_key(name))]
 
 
 def title_of(sentence: Sentence) -> str:
     if isinstance(sentence.directive, Definition):
         return sentence.directive.term
+    if isinstance(sentence.directive, Motif):
+        return sentence.directive.name
     return sentence.name or one_line(sentence.text)
 
 
@@ -93,7 +108,7 @@ class Names:
         for remark in self._remarks:
             assert isinstance(remark.sentence.directive, Example | StartingWeight)
             name = remark.sentence.directive.name
-            keys = [key for key in keys_called(name) if key[0] != "term"]
+            keys = [key for key in keys_called(name) if key[0] in ("name", "sentence")]
             subject = next((self.standing[key][0] for key in keys if key in self.standing), None)
             if subject and not (subject.file is not remark.file and subject.file.governs(remark.file)):
                 pairs.append((remark, subject))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-Kind: TypeAlias = Literal["term", "maxim", "valuation", "drawishness"]
+Kind: TypeAlias = Literal["term", "maxim", "valuation", "drawishness", "motif"]
 
 
 class Axis(NamedTuple):
@@ -27,6 +28,17 @@ class Advice(NamedTuple):
     strategy: str = ""  # of advice: like the gist, but whatever its cases, and a warning's is not the advice's
 
 
+class MotifStep(NamedTuple):
+    """How a step of a motif is linked to the others."""
+
+    is_yours: bool
+    is_first: bool
+    later: bool
+    at_once: bool
+    given_men: Sequence[bool]  # for each item that earlier steps give it, whether it is a man
+    passed_on: Sequence[int] | None  # the places in its crux of what the next step is given. None for a last step
+
+
 class Note(NamedTuple):
     kind: Kind
     paraphrase: str
@@ -38,9 +50,12 @@ class Note(NamedTuple):
     listens: bool = False  # it asks what other maxims advise
     doubtful: bool = False  # its reading has warnings
     settles: bool = False  # its crux, which maxims of a lower grade then leave alone
+    is_plan: bool = False  # its pieces of advice are steps
+    steps: tuple[MotifStep, ...] = ()  # of each of a motif's combinations in turn
 
     @classmethod
     def from_json(cls, stored: list[Any]) -> Note:
-        kind, paraphrase, terms, fingerprint, topic, crux_words, advice, *flags = stored
+        kind, paraphrase, terms, fingerprint, topic, crux_words, advice, *flags, steps = stored
         advice = tuple(Advice(sign, tuple(Axis(*axis) for axis in axes), *rest) for sign, axes, *rest in advice)
-        return cls(kind, paraphrase, tuple(terms), fingerprint, topic, tuple(crux_words), advice, *flags)
+        note = cls(kind, paraphrase, tuple(terms), fingerprint, topic, tuple(crux_words), advice, *flags)
+        return note._replace(steps=tuple(MotifStep(*step) for step in steps))

@@ -1,12 +1,13 @@
 """Taking notes on a sentence that has just been read. A run that finds them all in the cache never comes here."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from marla.language import meaning as m
 from marla.language.reader import Reading
 from marla.rulebook.fingerprint import Fingerprints
 from marla.rulebook.listening import listens
-from marla.rulebook.notes import Advice, Axis, Kind, Note
+from marla.rulebook.notes import Advice, Axis, Kind, MotifStep, Note
 
 
 def note_of(reading: Reading, fingerprints: Fingerprints) -> Note:
@@ -14,6 +15,9 @@ def note_of(reading: Reading, fingerprints: Fingerprints) -> Note:
     if meaning is None:
         return Note("term", reading.paraphrase, terms, doubtful=doubtful)
     fingerprint = topic = fingerprints.of(meaning)
+    if isinstance(meaning, m.Motif):
+        steps = tuple(step for combination in meaning.combinations for step in _linked(combination))
+        return Note("motif", reading.paraphrase, terms, fingerprint, topic, doubtful=doubtful, steps=steps)
     kind: Kind
     match meaning:
         case m.Production():
@@ -29,7 +33,8 @@ def note_of(reading: Reading, fingerprints: Fingerprints) -> Note:
             kind, advice = "drawishness", [Advice(0 if meaning.dead else 1, gist=fingerprint)]
     crux_words = tuple(reading.crux_words)
     flags = listens(meaning), doubtful, isinstance(meaning, m.Production) and meaning.settles
-    return Note(kind, reading.paraphrase, terms, fingerprint, topic, crux_words, tuple(advice), *flags)
+    is_plan = bool(reading.statement and reading.statement.is_plan)
+    return Note(kind, reading.paraphrase, terms, fingerprint, topic, crux_words, tuple(advice), *flags, is_plan)
 
 
 def _noted(maxim: m.Production, advice: m.Advice, words: str, fingerprints: Fingerprints) -> Advice:
@@ -37,6 +42,13 @@ def _noted(maxim: m.Production, advice: m.Advice, words: str, fingerprints: Fing
     caseless = m.Production(maxim.crux, maxim.condition, (replace(advice, grade=m.Grade.HINT, cases=()),))
     sign, gist, strategy = -1 if advice.warns else 1, fingerprints.of(bare), fingerprints.of(caseless)
     return Advice(sign, _axes(advice.cases), int(advice.grade), words=words, gist=gist, strategy=strategy)
+
+
+def _linked(steps: tuple[m.MotifStep, ...]) -> Iterator[MotifStep]:
+    for step, following in zip(steps, [*steps[1:], None], strict=True):
+        passed_on = [(step.given + step.found).index(variable) for variable in following.given] if following else None
+        given_men = [variable.domain == m.MEN for variable in step.given]
+        yield MotifStep(step.side is m.Side.YOU, step is steps[0], step.later, step.at_once, given_men, passed_on)
 
 
 def _axes(cases: tuple[m.Cases, ...]) -> tuple[Axis, ...]:

@@ -1,5 +1,6 @@
 """Reads and compiles the shipped rulebooks while the package is built, so that a first run is as quick as any other."""
 
+import gc
 import shutil
 import sys
 import zlib
@@ -25,6 +26,7 @@ def prebuild() -> None:
                 part.tables("advice")
             book.tables("traced advice")
             book.tables("valuations")
+            book.tables("motifs")
             probes = RulebookProbes(book)
             for chunk in range(len(probes.chunks)):
                 for purpose in PURPOSES:
@@ -36,6 +38,7 @@ def prebuild() -> None:
 
 
 def main() -> None:
+    gc.disable()  # nearly all that is made is kept
     try:
         prebuild()
     except (InputError, LanguageError) as error:

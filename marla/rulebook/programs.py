@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from marla.rulebook.entry import Entry
     from marla.rulebook.notebook import Notebook
 
-Purpose: TypeAlias = Literal["advice", "traced advice", "valuations"]
+Purpose: TypeAlias = Literal["advice", "traced advice", "valuations", "motifs"]
 
 SENTENCES_IN_A_CHUNK = 20  # on average
 SENTENCES_IN_A_LAST_CHUNK = 4
@@ -50,12 +50,14 @@ class TableCache:
         return self._tables.get(name)
 
     def _compile(self, chunk: list[Entry], purpose: Purpose) -> Tables:
-        from marla.compiler import TooCostly, compile_advice, compile_valuations
+        from marla.compiler import TooCostly, compile_advice, compile_motifs, compile_valuations
 
         meanings: list[Any] = [self._notebook.reading(entry.source).meaning for entry in chunk]
         try:
             if purpose == "valuations":
                 return compile_valuations(meanings)
+            if purpose == "motifs":
+                return compile_motifs(meanings)
             return compile_advice(meanings, traced=purpose == "traced advice")
         except TooCostly as error:
             raise LanguageError([chunk[error.index].source.problem(str(error))]) from error
@@ -79,11 +81,10 @@ def small_tables(compiled: TableCache, entries: Sequence[Entry], purpose: Purpos
 
 
 def too_costly(
-    compiled: TableCache, maxims: Sequence[Entry], valuations: Sequence[Entry], new: set[Entry]
+    compiled: TableCache, purposes: Mapping[Purpose, Sequence[Entry]], new: set[Entry]
 ) -> dict[Entry, Problem]:
     """The new sentences that the compiler refuses. Many are tried in their chunks, which will be wanted anyway."""
     refused: dict[Entry, Problem] = {}
-    purposes: dict[Purpose, Sequence[Entry]] = {"traced advice": maxims, "valuations": valuations}
     for purpose, entries in purposes.items():
         for chunk in small_chunks(entries):
             suspects = [entry for entry in chunk if entry in new]

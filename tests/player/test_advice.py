@@ -10,7 +10,7 @@ from marla import Player, Rulebook
 from marla.player.limits import Clock, Limits
 from marla.player.player import trust_bonuses
 from marla.rulebook.locations import shipped_folder
-from marla.rulebook.quick import QUICK_WEIGHTS, abridged, rules_of
+from marla.rulebook.quick import QUICK_WEIGHTS
 from marla.rulebook.weights_file import read_weights
 from tests.player.rulebooks import ADVISED, CHECKMATE, MATERIAL, MIDDLEGAME, rulebook
 from training.quick import QUICK_MAXIMS
@@ -120,7 +120,7 @@ def test_a_prediction_heeds_both_the_search_and_the_advice():
 
 
 def test_the_quick_weights_fit_the_standard_maxims_as_they_now_read():
-    book = abridged(Rulebook.standard())
+    book = Rulebook.standard().abridged()
     stored = read_weights(shipped_folder() / QUICK_WEIGHTS)
     assert {maxim.name: book.weights.by_part(maxim) for maxim in book.maxims} == stored
     assert stored.keys() == set(QUICK_MAXIMS)
@@ -132,7 +132,7 @@ def test_the_quick_set_follows_what_is_taught_and_forgotten():
     quick = book.abridged()
     assert {maxim.name for maxim in quick.maxims} == {*QUICK_MAXIMS, "Mine"} - {"Run away"}
     assert all(quick.weights.of(maxim) == book.weights.of(maxim) for maxim in book.maxims if maxim.own)
-    assert [maxim.name for maxim in rules_of(book).maxims] == ["Mine"]
+    assert [maxim.name for maxim in book.insisting().maxims] == ["Mine"]
 
 
 def test_a_sacrifice_that_the_maxims_frown_on_is_still_searched():

@@ -100,6 +100,9 @@ def measured(scene, measure, bound):
             return value
         case m.Size(select):
             return len(list(selected(scene, select, bound)))
+        case m.Strength(select):
+            kinds = map(scene.board.piece_type_at, selected(scene, select, bound))
+            return sum(m.STRENGTH[kind] for kind in kinds if kind != chess.KING)
         case m.Distance(variable, select):
             return distance(bound[variable], list(selected(scene, select, bound)))
         case m.Approach(move, select):

@@ -142,6 +142,8 @@ def of_move(scene, test, move, y=None, z=None):
     origin, landing = move.from_square, move.to_square
     progress = (square_rank(landing) - square_rank(origin)) * (1 if board.turn else -1)
     match test.relation:
+        case Relation.PLAYED:
+            return move == scene.played
         case Relation.CASTLES_KINGSIDE:
             return board.is_kingside_castling(move)
         case Relation.CASTLES_QUEENSIDE:

@@ -18,6 +18,7 @@ class Scene:
     earlier: tuple = ()
     advised: frozenset = frozenset()
     warned: frozenset = frozenset()
+    played: chess.Move | None = None
     _moves: dict = field(default_factory=dict, compare=False)
 
     @classmethod

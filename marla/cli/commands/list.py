@@ -8,7 +8,7 @@ from marla.cli.output import note, print_json
 @click.argument("words", nargs=-1, metavar="[WORD]...")
 @rulebook_option
 @click.option("--own", is_flag=True, help="Leave out what the rulebook includes.")
-@click.option("--kind", type=click.Choice(["maxims", "valuations", "terms"]), help="List only these.")
+@click.option("--kind", type=click.Choice(["maxims", "valuations", "terms", "motifs"]), help="List only these.")
 @json_option
 def command(words: tuple[str, ...], rulebook_name: str | None, own: bool, kind: str | None, as_json: bool) -> None:
     """List a rulebook's sentences with their weights.
@@ -20,17 +20,15 @@ def command(words: tuple[str, ...], rulebook_name: str | None, own: bool, kind: 
       marla list --kind maxims "passed pawn"
     """
     from marla.cli.listing import print_list
-    from marla.interactive.teaching import entry_as_json, inventory, matching
+    from marla.interactive.teaching import NOUNS, entry_as_json, inventory, matching
     from marla.rulebook.book import Rulebook
 
     book = Rulebook.load(rulebook_name)
-    everything = getattr(book, kind) if kind else book.contents.entries
+    everything = [entry for entry in book.contents.entries if kind in (None, f"{NOUNS[entry.note.kind]}s")]
     entries = matching((entry for entry in everything if entry.own or not own), words)
     if as_json:
         rows = [entry_as_json(book, entry) for entry in entries]
-        print_json(
-            {f"{noun}s": [row for row in rows if row["kind"] == noun] for noun in ("maxim", "valuation", "term")}
-        )
+        print_json({f"{noun}s": [row for row in rows if row["kind"] == noun] for noun in dict.fromkeys(NOUNS.values())})
     elif entries:
         print_list(book, entries)
     else:

@@ -98,6 +98,11 @@ class ConditionBuilder:
                 return Exists(self.nouns.phrase(node.one("phrase")), player)
             case "census":
                 return self._census(node)
+            case "outweighing":
+                groups = self.nouns.closed_phrase(node.one("subject")), self.nouns.phrase(node.one("phrase"))
+                if node.find("outweighs") and not all(group.category.is_man for group in groups):
+                    raise Mistake('only men can outweigh each other. For places, say "outnumber"', node.at)
+                return Census(Exists(groups[0]), ">", Exists(groups[1]), by_strength=bool(node.find("outweighs")))
             case "covering" | "has_just_moved" | "has_made":
                 return self._doing_to(node, player or Side.YOU)
             case "has_only" | "only_left":

@@ -131,6 +131,8 @@ class NounBuilder:
 
     def _portion(self, node: Node) -> Phrase:
         phrase = self.unopened(node.children[-1])
+        if phrase.is_pronoun and quantity_of(node) in (SOME, ("==", 1)):
+            return phrase  # "one of those men"
         if phrase.is_pronoun or phrase.quantity != SOME:
             raise Mistake('after "of", name the men or places themselves, as in "two of your pawns"', phrase.at)
         phrase.quantity, phrase.determiner, phrase.says_both = quantity_of(node), "a", bool(node.find("both"))

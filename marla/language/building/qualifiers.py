@@ -24,6 +24,7 @@ from marla.language.syntax.tree import (
     Pronoun,
     Qualifier,
     Quantity,
+    Recalled,
     Step,
     With,
     clone,
@@ -233,6 +234,8 @@ class QualifierBuilder:
             self.nouns.closed_phrase(child) if child.name == "phrase" else self.nouns.unopened(child)
             for child in node.all("phrase", *NOMINALS)
         ]
+        if node.name == "recalled":
+            return Recalled(at=node.at, name="attacks" if node.find("attacked") else "defends", operands=operands)
         if idiom := _idiom(node, operands):
             return idiom
         if node.name == "facing":

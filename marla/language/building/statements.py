@@ -55,6 +55,12 @@ class StatementBuilder:
                 (statement.provisos if has_begun else statement.clauses).append(exception)
             case name if name in OF_ADVICE and statement.verdict:
                 raise Mistake("a valuation gives no advice: make this a sentence of its own", node.at)
+            case "plan":
+                statement.is_plan = True
+                for step in node.children:
+                    statement.advice += self.advice.pieces(step, statement.clauses)
+            case "advice" | "contrast" | "first" if statement.is_plan:
+                raise Mistake('the steps of a plan are joined by "then". Make this a sentence of its own', node.at)
             case "advice":
                 statement.advice += self.advice.pieces(node, statement.clauses)
                 self.nouns.doubts += unwarned(node, statement.advice)

@@ -12,6 +12,7 @@ from marla.language.syntax import lexicon
 from marla.language.syntax.lexicon import MAN, SAYINGS, VERBS, Role, Saying, Verb
 from marla.language.syntax.parser import Node
 from marla.language.syntax.relations import is_link
+from marla.language.syntax.steps import TRAVELS
 from marla.language.syntax.tree import (
     Able,
     Action,
@@ -43,7 +44,6 @@ IDIOMS = (
 )
 ACTIONS = ("action", "play", "threaten", "allow", "prevent", "grouped", *IDIOMS)
 LOOKING_AHEAD = {"threaten": lexicon.THREATEN, "allow": lexicon.ALLOW, "prevent": lexicon.PREVENT}
-TRAVELS = (VERBS["move"], VERBS["advance"], VERBS["retreat"])
 DESTINATIONS = ("to", "lands_on", "toward", "away_from", "out_of", "so_that", "either")
 
 

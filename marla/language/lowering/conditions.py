@@ -31,7 +31,9 @@ class ConditionLowering(StrategyLowering):
                     if condition.right
                     else (condition.left, context._replace(you=context.you.other))
                 )
-                return m.Compare(self._size(condition.left, context), condition.comparison, self._size(*right))
+                measure = m.Strength if condition.by_strength else m.Size
+                sizes = [measure(self.select(group.phrase, at)) for group, at in ((condition.left, context), right)]
+                return m.Compare(sizes[0], condition.comparison, sizes[1])
             case GameState():
                 return _state(condition, context)
             case Prospect():
@@ -44,9 +46,6 @@ class ConditionLowering(StrategyLowering):
         inside = context._replace(may_listen=False) if condition.negated else context
         test = self.binding(condition.binders, inside, lambda inner: self.condition(condition.condition, inner))
         return negation(test) if condition.negated else test
-
-    def _size(self, counted: Exists, context: Context) -> m.Measure:
-        return m.Size(self.select(counted.phrase, context))
 
     def _named(self, named: Named, context: Context) -> m.Test:
         content, you = named.term.body.content, context.side(named.side)

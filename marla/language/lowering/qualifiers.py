@@ -34,6 +34,7 @@ from marla.language.syntax.tree import (
     Provided,
     Qualifier,
     Quality,
+    Recalled,
     Step,
     With,
 )
@@ -109,6 +110,8 @@ class QualifierLowering(PhraseLowering):
                 )
             case Provided():
                 return self.condition(qualifier.condition, context)
+            case Recalled():
+                raise Mistake("only a later step of a combination can ask what a man did before", qualifier.at)
             case Facing() | Step():
                 return self._facing(qualifier, item, context)
         assert isinstance(qualifier, Link)

@@ -1,10 +1,13 @@
 """Maxims, valuations and their measures."""
 
+from collections.abc import Iterable
+
 from marla.language import meaning as m
 from marla.language.categories import Sort
 from marla.language.lowering.conditions import ConditionLowering
 from marla.language.lowering.domains import side_of
 from marla.language.lowering.logic import Context, Item, all_of, is_of, related, some
+from marla.language.lowering.plans import Plan
 from marla.language.lowering.qualifiers import DIRECT, require
 from marla.language.lowering.strategies import moving_kinds
 from marla.language.meaning import Kind, Relation, Side, Trait
@@ -44,14 +47,18 @@ class StatementLowering(ConditionLowering):
         condition = self._clauses(statement, context._replace(may_listen=bool(statement.advice)))
         if not statement.advice:
             return self._valuation(statement, crux, condition, context)
-        advice = tuple(self._advice(piece, context) for piece in statement.advice)
+        actions = [piece.action for piece in statement.advice]
+        if statement.is_plan:
+            strategies: Iterable[m.Select] = Plan(self, actions, context).strategies()
+        else:
+            strategies = (self.moves(action, Side.YOU, context) for action in actions)
+        advice = tuple(self._advice(*piece, context) for piece in zip(statement.advice, strategies, strict=True))
         return m.Production(crux, condition, advice, statement.keeps_at_it, statement.settles)
 
     def _clauses(self, statement: Statement, context: Context) -> m.Test:
         return all_of(*(self.condition(clause, context) for clause in statement.clauses))
 
-    def _advice(self, advice: Advice, context: Context) -> m.Advice:
-        strategy = self.moves(advice.action, Side.YOU, context)
+    def _advice(self, advice: Advice, strategy: m.Select, context: Context) -> m.Advice:
         move = Item(strategy.variable, Side.YOU, moving_kinds(advice.action))
         cases = tuple(m.Cases(*self._of_a_move(gauge, move, context), gauge.direction) for gauge in advice.gauges)
         return m.Advice(advice.grade, advice.warns, strategy, cases)

@@ -118,6 +118,10 @@ class ClauseWords(PhraseWords):
 
     def _census(self, census: Census) -> str:
         left, right = census.left, census.right
+        if right and census.by_strength:
+            return (
+                f"{self.operand(left.phrase)} outweigh{'s' * (not is_plural(left.phrase))} {self.operand(right.phrase)}"
+            )
         if right is None:
             other = PLAYERS[(left.holder or Side.YOU).other]
         else:

@@ -22,6 +22,7 @@ from marla.language.syntax.tree import (
     Qualifier,
     Quality,
     Quantity,
+    Recalled,
     Several,
     Step,
     Term,
@@ -159,6 +160,8 @@ class PhraseWords:
                 for p in qualifier.parts
             ]
             return f" {qualifier.conjunction} ".join(parts)
+        if isinstance(qualifier, Recalled):
+            return self._positive(qualifier)
         verb, _, rest = self._positive(qualifier).partition(" ")
         if qualifier.negated:
             helper = None if isinstance(qualifier, With) else DENIALS.get(verb)
@@ -188,6 +191,8 @@ class PhraseWords:
                 return f"has {self._with(qualifier)}"
             case Able():
                 return f"can {self.inner_action(qualifier.action)}"
+            case Recalled():
+                return f"{self.phrase(qualifier.operands[0])} {qualifier.name.removesuffix('s')}ed"
             case Facing():
                 directions = " or ".join(DIRECTIONS[direction] for direction in qualifier.directions)
                 operand = self.operand(qualifier.operands[0])

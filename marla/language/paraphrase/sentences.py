@@ -2,16 +2,19 @@
 
 import re
 
-from marla.language.meaning import Grade
-from marla.language.paraphrase.clauses import HAS, ClauseWords
+from marla.language.meaning import Grade, Side
+from marla.language.paraphrase.clauses import HAS, PLAYERS, ClauseWords
 from marla.language.paraphrase.phrases import is_plural
 from marla.language.syntax.directives import Form
 from marla.language.syntax.tree import (
     Action,
     Advice,
+    Combination,
     Condition,
     Connective,
     Gauge,
+    MotifBody,
+    MotifStep,
     Phrase,
     Provided,
     Scope,
@@ -19,6 +22,7 @@ from marla.language.syntax.tree import (
     Term,
     walk,
 )
+from marla.language.syntax.words import plural
 
 GRADES = {
     Grade.RULE: ("always ", "never "),
@@ -41,10 +45,28 @@ MEASURES = {
 
 
 class Paraphraser(ClauseWords):
-    def sentence(self, source: Statement | Term) -> str:
-        words = self._statement(source) if isinstance(source, Statement) else self._definition(source)
+    def sentence(self, source: Statement | Term | MotifBody, because: str | None = None) -> str:
+        if isinstance(source, MotifBody):
+            ways = ", or in which ".join(map(self._combination, source.combinations))
+            words = f"{source.opening} a combination in which {ways}"
+        else:
+            words = self._statement(source) if isinstance(source, Statement) else self._definition(source)
         words = words.replace("that that ", "that this ")
-        return re.sub(r"\w", lambda first: first[0].upper(), words, count=1) + "."
+        return (
+            re.sub(r"\w", lambda first: first[0].upper(), words, count=1) + f", because {because}" * bool(because) + "."
+        )
+
+    def step(self, step: MotifStep) -> str:
+        verb, space, rest = self.inner_action(step.action, is_last=not step.condition).partition(" ")
+        # Parentheses and the verbs that the grammar spells out have no third person.
+        if step.side is Side.THEM and verb.isalpha() and not (step.action.parts or step.action.san):
+            verb = plural(verb)
+        setting = f" when {self.condition(step.condition)}" if step.condition else ""
+        return f"{PLAYERS[step.side]} {verb}{space}{rest}{' at once' * step.at_once}{setting}"
+
+    def _combination(self, combination: Combination) -> str:
+        first, *others = combination.steps
+        return self.step(first) + "".join(f", {'later' if step.later else 'then'} {self.step(step)}" for step in others)
 
     def _definition(self, term: Term) -> str:
         head, content = term.definition, term.body.content
@@ -73,7 +95,8 @@ class Paraphraser(ClauseWords):
             riders = self._trailing(_provisos(statement.valued)) + self._gauges(statement.gauges)
             return f"{opening}{valued} {'are' if is_plural(statement.valued) else 'is'} {verdict}{riders}"
         riders = ", and keep at it" * statement.keeps_at_it + ", and that settles it" * statement.settles
-        return opening + ", and ".join(map(self._advice, statement.advice)) + riders
+        steps = (", then " if statement.is_plan else ", and ").join(map(self._advice, statement.advice))
+        return opening + "first " * statement.is_plan + steps + riders
 
     def _advice(self, advice: Advice) -> str:
         provisos = [each.condition for each in advice.action.modifiers if each.name == "provided" and each.condition]

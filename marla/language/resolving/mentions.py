@@ -8,9 +8,9 @@ from typing import TypeAlias
 from marla.language.categories import Category
 from marla.language.syntax.lexicon import COMMON_NOUNS
 from marla.language.syntax.relations import noun_of
-from marla.language.syntax.tree import Action, Phrase, Qualifier, Quality, Scope, Several, Statement, Term
+from marla.language.syntax.tree import Action, Combination, Phrase, Qualifier, Quality, Scope, Several, Statement, Term
 
-Binder: TypeAlias = Statement | Scope | Action | Phrase | Qualifier
+Binder: TypeAlias = Statement | Combination | Scope | Action | Phrase | Qualifier
 
 
 @dataclass(eq=False)

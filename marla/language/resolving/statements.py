@@ -5,6 +5,7 @@ from marla.language.problems import Mistake
 from marla.language.resolving.clauses import ClauseResolver, man_of
 from marla.language.resolving.mentions import answers_to
 from marla.language.resolving.phrases import Whose
+from marla.language.resolving.plans import spell_out
 from marla.language.syntax.lexicon import Role
 from marla.language.syntax.tree import (
     SOME,
@@ -46,6 +47,8 @@ class StatementResolver(ClauseResolver):
                 self._proviso(proviso, statement)
             statement.provisos = []
             mentions.crux_ends = len(mentions.visible)
+            if statement.is_plan:
+                spell_out(statement.advice, mentions.crux)
             for advice in statement.advice:
                 with mentions.hidden():
                     self._advice(advice)

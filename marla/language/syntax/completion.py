@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from marla.language.limits import MOST_CHARACTERS, MOST_WORDS
-from marla.language.syntax.directives import Definition, Form
+from marla.language.syntax.directives import Definition, Form, Motif
 from marla.language.syntax.earley import grammar
 from marla.language.syntax.grammar import keywords
 from marla.language.syntax.lexer import tokens_of
@@ -37,6 +37,8 @@ def _beginnings(text: str) -> Iterator[tuple[str, list[Word]]]:
     yield "statement", words
     if isinstance(head := sentence.directive, Definition):
         yield RULES[head.form], [word for word in words if word.start >= head.body]
+    elif isinstance(head, Motif):
+        yield "motif", [word for word in words if word.start >= head.body]
 
 
 def _options(words: Sequence[Word], rule: str, parser: Parser, idioms: bool) -> Iterator[str]:

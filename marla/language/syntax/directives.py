@@ -36,6 +36,16 @@ class Example:
     name: str
     verdict: Verdict
     moves: tuple[str, ...]
+    played: tuple[str, ...] = ()  # the moves that lead from the FEN to the position
+
+
+@dataclass(frozen=True)
+class Motif:
+    """The head of `A NAME is a combination in which ...`. Motifs have names of their own, apart from the terms."""
+
+    name: str
+    key: str
+    body: int  # where in the sentence's text its steps start
 
 
 class Form(Enum):
@@ -57,14 +67,16 @@ class Definition:
     particle: str = ""  # the words after the object, as in "To drive something away"
 
 
-Directive: TypeAlias = Include | Forget | StartingWeight | Example | Definition
+Directive: TypeAlias = Include | Forget | StartingWeight | Example | Definition | Motif
 
 QUOTED = r"""["“”„]([^"“”„]*)["“”„]"""
 FLAGS = re.IGNORECASE | re.DOTALL
 INCLUDE = re.compile(rf"include (?:{QUOTED}|['‘’](.+)['‘’]|(?:(?:the|an?) )?(\w[\w -]*))", FLAGS)
 FORGET = re.compile(rf"forget (?:{QUOTED}|(.+))", FLAGS)
 STARTING_WEIGHT = re.compile(r"(.+) starts? (?:at|with) (?:an? |the )?weight (?:of )?([\w. -]+)", FLAGS)
-EXAMPLE = re.compile(rf"in {QUOTED} ?,? ?(.+) (advises?|warns? against|ignores?) (.+)", FLAGS)
+MOTIF = re.compile(r"(?:(an?|the)\s+)?([^,:]+?)\s+(?:is|are)\s+(?:an?\s+)?combinations?\s+in\s+which\b", FLAGS)
+PLAYED = r"(?:after ((?:(?:[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8]\S*|[O0]-[O0]\S*|and) ?)+?),)?"
+EXAMPLE = re.compile(rf"in {QUOTED} ?{PLAYED} ?,? ?(.+) (advises?|warns? against|ignores?) (.+)", FLAGS)
 VERDICTS: dict[str, Verdict] = {"a": "advises", "w": "warns against", "i": "ignores"}
 
 MAY_DEFINE = re.compile(r"^to\b|\b(?:is|are|when|whenever|if)\b|['’]s\b", re.IGNORECASE)
@@ -149,6 +161,10 @@ def directive_of(text: str, name: str | None) -> Directive | None:
     if "weight" in line.casefold() and (match := STARTING_WEIGHT.fullmatch(line)):
         weight = number_of(match[2])
         return None if weight is None else StartingWeight(match[1].strip('"“”'), weight)
+    if "combination" in line.casefold() and (match := MOTIF.match(text)):
+        name = " ".join(match[2].split())
+        is_proper = match[1] or re.match(r"\w+['’]s ", name)  # "an Arabian mate", "Boden's mate"
+        return Motif(name if is_proper else name[0].lower() + name[1:], term_key(name), match.end())
     return _definition(text) if MAY_DEFINE.search(line) else None
 
 
@@ -156,8 +172,11 @@ def _example(line: str) -> Example | None:
     match = EXAMPLE.fullmatch(line)
     if not match:
         return None
-    moves = tuple(move for move in re.split(r"[ ,]+", match[4]) if move and move.casefold() != "and")
-    return Example(match[1].strip(), match[2].strip('"“”'), VERDICTS[match[3][0].casefold()], moves)
+    played, moves = (
+        tuple(move for move in re.split(r"[ ,]+", match[group] or "") if move and move.casefold() != "and")
+        for group in (2, 5)
+    )
+    return Example(match[1].strip(), match[3].strip('"“”'), VERDICTS[match[4][0].casefold()], moves, played)
 
 
 def _definition(text: str) -> Definition | None:

@@ -7,12 +7,14 @@ from functools import cache
 from marla.language.syntax.words import stem
 from marla.resources import shipped
 
-FILES = ("features.lark", "strategies.lark", "maxims.lark", "idioms.lark")
+FILES = ("features.lark", "strategies.lark", "maxims.lark", "sequences.lark", "idioms.lark")
 
 
 @cache
 def grammar_text(idioms: bool = True) -> str:
-    text = "\n".join((shipped("grammars") / name).read_text(encoding="utf-8") for name in FILES[: 3 + idioms])
+    text = "\n".join(
+        (shipped("grammars") / name).read_text(encoding="utf-8") for name in FILES[: None if idioms else -1]
+    )
     return re.sub(r"//.*", "", text)
 
 

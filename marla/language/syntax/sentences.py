@@ -12,19 +12,32 @@ from marla.language.syntax.directives import (
     Example,
     Forget,
     Include,
+    Motif,
     StartingWeight,
     directive_of,
     name_key,
     term_key,
 )
 
-__all__ = ["Definition", "Example", "Forget", "Include", "Sentence", "StartingWeight", "name_key", "split", "term_key"]
+__all__ = [
+    "Definition",
+    "Example",
+    "Forget",
+    "Include",
+    "Motif",
+    "Sentence",
+    "StartingWeight",
+    "name_key",
+    "split",
+    "term_key",
+]
 
 # A quotation ends on its own line, unless it is a FEN, so that an unclosed one cannot swallow the next sentence.
 MARKS = re.compile(
     r"""
       (?P<quotation> ["“”„] (?: [^"“”„\r\n]{0,4096} | [\w/\s-]{0,200} ) ["“”„] )
     | (?P<mate> (?<=[a-h][1-8]|=[QRBN]|-[O0]) \# (?=[.,]|\ and\b) )
+    | (?P<black_move> (?<=\s) \.\.\. (?=[KQRBNa-h]x?[a-h1-8]|O-O) )
     | (?P<comment> \# [^\r\n]* )
     | (?P<stop> \. (?!maxims\b) (?! (?<=[\d\s]\.) \d ) )
     """,
@@ -33,6 +46,7 @@ MARKS = re.compile(
 BREAK = re.compile(r"\r\n?|\n")
 VISIBLE = re.compile(r"[^\s\u200b\ufeff]")
 NAME = re.compile(r"""((?:[^:"“”„]|["“”„][^:"“”„]*["“”„])+):""")
+BECAUSE = re.compile(r",?\s+because\b\s*(?=[^\s.]|\.\.\.)", re.IGNORECASE)
 WIDEST_LINE_SHOWN = 2_000
 
 
@@ -52,6 +66,23 @@ class Sentence:
     @property
     def finished(self) -> bool:
         return self.text.endswith(".")
+
+    @property
+    def because(self) -> str | None:
+        """The reason that it gives, which is kept and shown, and never compiled."""
+        found = None if self.is_remark else BECAUSE.search(self.text, self.body)
+        return " ".join(self.text[found.end() :].removesuffix(".").split()) if found else None
+
+    @property
+    def body_end(self) -> int:
+        """Where the words that are compiled end: at the reason, or else at the full stop."""
+        found = BECAUSE.search(self.text, self.body)
+        return found.start() if found else len(self.text) - self.finished
+
+    @property
+    def is_remark(self) -> bool:
+        """Whether it is only about other sentences."""
+        return self.directive is not None and not isinstance(self.directive, Definition | Motif)
 
     def problem(self, message: str, offset: int = 0) -> Problem:
         """A problem at an offset into the sentence's text."""
@@ -110,6 +141,9 @@ def _sorted_out(text: str) -> tuple[str | None, int, Directive | None]:
     named = NAME.match(text) if ":" in text else None
     name, body = (" ".join(named[1].split()), named.end()) if named else (None, 0)
     directive = directive_of(text[body:].removesuffix("."), name)
-    if not text.endswith(".") and not isinstance(directive, Definition):
+    if (directive is None or isinstance(directive, Definition)) and (because := BECAUSE.search(text, body)):
+        directive = directive_of(text[body : because.start()], name)
+        directive = directive if isinstance(directive, Definition) else None
+    if not text.endswith(".") and not isinstance(directive, Definition | Motif):
         return name, body, None
     return name, body, directive

@@ -4,7 +4,7 @@ import re
 
 from marla.language.limits import MOST_CHARACTERS
 from marla.language.problems import Mistake
-from marla.language.syntax.directives import Definition, directive_of, name_key
+from marla.language.syntax.directives import Definition, Motif, directive_of, name_key
 from marla.language.syntax.sentences import Sentence
 from marla.language.syntax.words import scan
 
@@ -20,7 +20,7 @@ WEIGHT = "write it as: NAME starts at weight 2. A weight is a number, and never 
 def check_template(sentence: Sentence) -> None:
     if len(sentence.text) > MOST_CHARACTERS:
         return
-    text, words = sentence.text[sentence.body :].removesuffix("."), scan(sentence.text, sentence.body)
+    text, words = sentence.text[sentence.body : sentence.body_end], scan(sentence.text, sentence.body)
     if sentence.name and name_key(sentence.name) in ("example", "examples"):
         raise Mistake(
             EXAMPLE if sentence.finished else "a sentence ends with a full stop", words[0].start if words else 0
@@ -31,7 +31,9 @@ def check_template(sentence: Sentence) -> None:
         raise Mistake("a sentence ends with a full stop", len(sentence.text))
     if sentence.name and words[0].text in ("to", "a", "an") and isinstance(directive_of(text, None), Definition):
         raise Mistake("a definition is known by its term, and takes no name before it", 0)
+    if sentence.name and isinstance(directive_of(text, None), Motif):
+        raise Mistake("a combination is known by its own name, and takes no other before it", 0)
     if words[0].text in OPENINGS:
         raise Mistake(OPENINGS[words[0].text], words[0].start)
-    if weight := re.search(r"\bstarts?\s+(at|with)\s.*weight", sentence.text, re.IGNORECASE):
+    if weight := re.search(r"\bstarts?\s+(at|with)\s.*weight", sentence.text[: sentence.body_end], re.IGNORECASE):
         raise Mistake(WEIGHT, weight.start())

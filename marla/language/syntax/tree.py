@@ -226,6 +226,13 @@ class Provided(Qualifier):
     condition: Condition
 
 
+@dataclass(eq=False, kw_only=True)
+class Recalled(Qualifier):
+    """`that it defended`, in a motif. The operand is `it`."""
+
+    name: str  # "attacks" or "defends"
+
+
 # Strategies
 
 
@@ -271,6 +278,7 @@ class Census:
     left: Exists
     comparison: Comparison
     right: Exists | None
+    by_strength: bool = False  # the men's strengths are added up, in place of counting them
 
 
 @dataclass(eq=False)
@@ -344,6 +352,7 @@ class Statement:
 
     clauses: list[Condition] = field(default_factory=list)
     advice: list[Advice] = field(default_factory=list)
+    is_plan: bool = False  # the pieces of advice are steps, to be taken in turn
     keeps_at_it: bool = False
     settles: bool = False
     verdict: str = ""  # "asset", "liability", "worth", "drawish" or "draw"
@@ -354,6 +363,31 @@ class Statement:
     binders: list[Phrase] = field(default_factory=list)
     crux: list[Phrase] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class MotifStep:
+    side: Side
+    action: Action
+    condition: Scope | None = None  # of the position before the move
+    later: bool = False  # it need not be that side's very next move
+    at_once: bool = False  # it must be that side's first move of the line
+    recalled: list[tuple[Phrase, Recalled]] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Combination:
+    """One of the ways to carry a motif out."""
+
+    steps: list[MotifStep] = field(default_factory=list)
+    binders: list[Phrase] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class MotifBody:
+    opening: str  # "a fork is"
+    combinations: list[Combination]
+    doubts: list[Doubt]
 
 
 @dataclass(eq=False)
@@ -376,7 +410,7 @@ Part = TypeVar("Part")
 # Fields that point at a phrase elsewhere in the tree.
 POINTERS = {
     *("owner", "referent", "said", "other_than", "compared_with", "stands_for"),
-    *("binders", "crux", "moved_man", "parameter"),
+    *("binders", "crux", "moved_man", "parameter", "recalled"),
 }
 
 
