@@ -9,7 +9,7 @@ from marla.language.syntax.words import stems
 
 
 def cases():
-    for line in (Path(__file__).parent / "terms.txt").read_text().splitlines():
+    for line in "\n".join(path.read_text() for path in sorted(Path(__file__).parent.glob("terms*.txt"))).splitlines():
         if "/" in line:
             fen = line
         elif line and not line.startswith("#"):
