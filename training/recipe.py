@@ -1,6 +1,6 @@
 """Rebuilds every shipped weight, and the opening book, from a folder of games.
 
-    python -m training.recipe FOLDER [valuations] [quick] [maxims] [prediction] [styles] [book]
+    python -m training.recipe FOLDER [valuations] [quick] [primer] [maxims] [prediction] [styles] [book]
 
 The folder holds `masters*.pgn` files, compressed or not, and `tal.pgn` and `petrosian.pgn`. docs/training.md says where
 such games come from. No other file in it is read, so games for validation may lie beside them.
@@ -24,7 +24,7 @@ from marla.resources import shipped
 from training.prediction import build_prediction
 from training.quick import quick_rulebook
 
-STEPS = ("valuations", "quick", "maxims", "prediction", "styles", "book")
+STEPS = ("valuations", "quick", "primer", "maxims", "prediction", "styles", "book")
 
 
 def run(step: str, recipe: Recipe, folder: Path, masters: list[str]) -> Iterator[Training]:
@@ -33,8 +33,8 @@ def run(step: str, recipe: Recipe, folder: Path, masters: list[str]) -> Iterator
         yield recipe.valuations(games)
     elif step == "quick":
         yield recipe.quick(quick_rulebook(), games)
-    elif step == "maxims":
-        yield recipe.maxims(games)
+    elif step in ("primer", "maxims"):
+        yield recipe.maxims("primer" if step == "primer" else "standard", games)
     elif step == "prediction":
         build_prediction(games)
     elif step == "styles":
@@ -48,16 +48,19 @@ def run(step: str, recipe: Recipe, folder: Path, masters: list[str]) -> Iterator
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("steps", nargs=-1, type=click.Choice(STEPS))
 @click.option("--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="How many cores. The default is all.")
-def main(folder: Path, steps: tuple[str, ...], jobs: int | None) -> None:
+@click.option("--games", type=click.IntRange(min=2), metavar="N", help="Fit `primer` and `maxims` to only N games.")
+def main(folder: Path, steps: tuple[str, ...], jobs: int | None, games: int | None) -> None:
     steps = steps or STEPS
     masters = sorted(map(str, folder.glob("masters*.pgn*")))
-    missing = ["masters*.pgn"] * bool({"valuations", "maxims", "quick", "prediction"} & set(steps) and not masters)
+    missing = ["masters*.pgn"] * bool(set(steps) - {"styles", "book"} and not masters)
     missing += [f"{name}.pgn" for name in STYLES if "styles" in steps and not (folder / f"{name}.pgn").exists()]
     if missing:
         raise click.ClickException(f"{folder} has no {', '.join(missing)}.")
     with ThreadExecutor(jobs) as executor, Progress(transient=True) as bar:
         task = bar.add_task("Reading games", total=1)
-        recipe = Recipe(executor, lambda activity, share: bar.update(task, description=activity, completed=share))
+        recipe = Recipe(
+            executor, lambda activity, share: bar.update(task, description=activity, completed=share), games
+        )
         for step in (step for step in STEPS if step in steps):
             print(f"== {step}")
             for training in run(step, recipe, folder, masters):

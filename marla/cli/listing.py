@@ -11,7 +11,6 @@ from marla.interactive.teaching import NOUNS
 from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
 from marla.rulebook.illustration import illustrate
-from marla.rulebook.locations import real, shipped_folder
 from marla.rulebook.names import one_line
 from marla.text import counted
 
@@ -32,7 +31,7 @@ def weight_in_short(book: Rulebook, entry: Entry) -> str:
         return entry.note.kind
     if entry.note.kind == "drawishness":
         return f"x {book.weights.of(entry)[0]:.2f}"
-    low, high = (f"{extreme(book.weights.of(entry)):.2f}" for extreme in (min, max))
+    low, high = (f"{extreme(book.weights.possible(entry).values()):.2f}" for extreme in (min, max))
     return low if low == high else f"{low}..{high}"
 
 
@@ -72,5 +71,4 @@ def _print_weights(book: Rulebook, entry: Entry) -> None:
 
 
 def _file_name(entry: Entry) -> str:
-    path = entry.file.path or Path()
-    return f"{real(path).relative_to(shipped_folder()).as_posix()} (shipped)" if entry.file.shipped else str(path)
+    return f"{entry.file.shipped_as} (shipped)" if entry.file.shipped else str(entry.file.path or Path())

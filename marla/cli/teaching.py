@@ -8,8 +8,8 @@ from marla.cli.board import print_board
 from marla.cli.output import note, say
 from marla.games.words import side_name
 from marla.interactive.teaching import NOUNS, entries_of, warnings_on
-from marla.language.syntax.sentences import Forget, Sentence
-from marla.rulebook.checking import Findings
+from marla.language.syntax.sentences import Definition, Forget, Sentence
+from marla.rulebook.checking import Findings, left_out
 from marla.rulebook.editing import Change
 from marla.rulebook.entry import Entry
 from marla.rulebook.illustration import CPU_SECONDS, Illustration, illustrate
@@ -28,7 +28,8 @@ def report_change(change: Change, *, illustrated: bool = True) -> None:
         say(_headline(change, sentence, entries.get(sentence)))
         if entry := entries.get(sentence):
             say(f"  Read as: {entry.note.paraphrase}")
-    for warning in warnings_on(change):
+    defines = any(isinstance(sentence.directive, Definition | Forget) for sentence in change.added)
+    for warning in warnings_on(change) + left_out(book) * defines:
         note(f"Warning: {warning}")
     maxims = [entry for entry in entries.values() if entry.note.kind == "maxim"]
     if illustrated and len(maxims) <= MOST_ILLUSTRATED:

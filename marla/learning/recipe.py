@@ -32,6 +32,7 @@ def style_games(path: Path, *, kept_back: bool) -> Iterator[Game]:
 class Recipe:
     executor: Executor
     progress: Progress
+    most_games: int | None = None  # for the primer and the standard maxims
 
     def valuations(self, games: Iterable[Game]) -> Training:
         book = Rulebook.load("valuations")
@@ -42,20 +43,21 @@ class Recipe:
     def quick(self, book: Rulebook, games: Iterable[Game]) -> Training:
         return self._fit(book, book.maxims, islice(games, QUICK_GAMES), shipped_folder() / QUICK_WEIGHTS)
 
-    def maxims(self, games: Iterable[Game]) -> Training:
-        book = Rulebook.standard()
+    def maxims(self, name: str, games: Iterable[Game]) -> Training:
+        book = Rulebook.load(name)
         recent = (game for game in games if FIRST_YEAR <= game.tags.get("Date", "")[:4] <= "9999")
-        return self._fit(book, book.maxims, recent, weights_path(shipped_path("standard")))
+        return self._fit(book, book.maxims, islice(recent, self.most_games), weights_path(shipped_path(name)))
 
     def style(self, name: str, pgn: Path) -> Training:
         # Without its weights, a style is the standard rulebook and a few untrained maxims.
         book, games = Rulebook.parse(shipped_path(name).read_text(encoding="utf-8")), style_games(pgn, kept_back=False)
-        return self._fit(book, book.maxims, games, weights_path(shipped_path(name)), STYLES[name])
+        own = [maxim for maxim in book.maxims if maxim.own]
+        return self._fit(book, own, games, weights_path(shipped_path(name)), STYLES[name])
 
     def _fit(
         self, book: Rulebook, entries: Sequence[Entry], games: Iterable[Game], path: Path, player: str | None = None
     ) -> Training:
-        """Fits afresh, or for a player from the masters' weights, and writes the result."""
+        """Fits afresh, or for a player on top of the masters' weights, and writes the result."""
         examples = Selection(player).examples(games)
         training = train(book, entries, examples, self.executor, self.progress, afresh=not player)
         write_text(path, format_weights(training.book.weights.merged_into({}, training.tested if player else entries)))

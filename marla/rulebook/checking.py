@@ -14,7 +14,8 @@ from marla.rulebook.entry import Entry
 from marla.rulebook.examples import failure_of, unreadable_examples
 from marla.rulebook.illustration import silent_maxims
 from marla.rulebook.includes import SourceFile, rulebook_text
-from marla.rulebook.weights import WeightsWarning
+from marla.rulebook.names import title_of
+from marla.rulebook.weights import WeightsWarning, tell_to_retrain
 from marla.rulebook.weights_file import read_weights, weights_path
 from marla.text import excerpt
 
@@ -51,11 +52,15 @@ def check(book: Rulebook) -> Findings:
         if isinstance(remark.sentence.directive, Example):
             findings.examples += 1
             if failure := failure_of(book, remark.sentence, maxim):
-                (findings.mistakes if is_theirs(remark.file) else findings.warnings).append(failure)
+                # An example may have been written for the sentence that the first release had under this name.
+                is_dated = not remark.file.shipped and book.contents.is_rewritten(maxim)
+                (findings.mistakes if is_theirs(remark.file) and not is_dated else findings.warnings).append(failure)
             elif remark.sentence.directive.verdict != "ignores":
                 proven.add(maxim)
     theirs = [entry for entry in book.contents.entries if is_theirs(entry.file)]
-    findings.warnings += doubts(book, theirs)
+    findings.warnings += left_out(book) + doubts(book, theirs)
+    if (retired := book.contents.names.about_retired) and not book.weights.outdated and not book.weights.retrained:
+        tell_to_retrain(f"{retired[0].file}:{retired[0].line}: this rulebook speaks of")
     findings.warnings += _never_firing(book, [entry for entry in theirs if entry not in proven])
     findings.circles = [circle for circle in circles(book) if any(is_theirs(maxim.file) for maxim in circle)]
     findings.unused_terms = [
@@ -67,6 +72,15 @@ def check(book: Rulebook) -> Findings:
     if book.path:
         findings.unused_weights = book.weights.unused_subjects(read_weights(weights_path(book.path)))
     return findings
+
+
+def left_out(book: Rulebook) -> list[Problem]:
+    """One warning for all the shipped sentences that do not read with the user's terms."""
+    sentences = [placed.sentence for placed in book.contents.unreadable]
+    titles = ", ".join(excerpt(title_of(sentence)) for sentence in sentences[:3])
+    more = f" and {len(sentences) - 3} more" if sentences[3:] else ""
+    message = f"shipped sentences that do not read with your own terms are left out: {titles}{more}"
+    return [sentence.problem(message) for sentence in sentences[:1]]
 
 
 def doubts(book: Rulebook, entries: Iterable[Entry]) -> list[Problem]:

@@ -38,7 +38,8 @@ class Contents:
         self.files, problems = gather(root, beneath)
         self.names = Names(self.files)
         notebook = earlier.notebook if earlier else None
-        self.notebook: Notebook = Notebook(self.names.definitions, _shelf(root), self._shelves(), notebook)
+        self.notebook: Notebook = Notebook(self.names, _shelf(root), self._shelves(), notebook)
+        self.unreadable: list[Placed] = []  # shipped sentences that are left out, since the user has taken their words
         self._entries = self._read(problems)
         self.remarks = [
             (remark, self._entries[subject]) for remark, subject in self.names.remarks() if subject in self._entries
@@ -115,18 +116,37 @@ class Contents:
         return users
 
     def _read(self, problems: list[Problem]) -> dict[Placed, Entry]:
-        entries = {}
+        entries, failures = {}, {}
         for alike in self.names.standing.values():
             for copy, placed in enumerate(alike):
                 sentence, file = placed.sentence, placed.file
                 try:
                     note = self.notebook.note(sentence)
                 except LanguageError as error:
-                    problems += error.problems
+                    failures[placed] = error.problems
                     continue
                 name = title_of(sentence) if sentence.directive else sentence.name
                 entries[placed] = Entry(name, one_line(sentence.text), file is self.root, sentence, file, note, copy)
+        if failures and self._may_leave_out(failures):
+            self.unreadable = [placed for placed in failures if placed.file.shipped]
+        for placed in self.unreadable:
+            del failures[placed]
+            self.names.standing.pop(key_of(placed.sentence) or ("", ""), None)
+        problems += [problem for failure in failures.values() for problem in failure]
         return entries
+
+    def _may_leave_out(self, broken: Iterable[Placed]) -> bool:
+        """A change of terms is a mistake only if it was one in the first release: no file could foresee the rest."""
+        changed, release = self.names.changed_terms(), self.names.release
+        words = {stem for key in changed if release.had(key) for stem in telltales(key[1])}
+        return bool(changed) and not any(
+            release.had_as_it_is(key_of(placed.sentence), placed.sentence) and words & set(stems(placed.sentence.text))
+            for placed in broken
+        )
+
+    def is_rewritten(self, entry: Entry) -> bool:
+        """Whether the first release shipped another sentence under this one's name."""
+        return entry.file.shipped and self.names.release.had_otherwise(key_of(entry.source), entry.source)
 
     def _cost_problems(self) -> list[Problem]:
         new = {entry for entry in self.entries if entry.source.text in self.notebook.new}

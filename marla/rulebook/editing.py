@@ -182,9 +182,11 @@ class _Draft:
             self._displace(sentence)
 
     def forget(self, name: str) -> None:
-        sentence = self._own_first(self._names().called(name)).sentence
+        names = self._names()
+        sentence = self._own_first(names.called(name)).sentence
         # A maxim or a term may have a motif's name.
         title = title_of(sentence) + " combination" * isinstance(sentence.directive, Motif)
+        title = "the " * names.is_retired(title) + title  # or it would be taken for the retired maxim
         self.add(f'Forget "{title.removesuffix(".")}".' if set(title) & set(".:#") else f"Forget {title}.")
 
     def commit(self) -> Change:

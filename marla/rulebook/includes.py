@@ -34,6 +34,23 @@ class SourceFile:
     def shipped(self) -> bool:
         return self.path is not None and locations.is_shipped(self.path)
 
+    @cached_property
+    def shipped_as(self) -> str:
+        """Its path among the shipped files, such as "terms/king.maxims". A user's file has none."""
+        if self.path is None or not self.shipped:
+            return ""
+        return locations.real(self.path).relative_to(locations.shipped_folder()).as_posix()
+
+    @property
+    def is_habits(self) -> bool:
+        """Whether its maxims are tables of where masters put their men, and not advice."""
+        return self.shipped_as.startswith(("habits.", "habits/"))
+
+    @property
+    def gives_way(self) -> bool:
+        """Whether its terms yield to later-written shipped definitions."""
+        return self.shipped_as.startswith(("former-terms.", "templates/"))
+
     def governs(self, other: "SourceFile") -> bool:
         """Whether this file's weights and examples bear on the other's sentences."""
         return other is self or other in self.includes
@@ -139,7 +156,7 @@ def _target(include: Include, including: Path | None) -> Path:
             return path
         raise InputError(
             f"nothing called {excerpt(include.target)} is shipped. You can include the standard terms, the standard "
-            'valuations, the standard maxims, or a file in quotes: Include "mine.maxims"'
+            'valuations, the standard maxims, the primer, or a file in quotes: Include "mine.maxims"'
         )
     if "\0" in include.target:
         raise InputError(f"{include.target!r} is not the name of a file")

@@ -11,7 +11,7 @@ from marla.resources import shipped
 SUFFIX = ".maxims"
 OWN_RULEBOOK_TEXT = "Include the standard maxims.\n"
 NEW_RULEBOOK_TEXT = "Include the standard terms.\nInclude the standard valuations.\n"
-_PARTS_OF_STANDARD = ("terms", "valuations")
+_PARTS_OF_STANDARD = ("terms", "valuations", "habits", "former-terms")
 
 
 @cache
@@ -74,6 +74,8 @@ def include_sentence(included: Path, including: Path) -> str:
     """The sentence by which one file includes another, and still will once both are moved."""
     if real(included).parent == shipped_folder():
         name = included.stem
+        if name in ("primer", "habits"):
+            return f"Include the {name}."
         return f"Include the standard {name}." if name in _PARTS_OF_STANDARD else f"Include the {name} maxims."
     try:
         target = Path(os.path.relpath(real(included), real(including).parent))

@@ -2,7 +2,7 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -19,6 +19,7 @@ from marla.language.syntax.sentences import (
     term_key,
 )
 from marla.rulebook.includes import SourceFile
+from marla.rulebook.release import Release
 from marla.text import excerpt, tidy
 
 # "term", "motif" or "name" with the key of one, or "sentence" with its words. Each key stands once.
@@ -75,19 +76,41 @@ def no_such_name(name: str, known: Iterable[Sentence], what: str = "maxim, valua
 
 
 class Names:
-    def __init__(self, files: Iterable[SourceFile]) -> None:
+    def __init__(self, files: Sequence[SourceFile]) -> None:
+        self.release = Release(files)
+        self.about_retired: list[Sentence] = []  # each `Forget`, example and starting weight whose maxim is gone
         self.problems: list[Problem] = []
         # Only a sentence with no name can have company under its key: its own file may say it twice.
         self.standing: dict[Key, list[Placed]] = {}
         self.displaced_by: dict[Key, Placed] = {}  # the sentence that replaced or forgot an included one
         self._remarks: list[Placed] = []
         self._seen: set[Key] = set()
+        self._files = files
         for file in files:
             self._add(file)
 
     @property
     def definitions(self) -> dict[str, Sentence]:
         return {term: placed[0].sentence for (kind, term), placed in self.standing.items() if kind == "term"}
+
+    @property
+    def shipped(self) -> set[Sentence]:
+        return {sentence for file in self._files if file.shipped for sentence in file.sentences}
+
+    def new_terms(self) -> set[str]:
+        """The keys of the shipped terms that the first release did not have."""
+        shipped = (key for key, alike in self.standing.items() if key[0] == "term" and alike[0].file.shipped)
+        return {key[1] for key in shipped if not self.release.had(key)}
+
+    def is_retired(self, name: str) -> bool:
+        """Whether the first release had a maxim or valuation of that name, and this rulebook has none."""
+        keys = [("name", words_key(name)), ("sentence", words_key(name))]
+        return self._seen.isdisjoint(keys) and any(map(self.release.had, keys))
+
+    def changed_terms(self) -> list[Key]:
+        """Those that the user has defined or forgotten."""
+        last_word = self.displaced_by | {key: alike[0] for key, alike in self.standing.items()}
+        return [key for key, placed in last_word.items() if key[0] == "term" and not placed.file.shipped]
 
     def sentences(self) -> list[Placed]:
         return [placed for alike in self.standing.values() for placed in alike]
@@ -112,6 +135,8 @@ class Names:
             subject = next((self.standing[key][0] for key in keys if key in self.standing), None)
             if subject and not (subject.file is not remark.file and subject.file.governs(remark.file)):
                 pairs.append((remark, subject))
+            elif self.is_retired(name):
+                self.about_retired.append(remark.sentence)
             elif self._seen.isdisjoint(keys):
                 self._refuse(remark.sentence, name, "maxim")
         return pairs
@@ -131,6 +156,9 @@ class Names:
                 self._refuse(forget.sentence, name, "maxim, valuation or term")
 
     def _forget(self, forget: Placed) -> bool:
+        if self.is_retired(_forgotten_name(forget)):  # and a term or a motif of that name is not what was meant
+            self.about_retired.append(forget.sentence)
+            return True
         key = self.find(_forgotten_name(forget))
         if key:
             del self.standing[key]
@@ -146,11 +174,19 @@ class Names:
             else:
                 self.problems.append(_twice(placed.sentence, earlier[0].sentence))
             return
+        if earlier and placed.file.shipped and self._gives_way(key, placed, earlier[0]):
+            return
         if earlier:
             # The new sentence takes its place in its own file, and not the old one's.
             del self.standing[key]
             self.displaced_by[key] = placed
         self.standing[key] = [placed]
+
+    def _gives_way(self, key: Key, shipped: Placed, earlier: Placed) -> bool:
+        """A sentence displaces only what it did in the first release, in whatever order the files are included."""
+        if earlier.file.shipped:
+            return shipped.file.gives_way and not self.release.had_among_terms(key)
+        return not self.release.had(key)
 
     def _refuse(self, sentence: Sentence, name: str, what: str) -> None:
         # A suggestion is a search of every name, which a file with thousands of such mistakes cannot wait for.

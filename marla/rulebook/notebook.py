@@ -16,6 +16,7 @@ from marla.rulebook.notes import Note
 if TYPE_CHECKING:
     from marla.language.reader import Reader, Reading
     from marla.rulebook.fingerprint import Fingerprints
+    from marla.rulebook.names import Names
 
 _SMALL_WORDS = {"a", "is", "has", "you", "your", "it", "there", "of", "in", "on", "to"}
 _PLAIN_NOUNS = {"king", "queen", "rook", "bishop", "knight", "pawn", "piece", "man", "square", "file", "diagonal"}
@@ -67,11 +68,12 @@ class Notebook:
 
     def __init__(
         self,
-        definitions: Mapping[str, Sentence],
+        names: Names,
         own_shelf: str | None,
         shelves: Iterable[str],
         earlier: Notebook | None = None,
     ) -> None:
+        self._names, definitions = names, names.definitions
         self._definitions: Mapping[str, Sentence] = definitions
         self._texts = {term: sentence.text for term, sentence in definitions.items()}
         self._own_shelf = own_shelf
@@ -87,10 +89,10 @@ class Notebook:
 
     @cached_property
     def reader(self) -> Reader:
-        from marla.language.reader import Reader
+        from marla.rulebook.stable_reader import StableReader
 
         self._has_read = True
-        return Reader(self._definitions.values(), shared_parses())
+        return StableReader(self._definitions, shared_parses(), self._names.new_terms(), self._names.shipped)
 
     def reading(self, sentence: Sentence) -> Reading:
         if sentence not in self._readings:

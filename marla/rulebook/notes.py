@@ -26,6 +26,7 @@ class Advice(NamedTuple):
     words: str = ""
     gist: str = ""  # shared by advice about the same thing, which so repeat or contradict each other
     strategy: str = ""  # of advice: like the gist, but whatever its cases, and a warning's is not the advice's
+    impossible: Sequence[int] = ()  # the numbers of the cases that it can never reach
 
 
 class MotifStep(NamedTuple):
@@ -56,6 +57,9 @@ class Note(NamedTuple):
     @classmethod
     def from_json(cls, stored: list[Any]) -> Note:
         kind, paraphrase, terms, fingerprint, topic, crux_words, advice, *flags, steps = stored
-        advice = tuple(Advice(sign, tuple(Axis(*axis) for axis in axes), *rest) for sign, axes, *rest in advice)
+        advice = tuple(
+            Advice(sign, tuple(Axis(*axis) for axis in axes), *rest)._replace(impossible=tuple(impossible))
+            for sign, axes, *rest, impossible in advice
+        )
         note = cls(kind, paraphrase, tuple(terms), fingerprint, topic, tuple(crux_words), advice, *flags)
         return note._replace(steps=tuple(MotifStep(*step) for step in steps))

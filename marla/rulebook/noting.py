@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from marla.language import meaning as m
 from marla.language.reader import Reading
+from marla.rulebook.cases import impossible_cases
 from marla.rulebook.fingerprint import Fingerprints
 from marla.rulebook.listening import listens
 from marla.rulebook.notes import Advice, Axis, Kind, MotifStep, Note
@@ -26,7 +27,11 @@ def note_of(reading: Reading, fingerprints: Fingerprints) -> Note:
         case m.Valuation():
             gist = fingerprints.of(replace(meaning, worth=None, liability=False))
             kind = "valuation"
-            advice = [Advice(-1 if meaning.liability else 1, _axes(meaning.cases), worth=meaning.worth, gist=gist)]
+            sign, impossible = (
+                -1 if meaning.liability else 1,
+                impossible_cases(meaning.cases, meaning.items, meaning.condition),
+            )
+            advice = [Advice(sign, _axes(meaning.cases), worth=meaning.worth, gist=gist, impossible=impossible)]
             if meaning.worth is not None:
                 topic = fingerprints.of(replace(meaning, worth=0.0, liability=False))
         case m.Drawishness():
@@ -41,7 +46,9 @@ def _noted(maxim: m.Production, advice: m.Advice, words: str, fingerprints: Fing
     bare = m.Production(maxim.crux, maxim.condition, (replace(advice, grade=m.Grade.HINT, warns=False),))
     caseless = m.Production(maxim.crux, maxim.condition, (replace(advice, grade=m.Grade.HINT, cases=()),))
     sign, gist, strategy = -1 if advice.warns else 1, fingerprints.of(bare), fingerprints.of(caseless)
-    return Advice(sign, _axes(advice.cases), int(advice.grade), words=words, gist=gist, strategy=strategy)
+    # One that keeps at it goes on after its condition has ceased to hold.
+    impossible = impossible_cases(advice.cases, advice.strategy, m.TRUE if maxim.keeps_at_it else maxim.condition)
+    return Advice(sign, _axes(advice.cases), int(advice.grade), None, words, gist, strategy, impossible)
 
 
 def _linked(steps: tuple[m.MotifStep, ...]) -> Iterator[MotifStep]:

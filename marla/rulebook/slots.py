@@ -1,5 +1,6 @@
 """A sentence's weights: how many it has, what each is called in a weights file, and where each starts."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -31,6 +32,18 @@ def parts_of(note: Note, start: float | None = None) -> Parts:
     bases = (_unsloped_start(note, advice) if start is None else start for advice in note.advice)
     shape = tuple((advice.axes, advice.sign, base) for advice, base in zip(note.advice, bases, strict=True))
     return _parts(note.kind == "maxim", shape)
+
+
+def reachable(note: Note) -> list[bool]:
+    """For each of `parts_of(note)`, whether its case can arise. The kernel has a slot for it either way."""
+    phases = len(PHASES) if note.kind == "valuation" else 1
+    return [
+        case not in impossible
+        for advice in note.advice
+        for impossible in [set(advice.impossible)]
+        for case in range(math.prod(axis.cases for axis in advice.axes))
+        for _ in range(phases)
+    ]
 
 
 @lru_cache(maxsize=1024)

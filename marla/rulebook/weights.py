@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy as shallow_copy
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,14 +15,20 @@ from marla.language.syntax.sentences import StartingWeight, split
 from marla.rulebook.contents import Contents
 from marla.rulebook.entry import Entry
 from marla.rulebook.includes import SourceFile
-from marla.rulebook.names import words_key
-from marla.rulebook.slots import parts_of
+from marla.rulebook.names import key_of, words_key
+from marla.rulebook.slots import parts_of, reachable
 from marla.rulebook.weights_file import WeightTable, check_weight, line_numbers, read_weights, weights_path
 from marla.text import excerpt
 
 _PART = re.compile(
     r"(advice [1-9]\d*|middlegame|endgame|factor)(, (to|from|on|rank|file|takes|count|distance|\w+ moves)\b.*)?"
 )
+# A line that says that a rewritten maxim's weights are for its present sentence, and not for the first release's.
+EDITION, THIS_EDITION = "edition", 2.0
+
+
+class RetrainWarning(UserWarning):
+    """A rulebook counts on shipped maxims that have since been retired or rewritten."""
 
 
 class WeightsWarning(UserWarning):
@@ -50,6 +57,8 @@ class Weights:
         self._values: dict[Entry, Sequence[float]] = {}
         self._part_names: dict[Entry, Sequence[str]] = {}
         self.trained_in: dict[Entry, SourceFile] = {}
+        self.outdated: list[Path] = []  # weights files that were fitted to the first release's maxims
+        self.retrained = False  # whether one has been fitted to later maxims
         for entry in self._weighed:
             parts = parts_of(entry.note)
             self._part_names[entry] = parts.names
@@ -61,12 +70,24 @@ class Weights:
                 self._starts = dict(self._values)
             if file.path:
                 self._override(file, read_weights(weights_path(file.path)))
+        if self.outdated:
+            tell_to_retrain(f"{self.outdated[-1]} has weights for")
 
     def of(self, entry: Entry) -> Sequence[float]:
         return self._values[entry]
 
     def by_part(self, entry: Entry) -> dict[str, float]:
         return dict(zip(self._part_names.get(entry, ()), self._values.get(entry, ()), strict=True))
+
+    def possible(self, entry: Entry) -> dict[str, float]:
+        """By part, the weights that are stored, counted and shown: those of the cases that can arise."""
+        names = zip(self._part_names.get(entry, ()), reachable(entry.note), strict=True)
+        impossible = {name for name, is_reached in names if not is_reached}
+        return {part: weight for part, weight in self.by_part(entry).items() if part not in impossible}
+
+    def count(self, entries: Iterable[Entry]) -> int:
+        """How many numbers training could fit for these sentences."""
+        return sum(sum(reachable(entry.note)) for entry in entries if entry.note.advice and entry.note.advice[0].sign)
 
     def flat(self, entries: Iterable[Entry]) -> list[float]:
         return [value for entry in entries for value in self._values[entry]]
@@ -99,20 +120,43 @@ class Weights:
         subjects = self._subjects(table, self._weighed)
         stale = {subjects[entry] for entry in entries}
         kept = {subject: parts for subject, parts in table.items() if subject not in stale}
-        return kept | {entry.title: self.by_part(entry) for entry in entries if entry.note.advice[0].sign}
+        return kept | {entry.title: self._stored(entry) for entry in entries if entry.note.advice[0].sign}
 
     def unused_subjects(self, table: WeightTable) -> list[str]:
-        return sorted(table.keys() - self._subjects(table, self._weighed).values())
+        unused = table.keys() - self._subjects(table, self._weighed).values()
+        return sorted(subject for subject in unused if not self._contents.names.is_retired(subject))
 
     def unused_parts(self, path: Path) -> list[Problem]:
         """One for each sentence of the rulebook that a weights file gives a weight which it does not have."""
         table = read_weights(path)
         known: dict[str, list[str]] = {}
         for entry, subject in self._subjects(table, self._weighed).items():
-            if subject is not None:
+            if subject is not None and not self._is_outdated(entry, table[subject]):
                 known.setdefault(subject, []).extend(self._part_names[entry])
-        unused = {subject: parts for subject in known if (parts := table[subject].keys() - known[subject])}
+        unused = {subject: parts for subject in known if (parts := table[subject].keys() - known[subject] - {EDITION})}
         return _problems(path, unused, known)
+
+    def _stored(self, entry: Entry) -> dict[str, float]:
+        is_marked = not self._contents.root.shipped and self._contents.is_rewritten(entry)
+        return self.possible(entry) | ({EDITION: THIS_EDITION} if is_marked else {})
+
+    def _is_outdated(self, entry: Entry, parts: Mapping[str, float]) -> bool:
+        return EDITION not in parts and self._contents.is_rewritten(entry)
+
+    def _current(self, path: Path, table: WeightTable, subjects: Mapping[Entry, str | None]) -> dict[Entry, str | None]:
+        """The subjects of a user's file, less those that were fitted to another sentence of the same name."""
+        names, found = self._contents.names, {entry: subject for entry, subject in subjects.items() if subject}
+        current = {entry: subject for entry, subject in found.items() if not self._is_outdated(entry, table[subject])}
+        if any(
+            entry.file.shipped
+            and entry.note.kind == "maxim"
+            and not names.release.had_as_it_is(key_of(entry.source), entry.source)
+            for entry in current
+        ):
+            self.outdated, self.retrained = [], True
+        elif len(current) < len(found) or any(map(names.is_retired, table.keys() - found.values())):
+            self.outdated.append(path)
+        return dict(current)
 
     def _start(self, file: SourceFile) -> None:
         for remark, entry in self._contents.remarks:
@@ -126,6 +170,7 @@ class Weights:
         governed = [entry for entry in self._weighed if file.governs(entry.file) and entry.note.advice[0].sign]
         subjects = self._subjects(table, governed)
         if file.path and not file.shipped:
+            subjects = self._current(weights_path(file.path), table, subjects)
             known = {subject: self._part_names[entry] for entry, subject in subjects.items() if subject is not None}
             _warn_of_misspellings(weights_path(file.path), table, known)
         for entry, subject in subjects.items():
@@ -150,12 +195,18 @@ class Weights:
         return self._contents.notebook.fingerprint(sentences[0])
 
 
+@cache  # a command may open the rulebook several times
+def tell_to_retrain(opening: str) -> None:
+    message = f"{opening} shipped maxims that have been retired or rewritten. Retrain it with `marla train --all`."
+    warnings.warn(message, RetrainWarning, stacklevel=1)
+
+
 def _warn_of_misspellings(path: Path, table: WeightTable, known: Mapping[str, Sequence[str]]) -> None:
     """A part that some earlier wording of the sentence could have had is left for `marla check` to mention."""
     misspelled = {
         subject: parts
         for subject, names in known.items()
-        if (parts := {part for part in table[subject].keys() - names if not _PART.fullmatch(part)})
+        if (parts := {part for part in table[subject].keys() - names - {EDITION} if not _PART.fullmatch(part)})
     }
     for problem in _problems(path, misspelled, known):
         warnings.warn(str(problem), WeightsWarning, stacklevel=1)

@@ -21,7 +21,7 @@ from tests.player.rulebooks import MATE_IN_TWO
 
 PROMISED = Path(__file__).with_name("public.txt")
 METHODS = {
-    "Rulebook": ["standard", "load", "parse", "squares", "holds", "moves", "advise", "evaluate"],
+    "Rulebook": ["standard", "load", "parse", "squares", "holds", "moves", "advise", "evaluate", "motifs"],
     "Player": ["__init__", "choose", "predict"],
 }
 REPORTS = [
@@ -72,7 +72,9 @@ def python_lines():
 
 def command_lines():
     yield from (
-        f"rulebook {name}" for name in shipped_rulebooks() if name in ("standard", "thesis", "tal", "petrosian")
+        f"rulebook {name}"
+        for name in shipped_rulebooks()
+        if name in ("standard", "primer", "thesis", "tal", "petrosian")
     )
     context = click.Context(program)
     for name in program.list_commands(context):

@@ -187,9 +187,9 @@ def test_show_draws_weights_as_boards_and_tables(run, path):
     parts = ['"Out" advice 1, to b7, knight moves = 7', '"Run" endgame, rank 2 = 3']
     write("mine.weights", "\n".join(["# MARLA weights, format 1", *parts, "end"]))
     board = run("show", *MINE, "Out").partition("knight moves, by the square it lands on")[2].splitlines()
-    assert board[2].split() == ["7", "1.50", "7.00", *["1.50"] * 6]
+    assert board[2].split() == ["7", "1.50", "7.00#", *["1.50"] * 6]
     table = run("show", *MINE, "Run").partition("endgame:")[2].split()
-    assert table == ["rank", *"12345678", "0.20", "3.00", *["0.20"] * 6]
+    assert table == ["rank", *"234567", "3.00", *["0.20"] * 5]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])

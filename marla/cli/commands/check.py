@@ -36,6 +36,8 @@ def command(rulebook_name: str | None, as_json: bool) -> None:
     if findings.mistakes:
         raise click.ClickException(f"{counted(len(findings.mistakes), 'mistake')}.")
     if book and not as_json:
+        maxims, valuations = map(book.weights.count, (book.maxims, book.valuations))
+        say(f"The maxims have {counted(maxims, 'weight')}, and the valuations {valuations:,}.")
         say(f"No mistakes in {inventory(book)} and {counted(findings.examples, 'example')}.")
 
 
