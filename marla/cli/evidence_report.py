@@ -5,8 +5,8 @@ from typing import Any
 import chess
 
 from marla.cli.board import print_board
-from marla.cli.learning import say_wrapped
-from marla.cli.output import say
+from marla.cli.output import say, say_wrapped
+from marla.games.pgn.writing import move_number
 from marla.learning.evidence import Evidence, Group, Illustration
 from marla.text import counted
 
@@ -104,8 +104,7 @@ def _show_illustration(heading: str, illustration: Illustration, evidence: Evide
         for sign in signs.get(advice.move, ()):
             named[sign < 0].append(advice.move)
     say()
-    played = f"{board.fullmove_number}{'.' if board.turn else '...'} {board.san(illustration.played)}"
-    say_wrapped(f"{heading}: {played} in {illustration.game}.")
+    say_wrapped(f"{heading}: {move_number(board.ply())} {board.san(illustration.played)} in {illustration.game}.")
     lit, warned = ({s for move in named[warns] for s in (move.from_square, move.to_square)} for warns in (False, True))
     print_board(board, lit=lit, warned=warned, flipped=not board.turn)
     for warns, moves in named.items():

@@ -1,9 +1,14 @@
 """Options that many commands share."""
 
+from collections.abc import Callable
+from typing import Any, TypeVar
+
 import click
 from click.shell_completion import CompletionItem
 
 from marla.parallel import usable_cores
+
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def _rulebooks(context: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -13,6 +18,18 @@ def _rulebooks(context: click.Context, parameter: click.Parameter, typed: str) -
     return names or [CompletionItem(typed, type="file")]
 
 
+def selection_options(command: Command) -> Command:
+    """Adds the parameters `player` and `min_elo`, for a Study."""
+    player = click.option("--player", metavar="NAME", help="Only this player's moves. A surname is enough.")
+    min_elo = click.option(
+        "--min-elo", type=click.IntRange(min=0), metavar="N", help="Only the moves of players rated N or more."
+    )
+    return player(min_elo(command))
+
+
+jobs_option = click.option(
+    "--jobs", "-j", type=click.IntRange(min=1), metavar="N", help="How many cores to use. The default is all."
+)
 cores_option = click.option(
     "-j",
     "--jobs",

@@ -8,8 +8,9 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
@@ -65,6 +66,27 @@ def console(*, stderr: bool = False) -> "Console":
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
+@contextmanager
+def progress_bar(total: int | None = 1, *, below_results: bool = False) -> Iterator[Callable[..., None]]:
+    """Gives a function to tell of an activity and its share done, or of a step. The bar shows from its first call."""
+    if not sys.stderr.isatty():
+        yield lambda *_, **__: None
+        return
+    from rich.progress import Progress
+
+    bar = Progress(console=console(stderr=True), transient=True, redirect_stdout=below_results)
+    task = bar.add_task("", total=total)
+
+    def report(activity: str, share: float | None = None, *, step: int | None = None) -> None:
+        bar.update(task, description=activity, completed=share and min(share, 0.999), advance=step)
+        bar.start()
+
+    try:
+        yield report
+    finally:
+        bar.live.stop()
+
+
 def shows_color() -> bool:
     """Whether standard output is a terminal that takes both colors and chess figures."""
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
@@ -96,6 +118,9 @@ def paragraph(text: str, lead: str = "", *, bold: bool = False, one_line_in_pipe
         # Bold shows on a light background and on a dark one, which no color does.
         click.echo(click.style(shown, bold=True) if bold and shows_color() else shown)
         lead = " " * len(lead)
+
+
+say_wrapped = partial(paragraph, one_line_in_pipe=True)
 
 
 def heading(text: str) -> None:

@@ -1,14 +1,15 @@
 """Options that the commands which search share."""
 
+import functools
 import math
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
+from marla.cli.options import Command
+from marla.player.limits import Limits
 from marla.player.settings import RANGES
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 class FiniteRange(click.FloatRange):
@@ -22,12 +23,17 @@ def setting_option(flag: str, setting: str, default: int | None, description: st
     return click.option(flag, setting, type=kind, default=default, metavar="N", help=description)
 
 
-def limit_options(command: Command) -> Command:
-    """Adds the parameters `depth`, `nodes` and `seconds`."""
-    positive = FiniteRange(0, min_open=True)
-    command = click.option("--time", "seconds", type=positive, metavar="S", help="Search for S seconds.")(command)
-    command = click.option("--nodes", type=click.IntRange(1), metavar="N", help="Search N positions.")(command)
-    return click.option("--depth", type=click.IntRange(1), metavar="N", help="Search N plies deep.")(command)
+def limit_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds three options, which the command gets as the one parameter `limits`."""
+
+    @click.option("--depth", type=click.IntRange(1), metavar="N", help="Search N plies deep.")
+    @click.option("--nodes", type=click.IntRange(1), metavar="N", help="Search N positions.")
+    @click.option("--time", "seconds", type=FiniteRange(0, min_open=True), metavar="S", help="Search for S seconds.")
+    @functools.wraps(command)
+    def with_limits(depth: int | None, nodes: int | None, seconds: float | None, **others: Any) -> None:
+        command(limits=Limits(depth, nodes, seconds), **others)
+
+    return with_limits
 
 
 threads_option = setting_option("--threads", "threads", 1, "Search on N threads.")

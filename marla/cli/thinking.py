@@ -1,6 +1,5 @@
 """`marla analyze --search human` and `--search mate`."""
 
-import dataclasses
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -10,6 +9,7 @@ import click
 
 from marla.cli.output import paragraph, print_json, say
 from marla.games.words import after
+from marla.player.limits import Limits
 from marla.rulebook.book import Rulebook
 from marla.text import counted
 from marla.thinking import combinations
@@ -21,33 +21,18 @@ from marla.thinking.protocol import Protocol, mover_score
 INDENT = "    "
 
 
-@dataclasses.dataclass(frozen=True)
-class Request:
-    """What the user asked for. A limit that was not given is None."""
-
-    rulebook_name: str | None
-    depth: int | None
-    width: int | None
-    nodes: int | None
-    seconds: float | None
-    tree: bool
-    as_json: bool
-
-
-def analyze_human(board: chess.Board, request: Request) -> None:
-    if request.nodes and request.nodes > MOST_POSITIONS:
+def analyze_human(
+    board: chess.Board, rulebook_name: str | None, limits: Limits, width: int | None, tree: bool, as_json: bool
+) -> None:
+    if limits.nodes and limits.nodes > MOST_POSITIONS:
         raise click.UsageError(
             f"--search human examines at most {MOST_POSITIONS} positions, so --nodes can only be less."
         )
-    usual, book = Habits(), Rulebook.load(request.rulebook_name)
-    habits = Habits(
-        positions=request.nodes or usual.positions,
-        width=request.width or usual.width,
-        plies=request.depth or usual.plies,
-    )
-    decision = Thinker(book, habits).decide(board, request.seconds or math.inf)
+    book = Rulebook.load(rulebook_name)
+    habits = Habits(limits.nodes or Habits.positions, width or Habits.width, plies=limits.depth or Habits.plies)
+    decision = Thinker(book, habits).decide(board, limits.seconds or math.inf)
     protocol = Protocol(book, board, decision)
-    if request.as_json:
+    if as_json:
         mate = decision.mate
         score = {"centipawns": decision.centipawns} if mate is None else {"mate": mate}
         episodes = [_episode_json(episode) | {"said": protocol.episode(episode)} for episode in decision.episodes]
@@ -57,7 +42,7 @@ def analyze_human(board: chess.Board, request: Request) -> None:
     for number, episode in enumerate(decision.episodes, 1):
         paragraph(protocol.episode(episode), lead=f"E{number:<3}")
     paragraph(protocol.conclusion())
-    if request.tree:
+    if tree:
         say("\n" + "\n".join(protocol.tree()))
     say(f"\n{mover_score(decision.centipawns)}  {board.variation_san(decision.line)}")
     effort = f"{counted(len(decision.episodes), 'episode')}, {counted(decision.positions, 'position')}"
@@ -76,19 +61,21 @@ def _episode_json(episode: Episode) -> dict[str, Any]:
     }
 
 
-def analyze_mate(board: chess.Board, request: Request) -> None:
-    width = combinations.MOST_REPLIES if request.width is None else request.width
-    moves = (request.depth + 1) // 2 if request.depth else combinations.MOST_MOVES
-    positions = request.nodes or (combinations.MOST_POSITIONS if request.seconds else combinations.POSITIONS)
-    book = Rulebook.load(request.rulebook_name or combinations.RULEBOOK)
+def analyze_mate(
+    board: chess.Board, rulebook_name: str | None, limits: Limits, width: int | None, tree: bool, as_json: bool
+) -> None:
+    width = combinations.MOST_REPLIES if width is None else width
+    moves = (limits.depth + 1) // 2 if limits.depth else combinations.MOST_MOVES
+    positions = limits.nodes or (combinations.MOST_POSITIONS if limits.seconds else combinations.POSITIONS)
+    book = Rulebook.load(rulebook_name or combinations.RULEBOOK)
     mater = Mater(book.advice_program, width, moves)
-    found = mater.search(board, positions, request.seconds or math.inf, interruptible=True)
-    if request.as_json:
+    found = mater.search(board, positions, limits.seconds or math.inf, interruptible=True)
+    if as_json:
         score = {"mate": moves_to_mate(found.proof)} if found.proof else {"centipawns": None}
         report = _line_json(found.line, found.positions) | score | {"found": found.proof is not None}
-        print_json(report | ({"tree": list(map(_step_json, found.attempts))} if request.tree else {}))
+        print_json(report | ({"tree": list(map(_step_json, found.attempts))} if tree else {}))
         return
-    if request.tree:
+    if tree:
         for line in _tree_lines(board.copy(stack=False), found.attempts, ""):
             say(line)
     if found.proof:

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from marla.cli.learning import say_wrapped
-from marla.cli.output import say
+from marla.cli.output import say, say_wrapped
 from marla.learning import findings
 from marla.learning.gains import Gains
 from marla.learning.selection import Selection

@@ -1,7 +1,5 @@
 """What a search finds."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 
@@ -44,7 +42,7 @@ class Branch:
     mate: int | None
     bound: Bound
     nodes: int
-    replies: list[Branch]
+    replies: list["Branch"]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """What a player may look up before it searches: an opening book and tablebases."""
 
-from __future__ import annotations
-
 import random
 from dataclasses import dataclass, field
 
@@ -34,7 +32,7 @@ class Library:
     book: OpeningBook | None = None
     tablebases: Tablebases | None = None
 
-    def changed_to(self, settings: Settings) -> Library:
+    def changed_to(self, settings: Settings) -> "Library":
         """Opens only what has changed."""
         book, tablebases = self.book, self.tablebases
         if (settings.own_book, settings.book_file) != (self.settings.own_book, self.settings.book_file):

@@ -11,8 +11,6 @@ the paper's six rules choose the next:
 6. Before choosing a base move, look for others.
 """
 
-from __future__ import annotations
-
 import math
 import time
 from dataclasses import dataclass, field

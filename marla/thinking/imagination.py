@@ -1,7 +1,5 @@
 """The one place where progressive deepening examines a position, and counts it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -29,7 +27,7 @@ class Scene:
     quiet: bool = True
     options: dict[chess.Move, float] = field(default_factory=dict)
     """Each move with its probability, the most normal first."""
-    sequels: dict[chess.Move, Scene] = field(default_factory=dict)
+    sequels: dict[chess.Move, "Scene"] = field(default_factory=dict)
 
     @property
     def mine(self) -> bool:
@@ -39,7 +37,7 @@ class Scene:
     def untried(self) -> Iterator[chess.Move]:
         return (move for move in self.options if move not in self.sequels)
 
-    def outcome(self) -> Scene:
+    def outcome(self) -> "Scene":
         """Where best play leads, among the lines examined. Where it is quiet, the thinker may leave it at that."""
         ends = [sequel.outcome() for sequel in self.sequels.values()]
         if not ends or (self.mine and self.quiet):

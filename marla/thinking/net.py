@@ -4,8 +4,6 @@ A chunk is seen from the side of its salient man, who is therefore always White.
 more man, next to those found so far. The net grows where it is used most, so its first N chunks are the net of size N.
 """
 
-from __future__ import annotations
-
 import heapq
 import itertools
 from dataclasses import dataclass, field
@@ -30,7 +28,7 @@ class Node:
     test: Man
     image: tuple[Man, ...]  # the salient man first
     number: int  # how many chunks were known once it was; 0 for a lone man, who is no chunk
-    branches: list[Node] = field(default_factory=list)
+    branches: list["Node"] = field(default_factory=list)
 
 
 class Net:

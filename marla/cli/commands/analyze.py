@@ -47,9 +47,7 @@ def command(
     position: str | None,
     rulebook_name: str | None,
     search: str,
-    depth: int | None,
-    nodes: int | None,
-    seconds: float | None,
+    limits: Limits,
     width: int | None,
     tree: bool,
     tree_plies: int,
@@ -73,11 +71,11 @@ def command(
     board = read_position(position)
     try:
         if search in MODELS:
-            from marla.cli.thinking import Request, analyze_human, analyze_mate
+            from marla.cli.thinking import analyze_human, analyze_mate
 
             refuse_options(NOT_FOR_MODELS, search)
             model = analyze_human if search == "human" else analyze_mate
-            model(board, Request(rulebook_name, depth, width, nodes, seconds, tree, as_json))
+            model(board, rulebook_name, limits, width, tree, as_json)
             return
         if width is None:
             width = SELECTIVE_WIDTH if search == "selective" else 0
@@ -86,7 +84,7 @@ def command(
         player = Player(Rulebook.load(rulebook_name), width=width, **settings)
         for problem in player.tablebase_problems:
             note(problem)
-        search_tree(player, board, Limits(depth, nodes, seconds).bounded(), tree_plies if tree else 0, as_json)
+        search_tree(player, board, limits.bounded(), tree_plies if tree else 0, as_json)
     except GameOverError as ending:
         report_ending(ending, as_json)
 

@@ -1,19 +1,13 @@
 """`marla discover`: new maxims, found in games."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from marla.cli.games import GameReader, games_arguments
-from marla.cli.learning import checked_destination, jobs_option, progress_bar, say_wrapped, selection_options
-from marla.cli.options import json_option, rulebook_option
-from marla.cli.output import print_json, say
+from marla.cli.games import games_arguments
+from marla.cli.options import jobs_option, json_option, rulebook_option, selection_options
+from marla.cli.output import print_json, progress_bar, say, say_wrapped
 from marla.text import counted
-
-if TYPE_CHECKING:
-    from marla.learning.discovery.search import Discoveries
 
 
 @click.command("discover")
@@ -36,18 +30,7 @@ if TYPE_CHECKING:
 @jobs_option
 @json_option
 def command(
-    pgn: tuple[str, ...],
-    strict: bool,
-    rulebook_name: str | None,
-    count: int,
-    about: tuple[str, ...],
-    sample: int,
-    player: str | None,
-    min_elo: int | None,
-    adopt: bool,
-    output: str | None,
-    jobs: int | None,
-    as_json: bool,
+    count: int, about: tuple[str, ...], sample: int, adopt: bool, output: str | None, as_json: bool, **options: Any
 ) -> None:
     """Find the maxims that best explain what the rulebook gets wrong.
 
@@ -57,18 +40,24 @@ def command(
     Example:
       marla discover masters.pgn -r mine.maxims --count 5 --adopt
     """
+    from marla.cli.learning import Study
     from marla.learning.discovery.search import Discovery, terms_called
-    from marla.learning.executor import ThreadExecutor
-    from marla.learning.selection import Selection
-    from marla.rulebook.book import Rulebook
 
-    book, reader = Rulebook.load(rulebook_name), GameReader(pgn, strict)
-    destination = checked_destination(book, rulebook_name, output, reader) if adopt or output else None
-    terms = terms_called(book, about)
-    with ThreadExecutor(jobs) as executor, progress_bar() as progress:
-        examples = Selection(player, min_elo).examples(reader)
-        found = Discovery(book, examples, sample, executor, progress).run(count, terms)
-    report = _as_data(found) | {"skipped": reader.skipped, "adopted": None}
+    study = Study(**options)
+    destination = study.destination(output) if adopt or output else None
+    terms = terms_called(study.book, about)
+    with study.threads() as executor, progress_bar() as progress:
+        found = Discovery(study.book, study.examples, sample, executor, progress).run(count, terms)
+    weights = {entry.sentence: values[0] for entry, values in found.weights.items()}
+    report: dict[str, Any] = {
+        "maxims": [finding._asdict() | {"weight": weights[finding.sentence]} for finding in found.findings],
+        "games": found.games,
+        "positions": found.positions,
+        **{f"{name}_before": mean for name, mean in found.before.means().items()},
+        **{f"{name}_after": mean for name, mean in found.after.means().items()},
+        "skipped": study.reader.skipped,
+        "adopted": None,
+    }
     if destination and found.findings:
         found.adopt(destination)
         report["adopted"] = str(destination.path)
@@ -76,17 +65,6 @@ def command(
         print_json(report)
     else:
         _show(report, count)
-
-
-def _as_data(found: Discoveries) -> dict[str, Any]:
-    weights = {entry.sentence: values[0] for entry, values in found.weights.items()}
-    return {
-        "maxims": [finding._asdict() | {"weight": weights[finding.sentence]} for finding in found.findings],
-        "games": found.games,
-        "positions": found.positions,
-        **{f"{name}_before": mean for name, mean in found.before.means().items()},
-        **{f"{name}_after": mean for name, mean in found.after.means().items()},
-    }
 
 
 def _show(report: dict[str, Any], count: int) -> None:

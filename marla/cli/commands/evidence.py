@@ -1,11 +1,12 @@
 """`marla evidence`: do masters follow this maxim?"""
 
+from typing import Any
+
 import click
 
-from marla.cli.games import GameReader, games_arguments
-from marla.cli.learning import jobs_option, progress_bar, selection_options
-from marla.cli.options import json_option, rulebook_option
-from marla.cli.output import print_json
+from marla.cli.games import games_arguments
+from marla.cli.options import jobs_option, json_option, rulebook_option, selection_options
+from marla.cli.output import print_json, progress_bar
 
 
 @click.command("evidence")
@@ -26,18 +27,7 @@ from marla.cli.output import print_json
 )
 @jobs_option
 @json_option
-def command(
-    sentence: str,
-    pgn: tuple[str, ...],
-    strict: bool,
-    rulebook_name: str | None,
-    player: str | None,
-    min_elo: int | None,
-    examples: int,
-    sample: int,
-    jobs: int | None,
-    as_json: bool,
-) -> None:
+def command(sentence: str, examples: int, sample: int, as_json: bool, **options: Any) -> None:
     """Test a maxim against games: do masters follow it?
 
     SENTENCE is a maxim, after any definitions that it needs, or the name of one in the rulebook.
@@ -47,15 +37,14 @@ def command(
       marla evidence "Move a rook to an open file." masters.pgn
     """
     from marla.cli import evidence_report
+    from marla.cli.learning import Study
     from marla.learning.evidence import prepare_evidence, weigh_evidence
-    from marla.learning.executor import ThreadExecutor
-    from marla.learning.selection import Selection
-    from marla.rulebook.book import Rulebook
 
-    evidence, reader = prepare_evidence(Rulebook.load(rulebook_name), sentence), GameReader(pgn, strict)
-    with ThreadExecutor(jobs) as executor, progress_bar() as progress:
-        weigh_evidence(evidence, Selection(player, min_elo).examples(reader), examples, executor, progress, sample)
+    study = Study(**options)
+    evidence = prepare_evidence(study.book, sentence)
+    with study.threads() as executor, progress_bar() as progress:
+        weigh_evidence(evidence, study.examples, examples, executor, progress, sample)
     if as_json:
-        print_json(evidence_report.as_data(evidence) | {"skipped": reader.skipped})
+        print_json(evidence_report.as_data(evidence) | {"skipped": study.reader.skipped})
     else:
         evidence_report.show(evidence)

@@ -2,6 +2,7 @@ import contextlib
 import random
 import re
 import sys
+from dataclasses import replace
 
 import click
 
@@ -54,9 +55,7 @@ def command(
     second: str,
     games: int,
     clock: Clock | None,
-    depth: int | None,
-    nodes: int | None,
-    seconds: float | None,
+    limits: Limits,
     cpu_time: bool,
     openings: str | None,
     seed: int,
@@ -90,9 +89,7 @@ def command(
     if output:
         check_output(output, filter(None, [openings, *entrants[0].files, *entrants[1].files]), ".pgn")
         check_named_as_pgn(output)
-    limits = Limits(
-        depth, nodes, seconds, clock or (None if depth or nodes or seconds else DEFAULT_CLOCK), cpu_time=cpu_time
-    )
+    limits = replace(limits, clock=clock or (None if limits.is_bounded else DEFAULT_CLOCK), cpu_time=cpu_time)
     rng = random.Random(seed)
     starts = read_openings(openings, games, rng, lambda skip: note(f"Skipped {skip}"))
     boards = deal(starts, rng, random_plies, paired)

@@ -1,13 +1,13 @@
 """`marla score`: how often the master's move comes first."""
 
 import math
+from typing import Any
 
 import click
 
-from marla.cli.games import GameReader, games_arguments
-from marla.cli.learning import jobs_option, progress_bar, selection_options
-from marla.cli.options import json_option, rulebook_option
-from marla.cli.output import print_json, say
+from marla.cli.games import games_arguments
+from marla.cli.options import jobs_option, json_option, rulebook_option, selection_options
+from marla.cli.output import print_json, progress_bar, say
 from marla.text import counted
 
 SEARCHED_POSITIONS = 2_000
@@ -27,18 +27,7 @@ SEARCHED_POSITIONS = 2_000
 @selection_options
 @jobs_option
 @json_option
-def command(
-    pgn: tuple[str, ...],
-    strict: bool,
-    rulebook_name: str | None,
-    search: bool,
-    nodes: int | None,
-    sample: int | None,
-    player: str | None,
-    min_elo: int | None,
-    jobs: int | None,
-    as_json: bool,
-) -> None:
+def command(search: bool, nodes: int | None, sample: int | None, as_json: bool, **options: Any) -> None:
     """Measure how often the move that was played comes first.
 
     Positions count from ply 11 on, if they have more than one legal move. Two moves tied first count half each.
@@ -47,24 +36,22 @@ def command(
     Example:
       marla score games.pgn -r tal --player Tal
     """
+    from marla.cli.learning import Study
     from marla.learning.dataset import PLIES_PER_BATCH, Dataset
-    from marla.learning.executor import ThreadExecutor
     from marla.learning.scoring import score, score_with_search
-    from marla.learning.selection import Selection
-    from marla.rulebook.book import Rulebook
 
     if nodes and not search:
         raise click.UsageError("--nodes goes with --search.")
-    book, reader = Rulebook.load(rulebook_name), GameReader(pgn, strict)
-    dataset = Dataset.of(Selection(player, min_elo).examples(reader), PLIES_PER_BATCH // 4)
-    with ThreadExecutor(jobs) as executor, progress_bar() as progress:
+    study = Study(**options)
+    dataset = Dataset.of(study.examples, PLIES_PER_BATCH // 4)
+    with study.threads() as executor, progress_bar() as progress:
         if search:
-            total = score_with_search(book, dataset, executor, progress, sample or SEARCHED_POSITIONS, nodes)
+            total = score_with_search(study.book, dataset, executor, progress, sample or SEARCHED_POSITIONS, nodes)
         else:
-            total = score(book, dataset, executor, progress, sample)
+            total = score(study.book, dataset, executor, progress, sample)
     means = total.means()
     if as_json:
-        print_json({"games": dataset.games, "skipped": reader.skipped, "positions": total.positions, **means})
+        print_json({"games": dataset.games, "skipped": study.reader.skipped, "positions": total.positions, **means})
         return
     sampled = "A sample of " if total.positions == (sample or search * SEARCHED_POSITIONS) else ""
     how = "with a short search" if search else "by advice alone"

@@ -23,15 +23,7 @@ from marla.rulebook.book import Rulebook
 @threads_option
 @hash_option
 @json_option
-def command(
-    epd: str,
-    rulebook_name: str | None,
-    depth: int | None,
-    nodes: int | None,
-    seconds: float | None,
-    as_json: bool,
-    **settings: Any,
-) -> None:
+def command(epd: str, rulebook_name: str | None, limits: Limits, as_json: bool, **settings: Any) -> None:
     """Try a suite of test positions, for a second each unless told otherwise.
 
     A position is solved by one of its best moves (bm), or by a mate within its number of moves (dm 3, or bm #3),
@@ -49,11 +41,10 @@ def command(
     if len(problems) < len(suite):
         note(f"Skipped {len(suite) - len(problems)} with no move to make, or no bm, am or dm.")
     player = Player(Rulebook.load(rulebook_name), **settings)
-    limits = Limits(depth, nodes, seconds).bounded()
     attempts = []
     with contextlib.suppress(KeyboardInterrupt):
         for problem in problems:
-            attempts.append(attempt(player, problem, limits))
+            attempts.append(attempt(player, problem, limits.bounded()))
             if not as_json:
                 say(attempt_text(attempts[-1]))
     solved = sum(tried.solved for tried in attempts)

@@ -1,15 +1,12 @@
 """`marla train`: fit weights to games."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from marla.cli.games import GameReader, games_arguments
-from marla.cli.learning import checked_destination, jobs_option, progress_bar, selection_options
-from marla.cli.options import json_option, rulebook_option
-from marla.cli.output import note, print_json
+from marla.cli.games import games_arguments
+from marla.cli.options import jobs_option, json_option, rulebook_option, selection_options
+from marla.cli.output import note, print_json, progress_bar
 from marla.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,19 +27,14 @@ if TYPE_CHECKING:
 @click.option("--dry-run", is_flag=True, help="Report, and write nothing.")
 @json_option
 def command(
-    pgn: tuple[str, ...],
-    strict: bool,
-    rulebook_name: str | None,
     everything: bool,
     valuations: bool,
-    player: str | None,
-    min_elo: int | None,
-    jobs: int | None,
     scheduler: str | None,
     output: str | None,
     gains: bool,
     dry_run: bool,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Fit the weights of your maxims to the moves of masters.
 
@@ -55,20 +47,18 @@ def command(
       marla train games.pgn -r standard --player Capablanca -o capablanca.maxims
     """
     from marla.cli import training_report
+    from marla.cli.learning import Study
     from marla.learning.cluster import Cluster
-    from marla.learning.executor import ThreadExecutor
-    from marla.learning.selection import Selection
     from marla.learning.training import train
-    from marla.rulebook.book import Rulebook
     from marla.rulebook.editing import save_weights
     from marla.rulebook.weights_file import weights_path
 
-    book, reader, selection = Rulebook.load(rulebook_name), GameReader(pgn, strict), Selection(player, min_elo)
-    destination = None if dry_run else checked_destination(book, rulebook_name, output, reader)
-    entries = _free_entries(book, valuations, everything or player is not None)
-    with ThreadExecutor(jobs) if scheduler is None else Cluster(scheduler) as executor, progress_bar() as progress:
-        training = train(book, entries, selection.examples(reader), executor, progress)
-        report = training_report.compose(training, selection, reader.skipped, gains)
+    study = Study(**options)
+    destination = None if dry_run else study.destination(output)
+    entries = _free_entries(study.book, valuations, everything or study.selection.player is not None)
+    with study.threads() if scheduler is None else Cluster(scheduler) as executor, progress_bar() as progress:
+        training = train(study.book, entries, study.examples, executor, progress)
+        report = training_report.compose(training, study.selection, study.reader.skipped, gains)
     if destination and (training.improved or (not destination.path.exists() and output)):
         save_weights(training.book, training.tested if training.improved else [], destination)
     report["written"] = str(weights_path(destination.path)) if destination and training.improved else None
@@ -78,7 +68,7 @@ def command(
         training_report.show(report, training.of_moves)
 
 
-def _free_entries(book: Rulebook, valuations: bool, everything: bool) -> list[Entry]:
+def _free_entries(book: "Rulebook", valuations: bool, everything: bool) -> list["Entry"]:
     from marla.learning.training import trainable
 
     entries, sort = trainable(book, valuations=valuations), "valuations" if valuations else "maxims"

@@ -5,6 +5,7 @@ import click
 from marla.cli.options import json_option, rulebook_option
 from marla.cli.output import print_json, say
 from marla.cli.searching import limit_options
+from marla.player.limits import Limits
 
 
 @click.command("why")
@@ -15,14 +16,7 @@ from marla.cli.searching import limit_options
 @limit_options
 @json_option
 def command(
-    position: str | None,
-    move: str | None,
-    in_full: bool,
-    rulebook_name: str | None,
-    depth: int | None,
-    nodes: int | None,
-    seconds: float | None,
-    as_json: bool,
+    position: str | None, move: str | None, in_full: bool, rulebook_name: str | None, limits: Limits, as_json: bool
 ) -> None:
     """Explain a position, or one move in it.
 
@@ -40,12 +34,11 @@ def command(
     from marla.games.illegal import read_move
     from marla.games.positions import read_position
     from marla.player.choice import GameOverError
-    from marla.player.limits import Limits
     from marla.rulebook.book import Rulebook
 
     board = read_position(position)
     asked = None if move is None else read_move(board, move)
-    limits = Limits(depth, nodes, seconds) if depth or nodes or seconds else QUICK
+    limits = limits if limits.is_bounded else QUICK
     book = Rulebook.load(rulebook_name)
     try:
         explanation = Coach(book.hurried() if limits is QUICK else book).explain(board, asked, limits)

@@ -39,14 +39,8 @@ def read_as(dialect: str, start: chess.Board | None, words: list[str]) -> Readin
     return Reading(dialect, words, any_case, Replay(start, words, any_case))
 
 
-def other_readings(start: chess.Board | None, words: list[str], expected: set[str]) -> Iterator[Reading]:
-    """Tries each dialect that has all the game's letters. `expected` are those of the file's earlier games."""
-    for dialect, english in translations(words, expected):
-        yield read_as(dialect, start, english)
-
-
 def translations(words: list[str], expected: Container[str]) -> Iterator[tuple[str, list[str]]]:
-    """Each other dialect that the words could be in, with the words in English letters."""
+    """Each other dialect that the words could be in, with the words in English. `expected` are the file's so far."""
     capitals = {letter for word in words for letter in word if letter.isupper()} - {"O"}
     for language, letters in _PIECE_LETTERS.items():
         # An English game's illegal rook move must not pass as a French king's.

@@ -73,9 +73,8 @@ def _folder_files(folder: Path | str) -> list[Path]:
     return sorted(files)
 
 
-def read_file(path: Path | str, on_progress: Callable[[int], object] | None = None) -> Iterator[Game | Skip]:
-    """`on_progress` is told the size of each block that is read from the file."""
-    return read_file_by(read_pieces, path, on_progress)
+def read_file(path: Path | str) -> Iterator[Game | Skip]:
+    return read_file_by(read_pieces, path)
 
 
 def read_file_by(
@@ -83,7 +82,7 @@ def read_file_by(
     path: Path | str,
     on_progress: Callable[[int], object] | None = None,
 ) -> Iterator[Found | Skip]:
-    """Unpacks and decodes the file for `read`, which works like `read_pieces`."""
+    """Unpacks and decodes the file for `read`, which works like `read_pieces`. `on_progress` gets each block's size."""
     name = display_name(path)
     with reading(path) as file:
         unpacker = Unpacker(file, on_progress)
@@ -117,7 +116,9 @@ def read_pieces(name: str, pieces: Iterable[str]) -> Iterator[Game | Skip]:
                 yield Skip(name, scanner.line, "too long", f"a game may have {MAX_GAME_CHARACTERS // MEGABYTE} MB")
                 scanner.abandon_game()
     except DamagedFileError as damage:
-        yield from _games_before_damage(scanner, maker, damage)
+        scanner.feed("", is_last_piece=True)
+        yield from _games_so_far(scanner, maker, is_cut=True)
+        yield Skip(name, scanner.line, damage.cause, str(damage))
         return
     scanner.feed("", is_last_piece=True)
     for found in _games_so_far(scanner, maker):
@@ -134,12 +135,6 @@ def _games_so_far(scanner: Scanner, maker: GameMaker, *, is_cut: bool = False) -
         except BadGameError as fault:
             line = written.line + written.text.count("\n", 0, fault.offset)
             yield Skip(maker.file, line, fault.cause, fault.detail)
-
-
-def _games_before_damage(scanner: Scanner, maker: GameMaker, damage: DamagedFileError) -> Iterator[Game | Skip]:
-    scanner.feed("", is_last_piece=True)
-    yield from _games_so_far(scanner, maker, is_cut=True)
-    yield Skip(maker.file, scanner.line, damage.cause, str(damage))
 
 
 def _decoded(stream: Stream) -> Iterator[str]:

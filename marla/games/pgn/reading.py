@@ -8,7 +8,7 @@ import chess
 from marla.errors import InputError
 from marla.games.fen import parse_fen
 from marla.games.notation import alternatives
-from marla.games.pgn.dialects import NULL_MOVES, Reading, other_readings, read_as
+from marla.games.pgn.dialects import NULL_MOVES, Reading, read_as, translations
 from marla.games.pgn.game import BadGameError, Game
 from marla.games.pgn.scanner import GameText
 from marla.games.replay import is_move, unpack_moves
@@ -79,7 +79,7 @@ class GameMaker:
         english = read_as("English", start, words)
         if english.replay.complete and not self._dialects:
             return english, ("English",)
-        readings = [english, *other_readings(start, words, self._dialects)]
+        readings = [english, *(read_as(name, start, other) for name, other in translations(words, self._dialects))]
         complete = [reading for reading in readings if reading.replay.complete]
         if not complete:
             return max(readings, key=lambda reading: (len(reading.replay.moves), reading.any_case)), ()
