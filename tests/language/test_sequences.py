@@ -42,6 +42,17 @@ PLANS = [
     "First attack a loose pawn, then capture it, then bring your king to the center.",
 ]
 CARLSBAD = "r1bqr1k1/pp2bppp/2p2nn1/3p2B1/3P4/2NBPN2/PPQ2PPP/1R3RK1 w - - 0 12"
+SPARSE = [  # few men, since the reference tries every route
+    "6k1/8/2p5/8/1P6/8/8/5NK1 w - - 0 30",
+    "6k1/8/8/3p4/3N4/8/8/R5K1 w - - 0 30",
+    "6k1/8/6n1/1p6/2P5/8/8/6K1 b - - 0 30",
+]
+SPARSE_LINES = [
+    ("r3k3/8/8/3N4/8/8/8/4K3 w - - 0 1", "Nb6 Rb8 Nd5 Ra8 Nc7+ Kd7 Nxa8"),
+    ("4k3/8/2b5/3n4/8/8/1P6/3RK3 w - - 0 1", "b4 Ke7 b5 Bd7 Rxd5 Bxb5 Rxb5"),
+    ("4k3/8/8/3n4/8/2P5/1P6/4K2R b - - 0 1", "Nxc3 Rh8+ Kd7 bxc3 Kc6"),
+    ("4k3/8/8/8/8/2n5/1P6/4K2R b - - 0 1", "Nd5 Rh5 Nf4 Rh8+ Ke7 Rh7+ Ke6"),
+]
 
 
 def book_of(text):
@@ -153,7 +164,7 @@ def test_a_step_to_a_square_advises_the_shortest_ways_there():
 def test_plans_agree_with_the_reference():
     book = book_of("\n".join(PLANS))
     meanings, fired = [book.contents.reading(maxim).meaning for maxim in book.maxims], set()
-    for board, _ in stretches(12, 0):
+    for board in map(chess.Board, SPARSE):
         expected = productions.advised(meanings, board)
         signed = {}
         for ranked in book.advise(board):
@@ -197,7 +208,8 @@ def test_a_motif_gives_the_men_of_its_first_step():
 def test_motifs_agree_with_the_reference():
     book, seen = book_of(MOTIFS), set()
     meanings = {entry.name: book.contents.reading(entry).meaning for entry in book.contents.of_kind("motif")}
-    for board, moves in stretches(25, 9):
+    for fen, line in SPARSE_LINES:
+        board, moves = chess.Board(fen), position(fen, line).move_stack
         expected = {(name, ply) for name in meanings for ply in motifs.first_plies(meanings[name], board, moves)}
         assert {(motif.name, motif.ply) for motif in book.motifs(board, moves)} == expected
         seen |= dict(expected).keys()
