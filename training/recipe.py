@@ -22,7 +22,6 @@ from marla.learning.recipe import STYLES, Recipe
 from marla.learning.training import Training
 from marla.resources import shipped
 from training.prediction import build_prediction
-from training.quick import quick_rulebook
 
 STEPS = ("valuations", "quick", "primer", "maxims", "prediction", "styles", "book")
 
@@ -32,7 +31,7 @@ def run(step: str, recipe: Recipe, folder: Path, masters: list[str]) -> Iterator
     if step == "valuations":
         yield recipe.valuations(games)
     elif step == "quick":
-        yield recipe.quick(quick_rulebook(), games)
+        yield recipe.quick(games)
     elif step in ("primer", "maxims"):
         yield recipe.maxims("primer" if step == "primer" else "standard", games)
     elif step == "prediction":

@@ -1,17 +1,20 @@
 """A rulebook's sentences as `list` and `show` print them."""
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import compress, groupby
 from pathlib import Path
 
 from marla.cli.output import paragraph, say
 from marla.cli.teaching import print_illustration
 from marla.cli.weight_tables import print_weights
 from marla.interactive.teaching import NOUNS
+from marla.language.syntax.sentences import SearchAsks
 from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
 from marla.rulebook.illustration import illustrate
 from marla.rulebook.names import one_line
+from marla.rulebook.quick import unasked
+from marla.rulebook.slots import reachable
 from marla.text import counted
 
 MOST_NAMES_SHOWN = 12
@@ -31,7 +34,8 @@ def weight_in_short(book: Rulebook, entry: Entry) -> str:
         return entry.note.kind
     if entry.note.kind == "drawishness":
         return f"x {book.weights.of(entry)[0]:.2f}"
-    low, high = (f"{extreme(book.weights.possible(entry).values()):.2f}" for extreme in (min, max))
+    weights = list(compress(book.weights.centered(entry), reachable(entry.note)))
+    low, high = (f"{extreme(weights):.2f}" for extreme in (min, max))
     return low if low == high else f"{low}..{high}"
 
 
@@ -49,8 +53,11 @@ def _print_entry(book: Rulebook, entry: Entry) -> None:
     _print_names("Uses", [book.contents.term(key).title for key in entry.note.terms])
     _print_names("Used by", [user.title.removesuffix(".") for user in book.contents.users_of(entry)])
     for remark, subject in book.contents.remarks:
-        if subject == entry:
+        if subject == entry and not isinstance(remark.sentence.directive, SearchAsks):
             say(f"  {one_line(remark.sentence.text)}")
+    if entry.note.kind == "maxim":
+        where = "only about the moves that it chooses from" if entry in unasked(book.contents) else "deep in its lines"
+        say(f"  The search asks it {where}.")
     if entry.note.advice:
         _print_weights(book, entry)
     if entry.note.kind == "maxim":
@@ -67,7 +74,9 @@ def _print_names(label: str, names: list[str]) -> None:
 def _print_weights(book: Rulebook, entry: Entry) -> None:
     unit = " in pawns" if entry.note.kind == "valuation" else ""
     say(f"  Weights{unit}, {'trained' if entry in book.weights.trained_in else 'not yet trained'}:")
-    print_weights(entry.note, book.weights.of(entry))
+    print_weights(entry.note, book.weights.centered(entry))
+    if worth := book.weights.worth_of(entry):
+        say(f'  These are differences from the average, which is counted in "{worth.title}".')
 
 
 def _file_name(entry: Entry) -> str:

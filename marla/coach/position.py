@@ -10,6 +10,7 @@ from typing import TypeAlias
 import chess
 
 from marla.rulebook.entry import Entry
+from marla.rulebook.fallback import tactics
 from marla.rulebook.judgements import RankedMove, Reason
 from marla.rulebook.probes.descriptions import AdviceTraits, Wording
 from marla.rulebook.probes.running import MOST_ITEMS_NAMED, Fact, NearMiss, ProbedPosition, RulebookProbes
@@ -78,6 +79,10 @@ class AdvisedPosition:
         for ranked in self.ranked:
             for reason in ranked.reasons:
                 self._fired.setdefault((reason.maxim, reason.advice_index), {})[ranked.move] = reason
+
+    @cached_property
+    def tactics(self) -> set[chess.Move]:
+        return tactics(self._probes.book, self.board)
 
     @cached_property
     def probed(self) -> ProbedPosition:

@@ -53,16 +53,17 @@ def relevant_reasons(position: AdvisedPosition, assessment: Assessment, conseque
 
 
 def idea_of(position: AdvisedPosition, move: chess.Move, targets: chess.Bitboard) -> MoveReason | None:
-    """The advice by which a move goes after one of these men, other than by taking it."""
+    """The advice by which a tactic goes after one of these men, other than by taking it."""
+    if move not in position.tactics:
+        return None
     reasons = [reason for reason in _notable(position, move) if not reason.warns]
     aimed = [reason for reason in reasons if reason.men & targets & ~chess.BB_SQUARES[move.to_square]]
-    # That a move attacks the one man that it then takes needs no maxim to say it.
-    aimed = [reason for reason in aimed if any(_is_tactic(fact) for fact in reason.facts)]
+    aimed = [reason for reason in aimed if any(map(_says_more_than_attack, reason.facts))]
     return max(aimed, key=lambda reason: (chess.popcount(reason.men), reason.edge), default=None)
 
 
-def _is_tactic(fact: Fact) -> bool:
-    """Whether it is a fork, a pin, a discovery or an attack on a weakness, and not a plain attack or threat."""
+def _says_more_than_attack(fact: Fact) -> bool:
+    """That a move attacks the one man that it then takes needs no maxim to say it."""
     if fact.items > 1 or fact.wording.is_later:
         return fact.wording.is_man and fact.items > 1
     return fact.wording.is_man and (fact.wording.is_feature or not fact.wording.is_attack)
@@ -104,7 +105,8 @@ def _foresees(warning: MoveReason, lost: chess.Bitboard, is_prompt: bool) -> boo
 def _gains(advice: MoveReason, won: chess.Bitboard) -> bool:
     board = advice.position.board
     if advice.men & board.occupied_co[not board.turn]:
-        is_indirect = advice.men != chess.BB_SQUARES[advice.move.to_square] and any(map(_is_tactic, advice.facts))
+        is_tactic = advice.move in advice.position.tactics and any(map(_says_more_than_attack, advice.facts))
+        is_indirect = advice.men != chess.BB_SQUARES[advice.move.to_square] and is_tactic
         is_a_gain = advice.traits.is_about_material and board.is_capture(advice.move)
         return bool(advice.men & won) and (is_a_gain or is_indirect)
     return advice.traits.is_about_material and not advice.men and Record(board).exchange(advice.move) > 0

@@ -14,15 +14,11 @@ from marla.player.choice import Choice
 from marla.player.limits import Limits
 from marla.player.player import Player
 from marla.player.timekeeper import Timekeeper
-from marla.rulebook import editing, locations
+from marla.rulebook import editing, locations, policies
 from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
 
 DRAW_LIMITS = Limits(nodes=30_000)
-WORSE_CENTIPAWNS = -60
-LEVEL_CENTIPAWNS = 20
-EARLIEST_LEVEL_DRAW = 25
-"""Before this move MARLA takes a draw only if it stands worse."""
 
 
 @dataclass(frozen=True)
@@ -66,8 +62,7 @@ class Opponent:
 
     def accepts_draw(self, board: chess.Board) -> bool:
         centipawns = -self.coach.player.think(board, DRAW_LIMITS).centipawns
-        is_late = board.fullmove_number >= EARLIEST_LEVEL_DRAW
-        return centipawns <= (LEVEL_CENTIPAWNS if is_late else WORSE_CENTIPAWNS)
+        return policies.accepts_draw(self.book.contents, board.fullmove_number, centipawns)
 
     def learn(self, text: str) -> list[Event]:
         """Raises LanguageError, and learns nothing, if a sentence cannot be read."""

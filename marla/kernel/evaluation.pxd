@@ -2,13 +2,13 @@
 
 from libc.stdint cimport int32_t
 
-from marla.kernel.board.bitboards cimport BISHOP, KNIGHT, QUEEN, ROOK, popcount
+from marla.kernel.board.bitboards cimport KING, PAWN, popcount
 from marla.kernel.board.position cimport Position
 from marla.kernel.machine.interpreter cimport Machine
 from marla.kernel.machine.workspace cimport Workspace
+from marla.kernel.program cimport Layout
 
 cdef enum:
-    FULL_PHASE = 24
     MOST_CENTIPAWNS = 20_000
 
 
@@ -21,11 +21,9 @@ cdef int evaluate(Machine *machine, const Position *position) noexcept nogil  # 
 cdef int evaluate_traced(Machine *machine, const Position *position, int32_t *counts) noexcept nogil
 
 
-cdef inline int phase_of(const Position *position) noexcept nogil:
-    """The middlegame's share of FULL_PHASE."""
-    return min(
-        <int>FULL_PHASE,
-        popcount(position.by_kind[KNIGHT] | position.by_kind[BISHOP])
-        + 2 * popcount(position.by_kind[ROOK])
-        + 4 * popcount(position.by_kind[QUEEN]),
-    )
+cdef inline int phase_of(const Layout *layout, const Position *position) noexcept nogil:
+    """The middlegame's share of `layout.full_phase`."""
+    cdef int kind, phase = 0
+    for kind in range(PAWN, KING):
+        phase += layout.phase_counts[kind - PAWN] * popcount(position.by_kind[kind])
+    return min(layout.full_phase, phase)

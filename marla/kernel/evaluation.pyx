@@ -4,7 +4,7 @@ from libc.string cimport memcpy, memset
 from marla.kernel.board.bitboards cimport BLACK, KING, PAWN, WHITE
 from marla.kernel.board.position cimport men_of
 from marla.kernel.machine.interpreter cimport begin, run_stage
-from marla.kernel.program cimport CACHED_STAGES, UNITS_PER_CENTIPAWN, VALUATION_STAGES, Program, Span
+from marla.kernel.program cimport CACHED_STAGES, VALUATION_STAGES, Program, Span
 from marla.kernel.record cimport Record
 
 cdef enum:
@@ -68,7 +68,7 @@ cdef inline void recall_pawn_stage(Machine *machine, const Position *position) n
 
 
 cdef int evaluate(Machine *machine, const Position *position) noexcept nogil:
-    cdef int phase = phase_of(position)
+    cdef int phase = phase_of(machine.layout, position)
     cdef int64_t blend
     cdef double centipawns
     begin(machine, position, WHITE, NULL, 0)
@@ -77,10 +77,10 @@ cdef int evaluate(Machine *machine, const Position *position) noexcept nogil:
     recall_material_stage(machine, position)
     recall_pawn_stage(machine, position)
     run_stage(machine, MAIN_STAGE)
-    blend = machine.middlegame * phase + machine.endgame * (FULL_PHASE - phase)
+    blend = machine.middlegame * phase + machine.endgame * (machine.layout.full_phase - phase)
     if blend:
         run_stage(machine, SCALE_STAGE + (blend < 0))
-    centipawns = min(<double>MOST_CENTIPAWNS, abs(blend * machine.scale) * (1.0 / (FULL_PHASE * UNITS_PER_CENTIPAWN)))
+    centipawns = min(<double>MOST_CENTIPAWNS, abs(blend * machine.scale) * machine.layout.centipawns_per_blend)
     return <int>(centipawns + 0.5) * (1 if (blend > 0) == (position.turn == WHITE) else -1)
 
 
@@ -117,7 +117,7 @@ cdef class Evaluator(Workspace):
         self.check_finished()
         return (
             centipawns,
-            phase_of(record.current()) / <double>FULL_PHASE,
+            phase_of(self.machine.layout, record.current()) / <double>self.machine.layout.full_phase,
             {slot: counts[slot] for slot in range(slots) if counts[slot]},
             [factor for factor in range(factors) if counts[slots + factor]],
         )

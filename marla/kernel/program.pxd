@@ -10,6 +10,7 @@ cdef enum:
     GRADE_COUNT = 3
     CACHED_STAGES = 2
     UNITS_PER_CENTIPAWN = 64
+    PHASE_KINDS = 5
 
 cdef enum:  # a program's sort is told by how many stages it has
     QUERY_STAGES = 1
@@ -62,6 +63,9 @@ cdef struct Layout:
     float *weights  # of advice, and negative for a warning
     Worth *worths
     float *factors
+    int phase_counts[PHASE_KINDS]  # what a man of each kind, from the pawn on, counts toward the middlegame
+    int full_phase  # what the men of the starting position count
+    double centipawns_per_blend
     Span cached_results[CACHED_STAGES]  # registers
     int answer, answer_color
 

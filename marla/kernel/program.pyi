@@ -9,6 +9,7 @@ class Program:
         weights: Iterable[float] | None = None,
         endgame_weights: Iterable[float] | None = None,
         factors: Iterable[float] | None = None,
+        phase_counts: Iterable[int] | None = None,
     ) -> None: ...
     @property
     def slot_count(self) -> int: ...

@@ -16,6 +16,7 @@ cdef enum:
     MOST_CASES = 1 << 16
     MOST_WEIGHT = 10_000
 
+cdef tuple MEN_AT_THE_START = (16, 4, 4, 4, 2)
 cdef dict SIGNATURES = {number: letters.ljust(4).encode() for number, letters in OPERATIONS.values()}
 
 
@@ -29,9 +30,10 @@ cdef class Program:
     """Links several tables of one sort, whose sentences and weight slots then count on from one to the next.
 
     `weights` has a number, never negative, for each slot: of advice, or in pawns for the middlegame.
+    `phase_counts` has what each kind of man, from pawn to queen, counts toward the middlegame.
     """
 
-    def __cinit__(self, tables, weights=None, endgame_weights=None, factors=None):
+    def __cinit__(self, tables, weights=None, endgame_weights=None, factors=None, phase_counts=None):
         self.memory = []
         try:
             signs = Linker(self, list(tables)).link()
@@ -48,6 +50,11 @@ cdef class Program:
         self.layout.factors = <float *>self.allocate(self.layout.factor_count * sizeof(float))
         for index, factor in enumerate(_checked(factors, self.layout.factor_count, 1.0)):
             self.layout.factors[index] = factor
+        for kind, count in enumerate(_checked(phase_counts, PHASE_KINDS, 0.0)):
+            self.layout.phase_counts[kind] = max(0, int(count))
+            self.layout.full_phase += MEN_AT_THE_START[kind] * self.layout.phase_counts[kind]
+        self.layout.full_phase = max(1, self.layout.full_phase)
+        self.layout.centipawns_per_blend = 1.0 / (self.layout.full_phase * UNITS_PER_CENTIPAWN)
 
     cdef void *allocate(self, size_t size) except NULL:
         """Zeroed memory that lasts as long as the program."""

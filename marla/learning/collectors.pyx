@@ -5,15 +5,16 @@ from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memset
 
 from marla.kernel.board.bitboards cimport pop_square
-from marla.kernel.board.exchange cimport exchange_at_least
 from marla.kernel.board.move_sets cimport MoveSet, any_move, has_move
-from marla.kernel.board.moves cimport MAX_MOVES, is_legal, noisy_moves
-from marla.kernel.board.position cimport Move, Position, captured_kind, promotion_of, set_starting_position
-from marla.kernel.evaluation cimport FULL_PHASE, Evaluator, evaluate_traced, phase_of
-from marla.kernel.machine.interpreter cimport Machine, run_stage
+from marla.kernel.board.moves cimport MAX_MOVES, is_legal
+from marla.kernel.board.position cimport Move, Position, set_starting_position
+from marla.kernel.evaluation cimport Evaluator, evaluate_traced, phase_of
+from marla.kernel.machine.frame cimport Choices
+from marla.kernel.machine.interpreter cimport Machine, choices_of, run_stage
 from marla.kernel.machine.signatures cimport Signatures, slot_of
 from marla.kernel.productions cimport Adviser, Guidance, advise, carry_lines, index_of, lines_after
 from marla.kernel.program cimport UNITS_PER_CENTIPAWN, VALUATION_STAGES, Layout, Program
+from marla.kernel.questions cimport Question, answer
 from marla.kernel.record cimport Record, load_position
 from marla.learning.arrays cimport address
 from marla.learning.sampling cimport draw_moves, find_probabilities, judges_moves_apart
@@ -265,25 +266,15 @@ cdef class MaskCollector(AdviceCollector):
         return 0
 
 
-cdef bint is_quiet(const Position *position, Move played) noexcept nogil:
-    """Whether the position can be judged as it stands: no check, nothing to win, and no capture played."""
-    cdef Move moves[MAX_MOVES]
-    cdef int index
-    if position.checkers or captured_kind(position, played) or promotion_of(played):
-        return False
-    for index in range(noisy_moves(position, moves)):
-        if exchange_at_least(position, moves[index], 1):
-            return False
-    return True
-
-
 cdef class PositionCollector(Collector):
-    """Visits each wanted position that is quiet. All is in pawns, for White.
+    """Visits each wanted position where `quiet` holds and no move of `breaking` was played.
 
+    All is in pawns, for White.
     `columns` has each slot's middlegame column, which its endgame column follows, or -1 if its weights are fixed.
     """
 
     cdef Evaluator evaluator
+    cdef Question quiet, breaking
     cdef const int32_t *columns
     cdef const int32_t *owners
     cdef int32_t *counts
@@ -291,8 +282,10 @@ cdef class PositionCollector(Collector):
     cdef object kept
     cdef Column offsets, ends, indices, amounts, scalings
 
-    def __init__(self, Program program not None, columns, owners):
-        self.evaluator = Evaluator(program)
+    def __init__(self, Program program not None, columns, owners, Program quiet, Program breaking):
+        self.evaluator, self.quiet, self.breaking = Evaluator(program), Question(quiet), Question(breaking)
+        if breaking.layout.answer_color < 0:
+            raise ValueError("these tables are not of a strategy")
         counts = np.zeros(program.layout.slot_count + program.layout.factor_count, "int32")
         fired = np.zeros(owners.max(initial=-1) + 1, "int32")
         self.columns = <int32_t *>address(columns, "int32", program.layout.slot_count)
@@ -309,19 +302,38 @@ cdef class PositionCollector(Collector):
         return *[column.array() for column in columns], self.kept[0]
 
     cdef int study(self) except -1 nogil:
+        cdef const Layout *layout = self.evaluator.machine.layout
         cdef const Position *position
         cdef int ply
         for ply in range(self.game.plies):
             position = &self.game.positions[ply]
-            if self.wanted[ply] and is_quiet(position, self.game.moves[ply]):
+            if self.wanted[ply] and self.is_quiet(ply):
                 evaluate_traced(&self.evaluator.machine, position, self.counts)
                 self.places.add(self.first + ply)
-                self.note_items(self.evaluator.machine.layout, phase_of(position) / <double>FULL_PHASE)
+                self.note_items(layout, phase_of(layout, position) / <double>layout.full_phase)
                 self.note_scalings(&self.evaluator.machine)
                 if self.evaluator.machine.exhausted:
                     with gil:
                         self.evaluator.check_finished()
         return 0
+
+    cdef int is_quiet(self, int ply) except -1 nogil:
+        cdef const Position *position = &self.game.positions[ply]
+        cdef Machine *machine = &self.breaking.machine
+        cdef Choices *choices
+        cdef int index
+        cdef bint is_quiet = answer(&self.quiet.machine, position, self.game.keys, ply + 1) != 0
+        if is_quiet:
+            answer(machine, position, self.game.keys, ply + 1)
+            choices = choices_of(machine.frames[0], machine.layout.answer_color ^ position.turn)
+            for index in range(choices.count):
+                if choices.moves[index] == self.game.moves[ply]:
+                    is_quiet = not has_move(<MoveSet *>&machine.registers[machine.layout.answer], index)
+        if machine.exhausted or self.quiet.machine.exhausted:
+            with gil:
+                self.quiet.check_finished()
+                self.breaking.check_finished()
+        return is_quiet
 
     cdef int note_items(self, const Layout *layout, double early) except -1 nogil:
         cdef double offset = 0

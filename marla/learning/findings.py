@@ -87,6 +87,7 @@ def _shift(training: Training, entry: Entry, own: slice) -> Shift:
     case = training.slots[own][most].part if len(old) > 1 else ""
     if len(entry.note.advice) == 1:
         case = case.removeprefix("advice 1, ")
+    old, new = (np.array(book.weights.centered(entry)) for book in (training.original, training.book))
     means = _mean(old, information), _mean(new, information)
     return Shift(entry, *means, case, float(old[most]), float(new[most]), float(np.sqrt(squared_z.sum())))
 

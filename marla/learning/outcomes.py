@@ -14,6 +14,8 @@ from marla.learning.executor import check_cancelled
 from marla.learning.model import Matrix, Metrics, Model, owners_of
 from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
+from marla.rulebook.fallback import quiet_tables
+from marla.rulebook.policies import phase_counts
 
 LOG_ODDS_OF_A_PAWN = 0.7  # fixed, so that a centipawn means the same in every rulebook: a pawn up scores 67%
 SMALLEST_FACTOR = 1e-9  # keeps the logarithm finite
@@ -48,6 +50,7 @@ class ResultModel(Model[Outcomes]):
         slots = book.weights.slots(entry for entry in worths if entry in chosen)
         free = np.array([entry in chosen for entry in worths for _ in book.weights.of(entry)[::2]], bool)
         self._tables, self._worths = book.tables("valuations"), book.weights.flat(worths)
+        self._phase, self._quiet = phase_counts(book.contents), quiet_tables(book)
         self._factors = np.array(book.weights.flat(drawish), float)
         self._free_factors = np.flatnonzero([entry in chosen for entry in drawish])
         self._columns = np.where(free, 2 * np.cumsum(free) - 2, -1).astype(np.int32)
@@ -55,8 +58,8 @@ class ResultModel(Model[Outcomes]):
         self._signs = np.array([slot.sign for slot in slots], np.float32)
 
     def collect(self, batch: Batch) -> Outcomes:
-        program = Program(self._tables, self._worths[::2], self._worths[1::2], self._factors.tolist())
-        collector = PositionCollector(program, self._columns, self._owners)
+        program = Program(self._tables, self._worths[::2], self._worths[1::2], self._factors.tolist(), self._phase)
+        collector = PositionCollector(program, self._columns, self._owners, *(Program([each]) for each in self._quiet))
         collector.walk(batch, check_cancelled)
         places, offsets, amounts, indices, ends, scalings, fired = collector.arrays()
         shape = len(places), len(self._signs)

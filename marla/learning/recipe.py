@@ -15,7 +15,7 @@ from marla.learning.training import Training, train, trainable
 from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
 from marla.rulebook.locations import shipped_folder, shipped_path
-from marla.rulebook.quick import QUICK_WEIGHTS
+from marla.rulebook.quick import QUICK_WEIGHTS, unasked
 from marla.rulebook.weights_file import format_weights, weights_path
 
 STYLES = {"tal": "Tal", "petrosian": "Tigran Petrosian"}
@@ -40,7 +40,9 @@ class Recipe:
         entries = [entry for entry in trainable(book, valuations=True) if "mates.maxims" not in entry.source.file]
         return self._fit(book, entries, games, weights_path(shipped_path("valuations")))
 
-    def quick(self, book: Rulebook, games: Iterable[Game]) -> Training:
+    def quick(self, games: Iterable[Game]) -> Training:
+        standard = Rulebook.standard()
+        book = standard.without(unasked(standard.contents))
         return self._fit(book, book.maxims, islice(games, QUICK_GAMES), shipped_folder() / QUICK_WEIGHTS)
 
     def maxims(self, name: str, games: Iterable[Game]) -> Training:

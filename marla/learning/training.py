@@ -1,7 +1,7 @@
 """Training: fit some of a rulebook's weights to games, and judge them on other games."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from marla.errors import InputError
 from marla.learning.adagrad import AdaGrad
+from marla.learning.centering import averages_of
 from marla.learning.dataset import OPENING_PLIES, PLIES_PER_BATCH, POINTS, Array, Dataset, Example, plies_of
 from marla.learning.decisions import MoveModel
 from marla.learning.executor import Executor
@@ -17,6 +18,7 @@ from marla.learning.outcomes import ResultModel
 from marla.learning.priors import Prior
 from marla.learning.rounds import Rounds
 from marla.learning.selection import is_held_out
+from marla.rulebook.averages import Average
 from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
 from marla.rulebook.weights import Slot
@@ -43,6 +45,7 @@ class Training:
     after: Metrics
     games: int
     held_out_games: int
+    averages: dict[Entry, list[Average]] = field(default_factory=dict)
 
     @cached_property
     def slots(self) -> list[Slot]:
@@ -54,7 +57,8 @@ class Training:
 
     @cached_property
     def book(self) -> Rulebook:
-        return self.original.with_weights(self.entries, self.fit.weights)
+        weights = self.original.weights.replaced(self.entries, self.fit.weights)
+        return Rulebook(self.original.contents, weights.with_averages(self.averages))
 
     @property
     def of_moves(self) -> bool:
@@ -120,7 +124,9 @@ def train(
     if not fit.counts.positions or not after.positions:
         sort = "with a choice of moves" if of_moves else "that are quiet"
         raise InputError(f"These games have too few positions {sort} to train on. Give more games.")
-    return Training(book, entries, prior, fit, before, after, training_set.games + held_out.games, held_out.games)
+    averages = {} if of_moves else averages_of(book.with_weights(entries, fit.weights), entries, training_set)
+    games = training_set.games + held_out.games
+    return Training(book, entries, prior, fit, before, after, games, held_out.games, averages)
 
 
 def _guide(book: Rulebook, training_set: Dataset) -> Rulebook | None:

@@ -29,6 +29,7 @@ from marla.rulebook.entry import Entry
 from marla.rulebook.includes import SourceFile, rulebook_text
 from marla.rulebook.judgements import Evaluation, RankedMove, Reason, Term, ranked
 from marla.rulebook.motifs import Motif, MotifMatcher
+from marla.rulebook.policies import phase_counts
 from marla.rulebook.programs import Purpose, question_program, small_chunks, tables_for
 from marla.rulebook.quick import insisting_part, quick_part
 from marla.rulebook.weights import Weights
@@ -120,12 +121,12 @@ class Rulebook:
             centipawns, middlegame, counts, factors = self._evaluator.terms(record_of(board))
         shares: dict[Entry, float] = {}
         for slot, count in counts.items():
-            entry, early, late = self._worths[slot]
-            pawns = entry.note.advice[0].sign * count * (early * middlegame + late * (1 - middlegame))
-            shares[entry] = shares.get(entry, 0) + (100 if board.turn == chess.WHITE else -100) * pawns
+            for entry, early, late in self._worths[slot]:
+                pawns = count * (early * middlegame + late * (1 - middlegame))
+                shares[entry] = shares.get(entry, 0) + (100 if board.turn == chess.WHITE else -100) * pawns
         for entry in (self._drawish[factor] for factor in factors):
             shares[entry] = math.fsum(shares.values()) * (self.weights.of(entry)[0] - 1)
-        terms = [Term(entry, share) for entry, share in shares.items() if share]
+        terms = [Term(entry, share) for entry, share in shares.items() if abs(share) > 1e-9]
         return Evaluation(centipawns, tuple(sorted(terms, key=lambda term: -abs(term.centipawns))))
 
     def motifs(self, board: chess.Board, moves: Iterable[chess.Move]) -> list[Motif]:
@@ -276,22 +277,26 @@ class Rulebook:
 
     def _valuation_program(self, *, whole: bool) -> Program:
         weights = self.weights.flat(self.contents.of_kind("valuation"))
-        return Program(
-            self.tables("valuations", whole=whole), weights[::2], weights[1::2], self.weights.flat(self._drawish)
-        )
+        tables, factors = self.tables("valuations", whole=whole), self.weights.flat(self._drawish)
+        return Program(tables, weights[::2], weights[1::2], factors, phase_counts(self.contents))
 
     @cached_property
     def _drawish(self) -> tuple[Entry, ...]:
         return self.contents.of_kind("drawishness")
 
     @cached_property
-    def _worths(self) -> list[tuple[Entry, float, float]]:
-        """For each of the kernel's slots: its valuation, and its middlegame and endgame weights."""
-        return [
-            (entry, middlegame, endgame)
-            for entry in self.contents.of_kind("valuation")
-            for middlegame, endgame in zip(self.weights.of(entry)[::2], self.weights.of(entry)[1::2], strict=True)
-        ]
+    def _worths(self) -> list[list[tuple[Entry, float, float]]]:
+        """For each of the kernel's slots: the valuations that share it, with their middlegame and endgame pawns."""
+        slots = []
+        for entry in self.contents.of_kind("valuation"):
+            sign, weights, worth = entry.note.advice[0].sign, self.weights.of(entry), self.weights.worth_of(entry)
+            for case in range(len(weights) // 2):
+                usual = [0.0, 0.0]
+                for average in self.weights.averages(entry):
+                    usual[average.phase] += average.in_case(case)
+                own = entry, sign * weights[2 * case] - usual[0], sign * weights[2 * case + 1] - usual[1]
+                slots.append([own, (worth, usual[0], usual[1])] if worth else [own])
+        return slots
 
     @cached_property
     def _numbered_advice(self) -> list[tuple[Entry, int, int, int]]:

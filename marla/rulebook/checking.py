@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from marla.language.problems import LanguageError, Problem
-from marla.language.syntax.sentences import Example, split
+from marla.language.syntax.sentences import Example, split, term_key
 from marla.rulebook.book import Rulebook
 from marla.rulebook.circles import circles
 from marla.rulebook.contents import Contents
 from marla.rulebook.entry import Entry
 from marla.rulebook.examples import failure_of, unreadable_examples
+from marla.rulebook.fallback import LOOKED_UP
 from marla.rulebook.illustration import silent_maxims
 from marla.rulebook.includes import SourceFile, rulebook_text
 from marla.rulebook.names import title_of
@@ -117,4 +118,6 @@ def _never_firing(book: Rulebook, entries: list[Entry]) -> list[Problem]:
 
 
 def _is_unused(book: Rulebook, entry: Entry) -> bool:
+    if term_key(entry.title) in LOOKED_UP:
+        return False
     return entry.note.kind == "term" and not book.contents.users_of(entry)

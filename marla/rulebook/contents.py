@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from marla.errors import InputError
 from marla.language.problems import LanguageError, Problem
-from marla.language.syntax.sentences import Definition, Example, StartingWeight, term_key
+from marla.language.syntax.sentences import Definition, Example, SearchAsks, StartingWeight, term_key
 from marla.language.syntax.words import stems
 from marla.rulebook import locations
 from marla.rulebook.entry import Entry
@@ -166,7 +166,7 @@ class Contents:
         problems, started = [], set()
         for remark, entry in self.remarks:
             directive, title = remark.sentence.directive, excerpt(entry.title)
-            if isinstance(directive, Example) and entry.note.kind != "maxim":
+            if isinstance(directive, Example | SearchAsks) and entry.note.kind != "maxim":
                 problems.append(remark.sentence.problem(f"{title} is a valuation, and gives no advice on moves"))
             elif isinstance(directive, StartingWeight):
                 highest = 1 if entry.note.kind == "drawishness" else MAX_WEIGHT

@@ -8,7 +8,8 @@ from pathlib import Path
 from marla.errors import InputError
 from marla.files import check_writable, data_folder, locked, unify_line_ends, write_bytes, write_text
 from marla.language.problems import LanguageError
-from marla.language.syntax.sentences import Example, Forget, Motif, Sentence, StartingWeight, split
+from marla.language.syntax.directives import DrawPolicy, PhaseCount
+from marla.language.syntax.sentences import Example, Forget, Motif, SearchAsks, Sentence, StartingWeight, split
 from marla.rulebook import layout, locations
 from marla.rulebook.book import Rulebook
 from marla.rulebook.contents import Contents
@@ -269,10 +270,14 @@ def _identity(sentence: Sentence) -> Key:
     """A new sentence replaces an old one of the same identity."""
     if isinstance(sentence.directive, StartingWeight):
         return "weight", words_key(sentence.directive.name)
+    if isinstance(sentence.directive, PhaseCount):
+        return "phase", " ".join(sentence.directive.kinds)
+    if isinstance(sentence.directive, DrawPolicy):
+        return "draw", str(sentence.directive.after_move)
     return key_of(sentence) or ("remark", " ".join(sentence.text.split()))
 
 
 def _concerns(sentence: Sentence, key: Key) -> bool:
-    if isinstance(sentence.directive, Example | StartingWeight):
+    if isinstance(sentence.directive, Example | StartingWeight | SearchAsks):
         return key[0] in ("name", "sentence") and key in keys_called(sentence.directive.name)
     return key_of(sentence) == key

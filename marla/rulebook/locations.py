@@ -11,7 +11,8 @@ from marla.resources import shipped
 SUFFIX = ".maxims"
 OWN_RULEBOOK_TEXT = "Include the standard maxims.\n"
 NEW_RULEBOOK_TEXT = "Include the standard terms.\nInclude the standard valuations.\n"
-_PARTS_OF_STANDARD = ("terms", "valuations", "habits", "former-terms")
+_PARTS_OF_STANDARD = ("terms", "valuations", "habits", "former-terms", "judgement")
+_NEVER_ALONE = ("search",)
 
 
 @cache
@@ -20,7 +21,7 @@ def shipped_folder() -> Path:
 
 
 def shipped_names() -> list[str]:
-    return sorted(path.stem for path in shipped_folder().glob(f"*{SUFFIX}"))
+    return sorted(path.stem for path in shipped_folder().glob(f"*{SUFFIX}") if path.stem not in _NEVER_ALONE)
 
 
 def shipped_rulebooks() -> list[str]:

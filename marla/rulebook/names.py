@@ -13,6 +13,7 @@ from marla.language.syntax.sentences import (
     Example,
     Forget,
     Motif,
+    SearchAsks,
     Sentence,
     StartingWeight,
     name_key,
@@ -126,10 +127,10 @@ class Names:
         return found
 
     def remarks(self) -> list[tuple[Placed, Placed]]:
-        """Each `Example:` and starting weight, with its maxim. They lapse when that is replaced or forgotten."""
+        """Each `Example:`, starting weight and mark, with its maxim. They lapse when that is replaced or forgotten."""
         pairs = []
         for remark in self._remarks:
-            assert isinstance(remark.sentence.directive, Example | StartingWeight)
+            assert isinstance(remark.sentence.directive, Example | StartingWeight | SearchAsks)
             name = remark.sentence.directive.name
             keys = [key for key in keys_called(name) if key[0] in ("name", "sentence")]
             subject = next((self.standing[key][0] for key in keys if key in self.standing), None)
@@ -148,7 +149,7 @@ class Names:
         for sentence in file.sentences:
             if key := key_of(sentence):
                 self._stand(key, Placed(sentence, file))
-            elif isinstance(sentence.directive, Example | StartingWeight):
+            elif isinstance(sentence.directive, Example | StartingWeight | SearchAsks):
                 self._remarks.append(Placed(sentence, file))
         for forget in unspent:
             name = _forgotten_name(forget)

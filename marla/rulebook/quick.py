@@ -1,9 +1,11 @@
 """The maxims that a search can afford to ask below its root.
 
-The whole standard rulebook costs as much as some hundreds of nodes. So `quick.weights` names a few cheap maxims of it,
-with weights that were fitted without the others. Every maxim that is not a standard one is asked as it is.
+The whole standard rulebook costs as much as some hundreds of nodes. So a few cheap maxims of it are marked with
+`The search asks NAME.`, and `quick.weights` has weights for them that were fitted without the others. Every maxim that
+is not a standard one is asked as it is.
 """
 
+from marla.language.syntax.sentences import SearchAsks
 from marla.rulebook.contents import Contents
 from marla.rulebook.entry import Entry
 from marla.rulebook.locations import shipped_folder
@@ -11,15 +13,22 @@ from marla.rulebook.weights import Weights
 from marla.rulebook.weights_file import read_weights
 
 QUICK_WEIGHTS = "quick.weights"
+STANDARD_FILES = ("standard", "primer", "habits")
 RULE = 0  # the grade
 
 
+def unasked(contents: Contents) -> set[Entry]:
+    """The maxims that the search asks only at its root."""
+    marked = {maxim for remark, maxim in contents.remarks if isinstance(remark.sentence.directive, SearchAsks)}
+    return set(_standard_maxims(contents)) - marked
+
+
 def quick_part(contents: Contents, weights: Weights) -> tuple[Contents, Weights]:
-    standard = _standard_maxims(contents)
+    asked = contents.without(unasked(contents))
     table = read_weights(shipped_folder() / QUICK_WEIGHTS)
-    kept = [maxim for maxim in standard if maxim.title in table]
-    values = [table[maxim.title].get(part, weight) for maxim in kept for part, weight in weights.by_part(maxim).items()]
-    return contents.without(maxim for maxim in standard if maxim.title not in table), weights.replaced(kept, values)
+    fitted = [maxim for maxim in _standard_maxims(asked) if maxim.title in table]
+    values = [table[each.title].get(part, weight) for each in fitted for part, weight in weights.by_part(each).items()]
+    return asked, weights.replaced(fitted, values)
 
 
 def insisting_part(contents: Contents) -> Contents:
@@ -33,5 +42,5 @@ def _insists(maxim: Entry) -> bool:
 
 
 def _standard_maxims(contents: Contents) -> list[Entry]:
-    roots = [file for file in contents.files if file.shipped and file.path and file.path.stem == "standard"]
+    roots = [file for file in contents.files if file.shipped and file.path and file.path.stem in STANDARD_FILES]
     return [maxim for maxim in contents.of_kind("maxim") if any(root.governs(maxim.file) for root in roots)]

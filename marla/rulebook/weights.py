@@ -12,16 +12,18 @@ from typing import NamedTuple
 
 from marla.language.problems import Problem
 from marla.language.syntax.sentences import StartingWeight, split
+from marla.rulebook.averages import AVERAGE_PART, Average, averages_in, shifted
 from marla.rulebook.contents import Contents
 from marla.rulebook.entry import Entry
 from marla.rulebook.includes import SourceFile
 from marla.rulebook.names import key_of, words_key
-from marla.rulebook.slots import parts_of, reachable
+from marla.rulebook.slots import PHASES, parts_of, reachable
 from marla.rulebook.weights_file import WeightTable, check_weight, line_numbers, read_weights, weights_path
 from marla.text import excerpt
 
 _PART = re.compile(
-    r"(advice [1-9]\d*|middlegame|endgame|factor)(, (to|from|on|rank|file|takes|count|distance|\w+ moves)\b.*)?"
+    r"(advice [1-9]\d*|middlegame|endgame|factor)"
+    r"(, (includes|deducts|to|from|on|rank|file|takes|count|distance|\w+ moves)\b.*)?"
 )
 # A line that says that a rewritten maxim's weights are for its present sentence, and not for the first release's.
 EDITION, THIS_EDITION = "edition", 2.0
@@ -59,17 +61,21 @@ class Weights:
         self.trained_in: dict[Entry, SourceFile] = {}
         self.outdated: list[Path] = []  # weights files that were fitted to the first release's maxims
         self.retrained = False  # whether one has been fitted to later maxims
+        self._averages: dict[Entry, list[Average]] = dict(beneath._averages) if beneath else {}  # by the worth
         for entry in self._weighed:
             parts = parts_of(entry.note)
             self._part_names[entry] = parts.names
             inherited = beneath._values.get(entry) if beneath and not entry.own else None
             self._values[entry] = inherited or parts.starts
+            if not inherited:
+                self._averages.pop(entry, None)
         for file in contents.files[len(beneath._contents.files) if beneath else 0 :]:
             self._start(file)
             if file is contents.root:
                 self._starts = dict(self._values)
             if file.path:
                 self._override(file, read_weights(weights_path(file.path)))
+        self._find_tables()
         if self.outdated:
             tell_to_retrain(f"{self.outdated[-1]} has weights for")
 
@@ -77,7 +83,42 @@ class Weights:
         return self._values[entry]
 
     def by_part(self, entry: Entry) -> dict[str, float]:
-        return dict(zip(self._part_names.get(entry, ()), self._values.get(entry, ()), strict=True))
+        """As a weights file has them."""
+        values, averages = self._values.get(entry, ()), self._averages.get(entry, [])
+        parts = zip(self._part_names.get(entry, ()), shifted(values, averages, 1) if averages else values, strict=True)
+        return dict(parts) | {average.part: abs(average.pawns) for average in averages}
+
+    def averages(self, table: Entry) -> list[Average]:
+        """What is shown as part of a man's worth, though the kernel finds it in this table."""
+        return self._of_tables.get(table, (None, []))[1]
+
+    def worth_of(self, table: Entry) -> Entry | None:
+        return self._of_tables.get(table, (None, []))[0]
+
+    def centered(self, entry: Entry) -> list[float]:
+        """The weights as they are shown: a worth with its tables' averages, and a table without, so some negative."""
+        values = list(self._values[entry])
+        for average in self.averages(entry):
+            for case in range(len(values) // 2):
+                values[2 * case + average.phase] -= entry.note.advice[0].sign * average.in_case(case)
+        included = [average for worth, averages in self._of_tables.values() if worth == entry for average in averages]
+        return shifted(values, included, 1) if included else values
+
+    def with_averages(self, averages: Mapping[Entry, list[Average]]) -> Weights:
+        copy = shallow_copy(self)
+        copy._averages = {**self._averages, **averages}
+        copy._find_tables()
+        return copy
+
+    def _find_tables(self) -> None:
+        valuations = [entry for entry in self._weighed if entry.note.kind == "valuation"]
+        tables = {words_key(entry.title): entry for entry in valuations if entry.note.advice[0].axes}
+        self._of_tables: dict[Entry, tuple[Entry, list[Average]]] = {}
+        for worth in valuations:
+            for average in self._averages.get(worth, ()):
+                if average.table in tables:
+                    owner, averages = self._of_tables.setdefault(tables[average.table], (worth, []))
+                    averages += [average] * (owner == worth)
 
     def possible(self, entry: Entry) -> dict[str, float]:
         """By part, the weights that are stored, counted and shown: those of the cases that can arise."""
@@ -133,6 +174,7 @@ class Weights:
         for entry, subject in self._subjects(table, self._weighed).items():
             if subject is not None and not self._is_outdated(entry, table[subject]):
                 known.setdefault(subject, []).extend(self._part_names[entry])
+                known[subject] += filter(AVERAGE_PART.fullmatch, table[subject])
         unused = {subject: parts for subject in known if (parts := table[subject].keys() - known[subject] - {EDITION})}
         return _problems(path, unused, known)
 
@@ -163,6 +205,7 @@ class Weights:
             if remark.file is file and isinstance(remark.sentence.directive, StartingWeight):
                 self._values[entry] = parts_of(entry.note, remark.sentence.directive.weight).starts
                 self.trained_in.pop(entry, None)
+                self._averages.pop(entry, None)
 
     def _override(self, file: SourceFile, table: WeightTable) -> None:
         if not table:
@@ -177,6 +220,14 @@ class Weights:
             if subject is not None and not table[subject].keys().isdisjoint(self._part_names[entry]):
                 self._values[entry] = list(map(table[subject].get, self._part_names[entry], self._values[entry]))
                 self.trained_in[entry] = file
+                if entry.note.kind == "valuation" and not entry.note.advice[0].axes:
+                    given = [
+                        average for average in averages_in(table[subject]) if PHASES[average.phase] in table[subject]
+                    ]
+                    kept = [each for each in self._averages.get(entry, ()) if PHASES[each.phase] not in table[subject]]
+                    self._averages[entry] = given + kept
+                    if given:
+                        self._values[entry] = shifted(self._values[entry], given, -1)
 
     def _subjects(self, table: Mapping[str, object], entries: list[Entry]) -> dict[Entry, str | None]:
         """Finds each entry's subject in the table: by name, else by its very words, else by meaning."""

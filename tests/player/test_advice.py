@@ -13,7 +13,6 @@ from marla.rulebook.locations import shipped_folder
 from marla.rulebook.quick import QUICK_WEIGHTS
 from marla.rulebook.weights_file import read_weights
 from tests.player.rulebooks import ADVISED, CHECKMATE, MATERIAL, MIDDLEGAME, rulebook
-from training.quick import QUICK_MAXIMS
 
 
 def tree(text, board, depth, **settings):
@@ -123,14 +122,15 @@ def test_the_quick_weights_fit_the_standard_maxims_as_they_now_read():
     book = Rulebook.standard().abridged()
     stored = read_weights(shipped_folder() / QUICK_WEIGHTS)
     assert {maxim.name: book.weights.by_part(maxim) for maxim in book.maxims} == stored
-    assert stored.keys() == set(QUICK_MAXIMS)
 
 
 def test_the_quick_set_follows_what_is_taught_and_forgotten():
     text = "Include the standard maxims. Forget Run away. Mine: Always move a rook. Safe check: Give check."
     book = Rulebook.parse(text)
     quick = book.abridged()
-    assert {maxim.name for maxim in quick.maxims} == {*QUICK_MAXIMS, "Mine"} - {"Run away"}
+    assert {maxim.name for maxim in quick.maxims} == {*read_weights(shipped_folder() / QUICK_WEIGHTS), "Mine"} - {
+        "Run away"
+    }
     assert all(quick.weights.of(maxim) == book.weights.of(maxim) for maxim in book.maxims if maxim.own)
     assert [maxim.name for maxim in book.insisting().maxims] == ["Mine"]
 

@@ -1,5 +1,6 @@
 """The sentences, and the heads of definitions, that fixed templates recognize before there is any vocabulary."""
 
+import math
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -25,6 +26,23 @@ class Forget:
 class StartingWeight:
     name: str
     weight: float
+
+
+@dataclass(frozen=True)
+class SearchAsks:
+    name: str
+
+
+@dataclass(frozen=True)
+class PhaseCount:
+    kinds: tuple[str, ...]
+    count: int
+
+
+@dataclass(frozen=True)
+class DrawPolicy:
+    after_move: int
+    most_centipawns: float  # the best score at which a draw is accepted
 
 
 Verdict: TypeAlias = Literal["advises", "warns against", "ignores"]
@@ -67,13 +85,30 @@ class Definition:
     particle: str = ""  # the words after the object, as in "To drive something away"
 
 
-Directive: TypeAlias = Include | Forget | StartingWeight | Example | Definition | Motif
+Directive: TypeAlias = (
+    Include | Forget | StartingWeight | Example | SearchAsks | PhaseCount | DrawPolicy | Definition | Motif
+)
+
+PHASE_KINDS = ("pawn", "knight", "bishop", "rook", "queen")
+GROUPS_OF_KINDS = {"minor piece": PHASE_KINDS[1:3], "major piece": PHASE_KINDS[3:], "piece": PHASE_KINDS[1:]}
+MOST_PHASE_COUNT = 100
 
 QUOTED = r"""["“”„]([^"“”„]*)["“”„]"""
 FLAGS = re.IGNORECASE | re.DOTALL
 INCLUDE = re.compile(rf"include (?:{QUOTED}|['‘’](.+)['‘’]|(?:(?:the|an?) )?(\w[\w -]*))", FLAGS)
 FORGET = re.compile(rf"forget (?:{QUOTED}|(.+))", FLAGS)
 STARTING_WEIGHT = re.compile(r"(.+) starts? (?:at|with) (?:an? |the )?weight (?:of )?([\w. -]+)", FLAGS)
+SEARCH_ASKS = re.compile(rf"(?:the )?search asks (?:{QUOTED}|(.+))", FLAGS)
+PHASE_COUNT = re.compile(
+    rf"(?:(?:a|the|each) )?({'|'.join([*PHASE_KINDS, *GROUPS_OF_KINDS])})s? counts? ([\w -]+) towards? "
+    r"(?:the |a )?middle[ -]?game",
+    FLAGS,
+)
+DRAW_POLICY = re.compile(
+    r"(?:after move ([\w -]+?),? )?(?:(?:never|don['’]t|do not) accept (?:a draw|draws)|accept (?:a draw|draws) "
+    r"(?:when|if) you (?:stand|are) (?:at least ([\w. -]+) pawns? worse|at most ([\w. -]+) pawns? better))",
+    FLAGS,
+)
 MOTIF = re.compile(r"(?:(an?|the)\s+)?([^,:]+?)\s+(?:is|are)\s+(?:an?\s+)?combinations?\s+in\s+which\b", FLAGS)
 PLAYED = r"(?:after ((?:(?:[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8]\S*|[O0]-[O0]\S*|and) ?)+?),)?"
 EXAMPLE = re.compile(rf"in {QUOTED} ?{PLAYED} ?,? ?(.+) (advises?|warns? against|ignores?) (.+)", FLAGS)
@@ -161,11 +196,31 @@ def directive_of(text: str, name: str | None) -> Directive | None:
     if "weight" in line.casefold() and (match := STARTING_WEIGHT.fullmatch(line)):
         weight = number_of(match[2])
         return None if weight is None else StartingWeight(match[1].strip('"“”'), weight)
+    if match := SEARCH_ASKS.fullmatch(line):
+        return SearchAsks(match[1] or match[2] or "")
+    if match := PHASE_COUNT.fullmatch(line):
+        return _phase_count(match[1].casefold(), number_of(match[2]))
+    if match := DRAW_POLICY.fullmatch(line):
+        return _draw_policy(*match.groups())
     if "combination" in line.casefold() and (match := MOTIF.match(text)):
         name = " ".join(match[2].split())
         is_proper = match[1] or re.match(r"\w+['’]s ", name)  # "an Arabian mate", "Boden's mate"
         return Motif(name if is_proper else name[0].lower() + name[1:], term_key(name), match.end())
     return _definition(text) if MAY_DEFINE.search(line) else None
+
+
+def _phase_count(men: str, count: float | None) -> PhaseCount | None:
+    if count is None or count > MOST_PHASE_COUNT:
+        return None
+    return PhaseCount(GROUPS_OF_KINDS.get(men, (men,)), int(count))
+
+
+def _draw_policy(after_move: str | None, worse: str | None, better: str | None) -> DrawPolicy | None:
+    margin = (worse or better or "").casefold()
+    move, pawns = number_of(after_move or "0"), {"": math.inf, "a": 1, "half a": 0.5}.get(margin, number_of(margin))
+    if move is None or pawns is None:
+        return None
+    return DrawPolicy(int(move), round(100 * pawns * (1 if better else -1), 2))
 
 
 def _example(line: str) -> Example | None:

@@ -4,7 +4,7 @@ import re
 
 from marla.language.limits import MOST_CHARACTERS
 from marla.language.problems import Mistake
-from marla.language.syntax.directives import Definition, Motif, directive_of, name_key
+from marla.language.syntax.directives import MOST_PHASE_COUNT, Definition, Motif, directive_of, name_key
 from marla.language.syntax.sentences import Sentence
 from marla.language.syntax.words import scan
 
@@ -15,6 +15,17 @@ OPENINGS = {
 }
 EXAMPLE = 'write it as: Example: In "FEN", NAME advises MOVE. Or "warns against", or "ignores".'
 WEIGHT = "write it as: NAME starts at weight 2. A weight is a number, and never negative."
+NEAR_MISSES = {
+    r"^\s*(the\s+)?search\s+asks\b": "write it as: The search asks NAME.",
+    r"\bcounts?\s.*\btowards?\s+the\s+(middle|end)": (
+        "write it as: A rook counts 2 toward the middlegame. The man is a pawn or a piece, and the count a whole "
+        f"number from 0 to {MOST_PHASE_COUNT}."
+    ),
+    r"\baccept\s+(a\s+draw|draws)\b": (
+        'write it as: After move 30, accept a draw when you stand at most 0.2 pawns better. Or "at least 1 pawn '
+        'worse", or: Never accept a draw.'
+    ),
+}
 
 
 def check_template(sentence: Sentence) -> None:
@@ -35,5 +46,8 @@ def check_template(sentence: Sentence) -> None:
         raise Mistake("a combination is known by its own name, and takes no other before it", 0)
     if words[0].text in OPENINGS:
         raise Mistake(OPENINGS[words[0].text], words[0].start)
+    for pattern, message in NEAR_MISSES.items():
+        if re.search(pattern, text, re.IGNORECASE | re.DOTALL):
+            raise Mistake(message, words[0].start)
     if weight := re.search(r"\bstarts?\s+(at|with)\s.*weight", sentence.text[: sentence.body_end], re.IGNORECASE):
         raise Mistake(WEIGHT, weight.start())
