@@ -18,7 +18,7 @@ from marla.rulebook.entry import Entry
 from marla.rulebook.includes import SourceFile
 from marla.rulebook.names import key_of, words_key
 from marla.rulebook.slots import PHASES, parts_of, reachable
-from marla.rulebook.weights_file import WeightTable, check_weight, line_numbers, read_weights, weights_path
+from marla.rulebook.weights_file import MAX_WEIGHT, WeightTable, check_weight, line_numbers, read_weights, weights_path
 from marla.text import excerpt
 
 _PART = re.compile(
@@ -85,6 +85,8 @@ class Weights:
     def by_part(self, entry: Entry) -> dict[str, float]:
         """As a weights file has them."""
         values, averages = self._values.get(entry, ()), self._averages.get(entry, [])
+        if averages and not all(0 <= value <= MAX_WEIGHT for value in shifted(values, averages, 1)):
+            averages = []  # they were measured for other weights
         parts = zip(self._part_names.get(entry, ()), shifted(values, averages, 1) if averages else values, strict=True)
         return dict(parts) | {average.part: abs(average.pawns) for average in averages}
 
