@@ -33,7 +33,8 @@ def test_training_leaves_the_average_in_the_worth(tmp_path):
     fitted = trained(TEXT).book
     book = stored(tmp_path, TEXT, fitted.weights.merged_into({}, fitted.valuations))
     value, ranks = book.valuations
-    assert book.weights.flat(book.valuations) == pytest.approx(fitted.weights.flat(fitted.valuations))
+    assert book.weights.of(value) == pytest.approx(fitted.weights.of(fitted.valuations[0]))
+    assert book.evaluate(EXTRA_PAWN).centipawns == fitted.evaluate(EXTRA_PAWN).centipawns
     assert book.weights.centered(value)[1] > book.weights.of(value)[1]
     assert min(book.weights.centered(ranks)[1::2]) < 0 < max(book.weights.centered(ranks)[1::2])
     assert not book.weights.unused_parts(tmp_path / "mine.weights")
