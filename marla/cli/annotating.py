@@ -13,11 +13,11 @@ from typing import IO
 import chess
 
 from marla.cli.games import GameReader
-from marla.cli.output import console, heading, note, paragraph
+from marla.cli.output import console, note, paragraph
+from marla.cli.report_card import print_card
 from marla.coach.analysis import FULL_NODES, Analyst, Sides, nodes_for
 from marla.coach.annotation import AnnotatedGame, JsonReport
 from marla.coach.notes import notes_on
-from marla.coach.position import wording
 from marla.coach.report_card import ReportCard, ReportCardBuilder, marks_text, sides_of
 from marla.files import replacing_text
 from marla.rulebook.book import Rulebook
@@ -137,24 +137,11 @@ class Annotator:
             if self._done and self._output not in (None, "-"):
                 paragraph(f"Wrote {self._output}: {counted(self._done, 'game')}, with {marks_text(self._marks)}.")
             if card:
-                _print_card(card)
+                print_card(card)
 
 
 def _spool() -> IO[str]:
     return tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", newline="\n")
-
-
-def _print_card(card: ReportCard) -> None:
-    heading(f"Report card for {card.player}")
-    for line in card.summary:
-        paragraph(line)
-    for place, habit in enumerate(card.habits, 1):
-        name, sentence = habit.maxim.name, wording(habit.maxim)
-        heading(f"{place}. {name or sentence}")
-        paragraph(f"{sentence} {habit.evidence}" if name else habit.evidence, "   ")
-        for marked in habit.examples:
-            paragraph(f"Game {marked.game}, {marked.title}: {marked.text}", "   - ")
-            paragraph(marked.fen, "     ")
 
 
 @contextmanager

@@ -14,7 +14,6 @@ from marla.coach.analysis import Sides
 from marla.coach.annotation import AnnotatedGame
 from marla.coach.assessment import MARK_NAMES, winning_chances
 from marla.coach.notes import Note
-from marla.coach.position import wording
 from marla.coach.report_card import ReportCard, marks_text
 from marla.games.pgn.writing import (
     MARK_NAGS,
@@ -67,7 +66,7 @@ class Page:
             choices=[", ".join(title) for title in titles],
             articles=self._articles,
             positions=self._positions,
-            card=card and _card(card),
+            card=card,
         )
         file.writelines(map(_harmless, pieces))
 
@@ -145,19 +144,3 @@ def _frames(board: chess.Board, line: Iterable[chess.Move]) -> list[list[str]]:
         board.push(move)
         frames.append([board.board_fen(), move.uci()])
     return frames
-
-
-def _card(card: ReportCard) -> dict[str, Any]:
-    habits = [
-        {
-            "title": habit.maxim.name or wording(habit.maxim),
-            "sentence": wording(habit.maxim) if habit.maxim.name else "",
-            "evidence": habit.evidence,
-            "examples": [
-                {"game": marked.game, "ply": marked.ply + 1, "caption": f"Game {marked.game}: {marked.text}"}
-                for marked in habit.examples
-            ],
-        }
-        for habit in card.habits
-    ]
-    return {"player": card.player, "summary": card.summary, "habits": habits}
