@@ -50,6 +50,7 @@ class AnnotatedGame(AssessedGame):
                 "mark": note.mark,
                 "loss": round(assessment.loss, 4),
                 "text": note.text,
+                "motifs": note.motifs,
                 "better": [move.uci() for move in note.better],
                 "refutation": [move.uci() for move in note.refutation],
                 "broken": [maxim.title for maxim in note.broken],

@@ -1,7 +1,7 @@
 """What is wrong with a move, as the search's two lines show it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import TypeAlias
 
@@ -12,6 +12,7 @@ from marla.coach.lines import Change, Outcome, changes, outcome_of, quiet_outcom
 from marla.games.words import after
 from marla.player.choice import Variation
 from marla.rulebook.book import Rulebook
+from marla.rulebook.motifs import Motif
 
 # In plies. Material that changes hands later is an effect of the mistake, and not what is wrong with it.
 SHORT_LINE, LONG_LINE = 4, 8
@@ -51,6 +52,8 @@ class Consequence:
     refutation: list[chess.Move]  # the line that follows the move
     better: list[chess.Move]
     changes: Sequence[Change] = ()  # for Harm.POSITION, the valuations that are worse than after the best move
+    allowed: list[Motif] = field(default_factory=list)  # in the refutation
+    missed: list[Motif] = field(default_factory=list)  # in the better line
 
     @property
     def is_missed_chance(self) -> bool:
@@ -58,6 +61,13 @@ class Consequence:
 
 
 def consequence_of(book: Rulebook, board: chess.Board, assessment: Assessment) -> Consequence:
+    found = _harm(book, board, assessment)
+    if found.is_missed_chance:
+        return replace(found, missed=book.motifs(board, found.better))
+    return replace(found, allowed=book.motifs(after(board, [assessment.played.move]), found.refutation))
+
+
+def _harm(book: Rulebook, board: chess.Board, assessment: Assessment) -> Consequence:
     lines = assessment.played.line, assessment.best.line
     is_grave = assessment.centipawns_lost >= GRAVE_LOSS
     refutation, better = (_shown(board, line, LONG_LINE if is_grave else SHORT_LINE) for line in lines)

@@ -14,6 +14,7 @@ from marla.coach.relevance import idea_of, relevant_reasons
 from marla.games.words import after, line_text, move_text
 from marla.player.scores import score_for_white
 from marla.rulebook.entry import Entry
+from marla.rulebook.motifs import Motif
 from marla.rulebook.probes.running import RulebookProbes
 
 PRAISE_EDGE = 0.35
@@ -35,6 +36,12 @@ class Note:
     crux: list[chess.Square] = field(default_factory=list)  # the squares that those maxims speak of
     better: list[chess.Move] = field(default_factory=list)
     refutation: list[chess.Move] = field(default_factory=list)
+    allowed: list[Motif] = field(default_factory=list)  # in the refutation
+    missed: list[Motif] = field(default_factory=list)  # in the better line
+
+    @property
+    def motifs(self) -> list[str]:
+        return list(dict.fromkeys(motif.name for motif in self.allowed + self.missed))
 
     @property
     def text(self) -> str:
@@ -46,6 +53,15 @@ def notes_on(probes: RulebookProbes, game: AssessedGame) -> dict[int, Note]:
     writer = _Writer(probes)
     notes = {ply + 1: writer.note(ply, board, assessment) for ply, board, assessment in game.turns()}
     return {ply: note for ply, note in notes.items() if note}
+
+
+def reason_for(probes: RulebookProbes, board: chess.Board, assessment: Assessment, *, hinting: bool = False) -> str:
+    """What a note would say of the move, without its mark and scores. `hinting` keeps the better move back."""
+    consequence = consequence_of(probes.book, board, assessment)
+    name = board.san(assessment.played.move)
+    if hinting and consequence.is_missed_chance:
+        return f"{name} misses a chance."
+    return "" if assessment.is_best else f"{name} {joined(harm_done(board, assessment, consequence))}"
 
 
 class _Writer:
@@ -65,7 +81,7 @@ class _Writer:
         consequence = self._faults[ply] = consequence_of(self._probes.book, board, assessment)
         scores = " to ".join(score_for_white(line, board.turn) for line in (assessment.best, assessment.played))
         passages = [Passage(f"{MARK_NAMES[assessment.mark].title()} ({scores}). ")]
-        lines = consequence.better, consequence.refutation
+        lines = consequence.better, consequence.refutation, consequence.allowed, consequence.missed
         if again := self._said_before(board, consequence, self._faults.get(ply - 2)):
             return Note(assessment.mark, passages + again, [], [], [], *lines)
         relevant = relevant_reasons(AdvisedPosition(self._probes, board), assessment, consequence)
