@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Literal
 
 import chess
 
@@ -22,6 +23,8 @@ CAREFUL = {"late_move_base": 24, "history_pruning_depth": 0, "noisy_exchange_mar
 SHORT_MATE = 3  # missing or allowing a mate in this many moves is marked, however won or lost the game is
 HOPELESS = -1_000  # in centipawns; below this it is no blunder to be mated sooner
 
+Source = Literal["search", "tablebase", "engine"]
+
 
 def careful_player(book: Rulebook) -> Player:
     return Player(book, hash_megabytes=8, margins=CAREFUL)
@@ -41,6 +44,11 @@ class Assessment:
     best: Variation
     played: Variation
     is_book: bool = False  # masters play it, and they have looked further than a short search does
+    source: Source = "search"
+    is_unsure: bool = False  # the deepest search saw a loss that those before it did not bear out
+    threat: Variation | None = None  # the opponent's line if the mover passes, scored for the opponent
+    is_only_move: bool = False  # every other move is a mistake, and this one is not obvious
+    is_sacrifice: bool = False  # it gives up material, and nothing is better
 
     @classmethod
     def of(cls, best: Variation, played: Variation) -> "Assessment":
@@ -52,6 +60,16 @@ class Assessment:
     @property
     def is_best(self) -> bool:
         return self.best.move == self.played.move
+
+    @property
+    def is_strong(self) -> bool:
+        """Whether the move earns a `!`. `mark` is for faults alone."""
+        return self.is_only_move or self.is_sacrifice
+
+    @property
+    def ignores_threat(self) -> bool:
+        """Whether the move is refuted by the very move that was threatened."""
+        return self.threat is not None and not self.is_best and self.played.line[1:2] == [self.threat.move]
 
     @property
     def centipawns_lost(self) -> int:
