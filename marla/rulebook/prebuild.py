@@ -11,6 +11,7 @@ from marla.rulebook import cache, locations
 from marla.rulebook.book import Rulebook
 from marla.rulebook.cache import shared_parses
 from marla.rulebook.probes.running import PURPOSES, RulebookProbes
+from marla.rulebook.probes.settings import compiled_conditions
 from marla.rulebook.programs import small_tables
 
 
@@ -28,7 +29,9 @@ def prebuild() -> None:
             book.tables("valuations")
             book.tables("motifs")
             probes = RulebookProbes(book)
-            for chunk in range(len(probes.chunks)):
+            compiled_conditions(book)
+            for chunk, maxims in enumerate(probes.chunks):
+                probes.frequency(maxims[0], 0)
                 for purpose in PURPOSES:
                     probes.load(chunk, purpose)
     shutil.rmtree(folder, ignore_errors=True)

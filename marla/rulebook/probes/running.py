@@ -26,6 +26,7 @@ from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
 from marla.rulebook.judgements import Reason
 from marla.rulebook.probes.descriptions import AdviceTraits, Probe, Wording
+from marla.rulebook.probes.frequency import Frequency, frequencies
 from marla.rulebook.programs import small_chunks
 from marla.text import listed
 
@@ -37,7 +38,12 @@ Purpose: TypeAlias = Literal["witnesses", "misses"]
 PURPOSES: tuple[Purpose, ...] = ("witnesses", "misses")
 Firings: TypeAlias = dict[chess.Move, list[tuple[Probe, list[tuple[int, ...]]]]]
 
-_SQUARE = re.compile(r"\b([a-h])([1-8])\b")
+_SQUARE = re.compile(r"\b([KQRBN]?[a-h]?x?[a-h])([1-8])\b")
+
+
+def as_seen_by(side: chess.Color, words: str) -> str:
+    """A maxim's squares are written as White sees them, and are mirrored for Black."""
+    return words if side == chess.WHITE else _SQUARE.sub(lambda square: f"{square[1]}{9 - int(square[2])}", words)
 
 
 class Fact(NamedTuple):
@@ -102,6 +108,16 @@ class RulebookProbes:
             maxim: (number, place) for number, chunk in enumerate(self.chunks) for place, maxim in enumerate(chunk)
         }
         self._loaded: dict[tuple[int, Purpose], _ChunkProbes] = {}
+        self._frequencies: dict[int, list[list[Frequency]]] = {}
+
+    def frequency(self, maxim: Entry, advice_index: int) -> Frequency:
+        """A user's own maxim is not counted, since nobody should wait for that."""
+        if not maxim.file.shipped:
+            return Frequency()
+        chunk, place = self.places[maxim]
+        if chunk not in self._frequencies:
+            self._frequencies[chunk] = frequencies(self.book, self.chunks[chunk])
+        return self._frequencies[chunk][place][advice_index]
 
     def traits(self, maxim: Entry, advice_index: int) -> AdviceTraits:
         chunk, place = self.places[maxim]
@@ -143,6 +159,8 @@ class ProbedPosition:
             firings = self._probes.load(chunk, "misses").firings(self._record)
             for probe, cruxes in firings.get(move, ()):
                 maxim = maxims[probe.maxim]
+                if maxim.file.is_habits:
+                    continue
                 share = sum(other is probe for fired in firings.values() for other, _ in fired) / len(firings)
                 if (share <= MOST_MOVES_NEAR and not probe.is_faint) or not maxim.file.shipped:
                     miss = self._near_miss(maxim, move, probe, cruxes)
@@ -155,7 +173,7 @@ class ProbedPosition:
     def _near_miss(self, maxim: Entry, move: chess.Move, probe: Probe, cruxes: list[tuple[int, ...]]) -> NearMiss:
         slots = [slot for slot in self._probes.book.weights.slots([maxim]) if slot.advice_index == probe.advice_index]
         amount = slots[0].sign * sum(slot.value for slot in slots) / len(slots)
-        failure = probe.failure
+        failure = as_seen_by(self._board.turn, probe.failure)
         for wording in probe.wordings:
             failure = self._fact(move, wording, list({crux[wording.place] for crux in cruxes})).text
         return NearMiss(maxim, probe.advice_index, amount, probe.clause, failure)
@@ -163,9 +181,7 @@ class ProbedPosition:
     def _fact(self, move: chess.Move, wording: Wording, masks: list[chess.Bitboard]) -> Fact:
         mask = reduce(or_, masks, chess.BB_EMPTY)
         subject = self._subject(move, wording, sorted(masks))
-        predicate = wording.plural if masks[1:] else wording.predicate
-        if self._board.turn == chess.BLACK:
-            predicate = _SQUARE.sub(lambda square: f"{square[1]}{9 - int(square[2])}", predicate)
+        predicate = as_seen_by(self._board.turn, wording.plural if masks[1:] else wording.predicate)
         if predicate:
             text = f"{subject} {_then(predicate) if wording.is_later else predicate}"
         else:
