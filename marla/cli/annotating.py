@@ -4,19 +4,20 @@ import shutil
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager, redirect_stdout
+from contextlib import ExitStack, closing, redirect_stdout
 from copy import copy
 from typing import IO
 
 import chess
 
 from marla.cli.games import GameReader
-from marla.cli.output import console, note, paragraph
+from marla.cli.output import note, paragraph, progress_bar
 from marla.cli.report_card import print_card
 from marla.coach.analysis import FULL_NODES, Analyst, Sides, nodes_for
 from marla.coach.annotation import AnnotatedGame, JsonReport
+from marla.coach.judge import EngineError, Sources
 from marla.coach.notes import notes_on
 from marla.coach.report_card import ReportCard, ReportCardBuilder, marks_text, sides_of
 from marla.files import replacing_text
@@ -53,7 +54,7 @@ class GamesFile:
 
 
 class Annotator:
-    """Writes each game as soon as it is done, and then forgets it. After Ctrl-C, those that were done are kept."""
+    """Writes each game as soon as it is done, and then forgets it. If it is stopped, those that were done are kept."""
 
     def __init__(
         self, book: Rulebook, reader: GameReader, player: str | None, nodes: int | None, jobs: int, output: str | None
@@ -74,7 +75,7 @@ class Annotator:
         self._done = 0
         self._marks: Counter[str] = Counter()
 
-    def run(self, kind: str, *, as_json: bool) -> None:
+    def run(self, kind: str, sources: Sources, *, as_json: bool) -> None:
         with ExitStack() as stack:
             output = self._output
             # JSON is held back while a file is being written, so that a closed pipe cannot cut that short.
@@ -104,13 +105,14 @@ class Annotator:
                 sys.stdout.flush()
                 return card
 
-            interruption = None
-            is_printing = output == "-" or as_json
+            interruption: BaseException | None = None
+            is_bar_in_the_way = (output == "-" or as_json) and sys.stdout.isatty()
             plies = sum(len(game.packed_moves) for game, _ in self._games)
-            with _progress(plies, is_in_the_way=is_printing and sys.stdout.isatty()) as advance:
+            with progress_bar(plies) as report_progress:
+                advance = (lambda: None) if is_bar_in_the_way else lambda: report_progress("Annotating", step=1)
                 try:
-                    self._annotate(lambda number, game: writer.submit(write, number, game).result(), advance)
-                except KeyboardInterrupt as error:
+                    self._annotate(lambda number, game: writer.submit(write, number, game).result(), advance, sources)
+                except (KeyboardInterrupt, EngineError) as error:
                     interruption = error
                 # Before the bar is taken down, which fails once the terminal has hung up.
                 card = writer.submit(finish).result()
@@ -121,10 +123,13 @@ class Annotator:
         if interruption:
             raise interruption
 
-    def _annotate(self, write: Callable[[int, AnnotatedGame], None], on_move: Callable[[], object]) -> None:
+    def _annotate(
+        self, write: Callable[[int, AnnotatedGame], None], on_move: Callable[[], object], sources: Sources
+    ) -> None:
         # A game keeps its moves once they are unpacked. Its copy takes them with it.
         games = ((copy(game), colors) for game, colors in self._games)
-        with closing(Analyst(self._probes.book, self._nodes, on_move).assessed(games, self._jobs)) as assessed:
+        analyst = Analyst(self._probes.book, self._nodes, on_move, sources)
+        with closing(analyst.assessed(games, self._jobs)) as assessed:
             for number, game in zip(self._numbers, assessed, strict=True):
                 notes = notes_on(self._probes, game) if self._has_notes else {}
                 write(number, AnnotatedGame(game.game, game.moves, notes))
@@ -142,15 +147,3 @@ class Annotator:
 
 def _spool() -> IO[str]:
     return tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", newline="\n")
-
-
-@contextmanager
-def _progress(total: int, *, is_in_the_way: bool) -> Iterator[Callable[[], object]]:
-    if is_in_the_way or not sys.stderr.isatty():
-        yield lambda: None
-        return
-    from rich.progress import Progress
-
-    with Progress(console=console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("Annotating", total=total)
-        yield lambda: progress.advance(task)

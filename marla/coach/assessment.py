@@ -1,6 +1,6 @@
 """How much worse a move is than the best, by the search."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
@@ -10,13 +10,11 @@ from marla import probability
 from marla.games.book import OpeningBook
 from marla.games.words import after
 from marla.player.choice import Variation
-from marla.player.limits import Limits
 from marla.player.player import Player
 from marla.rulebook.book import Rulebook
 
 CENTIPAWNS_PER_LOGIT = 270
 MARKS = {"??": 0.2, "?": 0.13, "?!": 0.07}  # the least winning chances that a move with each mark loses
-SUSPECT_LOSS = 0.65 * min(MARKS.values())
 MARK_NAMES = {"??": "blunder", "?": "mistake", "?!": "inaccuracy"}
 CAREFUL = {"late_move_base": 24, "history_pruning_depth": 0, "noisy_exchange_margin": 300}
 """A player gains by passing over most quiet moves and sacrifices. A coach who misses one gives a false note."""
@@ -26,8 +24,8 @@ HOPELESS = -1_000  # in centipawns; below this it is no blunder to be mated soon
 Source = Literal["search", "tablebase", "engine"]
 
 
-def careful_player(book: Rulebook) -> Player:
-    return Player(book, hash_megabytes=8, margins=CAREFUL)
+def careful_player(book: Rulebook, syzygy_path: str = "") -> Player:
+    return Player(book, hash_megabytes=8, margins=CAREFUL, syzygy_path=syzygy_path)
 
 
 def winning_chances(variation: Variation) -> float:
@@ -101,29 +99,6 @@ class Assessment:
         return next((mark for mark, loss in MARKS.items() if self.loss >= loss), least)
 
 
-def assess(
-    player: Player, board: chess.Board, move: chess.Move, limits: Limits, best: Variation | None = None
-) -> Assessment:
-    """Searches the position, unless its `best` line is known, and then the position after the move."""
-    best = best or player.think(board, limits)
-    played = outcome(player, board, move, limits)
-    if is_suspect(best, played) and is_in_the_book(board, played):
-        return Assessment(best, played, is_book=True)
-    if best.move != move or not is_suspect(best, played):
-        return Assessment.of(best, played)
-    return against_the_others(player, board, played, limits)
-
-
-def outcome(player: Player, board: chess.Board, move: chess.Move, limits: Limits) -> Variation:
-    """A search passes over no move at its root, so from there it sees a sacrifice that it misses from a ply before."""
-    later = after(board, [move])
-    if later.is_checkmate():
-        return player.think(board, Limits(depth=2, moves=(move,)))
-    if is_drawn(later):
-        return Variation([move], 0, None, 1)
-    return leading_to(move, player.think(later, limits))
-
-
 def is_drawn(board: chess.Board) -> bool:
     """Whether the position is drawn by the rules, counting a draw that has to be claimed."""
     return board.is_stalemate() or board.is_insufficient_material() or board.is_fifty_moves() or board.is_repetition(3)
@@ -137,19 +112,6 @@ def is_in_the_book(board: chess.Board, played: Variation) -> bool:
 @cache
 def _opening_book() -> OpeningBook:
     return OpeningBook()
-
-
-def against_the_others(player: Player, board: chess.Board, played: Variation, limits: Limits) -> Assessment:
-    others = tuple(move for move in board.legal_moves if move != played.move)
-    if not others:
-        return Assessment(played, played)
-    return Assessment.of(player.think(board, replace(limits, moves=others)), played)
-
-
-def is_suspect(best: Variation, played: Variation) -> bool:
-    """Whether a move needs a second look. The search's own choice does, if it turns out worse than expected."""
-    doubt = Assessment(best, played)
-    return bool(doubt.mark) or doubt.loss >= SUSPECT_LOSS
 
 
 def leading_to(move: chess.Move, reply: Variation) -> Variation:

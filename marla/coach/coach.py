@@ -1,16 +1,19 @@
 """The coach: the advice on a position, checked by a search."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import chess
 
-from marla.coach.assessment import Assessment, assess, careful_player
+from marla.coach.assessment import Assessment
 from marla.coach.consequences import Consequence, Harm, consequence_of
+from marla.coach.judge import OWN_SEARCH, Judge, Sources
 from marla.coach.lines import Change, changes, settled
 from marla.coach.phrasing import cited, harm_done, joined, quoted
 from marla.coach.position import AdvisedPosition
 from marla.coach.relevance import relevant_reasons
+from marla.coach.review import Review, Turn, with_whole_lines
+from marla.coach.tactics import threat_in
 from marla.games.words import after
 from marla.player.choice import Choice, GameOverError
 from marla.player.limits import Limits
@@ -20,8 +23,8 @@ from marla.rulebook.entry import Entry
 from marla.rulebook.probes.running import RulebookProbes
 from marla.text import listed
 
-QUICK = Limits(nodes=12_000)
-WATCHFUL = Limits(nodes=25_000)
+QUICK = Limits(nodes=8_000)
+"""The first look of the usual search. Any other limits give one look, as they stand."""
 MOST_MOVES_NAMED = 4
 _CHANCES = {Harm.MISSES_MATE: "a mate", Harm.MISSES_MATERIAL: "a chance to win material", Harm.MISSES_DRAW: "a draw"}
 
@@ -51,23 +54,30 @@ class Explanation:
 
 
 class Coach:
-    def __init__(self, book: Rulebook) -> None:
-        self.book = book
+    def __init__(self, book: Rulebook, sources: Sources = OWN_SEARCH) -> None:
+        self.book, self.sources = book, sources
         self._probes = RulebookProbes(book)
 
     @cached_property
+    def _judge(self) -> Judge:
+        return Judge(self.book, self.sources)
+
+    @property
     def player(self) -> Player:
-        return careful_player(self.book)
+        return self._judge.player
 
     def explain(self, board: chess.Board, move: chess.Move | None = None, limits: Limits = QUICK) -> Explanation:
         """Raises GameOverError if there is no move."""
         position = AdvisedPosition(self._probes, board)
         if not position.ranked:
             raise GameOverError(board.is_check())
-        self.player.new_game()
-        best = self.player.think(board, limits)
+        self._judge.new_game()
+        turn = Turn(board)
+        best = Review(self._judge, [turn], limits, deepens=limits == QUICK).searched(turn)
         move = move or (best.move if position.rank(best.move) == 1 else position.ranked[0].move)
-        return Explanation(self.book, position, assess(self.player, board, move, limits, best))
+        assessment = with_whole_lines(self._judge, board, self._assessed(turn, move, limits))
+        threat = assessment.threat or threat_in(self._judge, board, assessment, QUICK)
+        return Explanation(self.book, position, replace(assessment, threat=threat))
 
     def account_for(self, board: chess.Board, choice: Choice) -> Explanation:
         """Why MARLA made this choice: by the search that made it, and not by a better one afterwards."""
@@ -75,7 +85,7 @@ class Coach:
 
     def warning(self, board: chess.Board, move: chess.Move) -> str | None:
         """What is wrong with a move that would be marked ? or ??. It does not give the better move away."""
-        assessment = assess(self.player, board, move, WATCHFUL)
+        assessment = self._assessed(Turn(board), move, QUICK)
         if assessment.mark not in ("?", "??"):
             return None
         consequence = consequence_of(self.book, board, assessment)
@@ -102,3 +112,9 @@ class Coach:
         if advised and move not in advised:
             return f"{quoted(maxim)} advised {listed(map(board.san, advised[:MOST_MOVES_NAMED]), 'or')}, {outweighed}."
         return f"That follows {quoted(maxim)}."
+
+    def _assessed(self, turn: Turn, move: chess.Move, limits: Limits) -> Assessment:
+        turns = [replace(turn, move=move, is_watched=True), Turn(after(turn.board, [move]))]
+        review = Review(self._judge, turns, limits, deepens=limits == QUICK)
+        review.settle(is_thorough=True)
+        return review.finished(0)

@@ -1,12 +1,15 @@
 """MARLA's side of a game: its rulebook, which may be taught between moves, and its choices."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
+from typing import TypeVar
 
 import chess
 
 from marla.coach.coach import Coach
+from marla.coach.judge import OWN_SEARCH, EngineError, Sources
 from marla.interactive.events import Event, Notice, Paraphrased, Taught
 from marla.interactive.game import Game
 from marla.interactive.rulebooks import name_rulebook
@@ -19,6 +22,7 @@ from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
 
 DRAW_LIMITS = Limits(nodes=30_000)
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -30,13 +34,22 @@ class Decision:
 
 
 class Opponent:
-    def __init__(self, game: Game, rulebook: Path, *, seconds: float, trust: int, opening_book: bool | None) -> None:
+    def __init__(
+        self,
+        game: Game,
+        rulebook: Path,
+        *,
+        seconds: float,
+        trust: int,
+        opening_book: bool | None,
+        sources: Sources = OWN_SEARCH,
+    ) -> None:
         self._game, self._seconds, self._opening_book = game, seconds, opening_book
         self._path = rulebook
         book = self._with_lessons(Rulebook.load(self._path))
         name_rulebook(game, rulebook)
         self._player = Player(book, level=game.level, trust=trust, own_book=self._uses_opening_book(book))
-        self.coach = Coach(book)
+        self.coach = Coach(book, sources)
         self.decisions: dict[int, Decision] = {}
         """MARLA's decisions, by the number of plies played before each."""
         self.new_maxims: list[Entry] = []
@@ -52,6 +65,14 @@ class Opponent:
 
     def decide(self, board: chess.Board, timekeeper: Timekeeper) -> Decision:
         return Decision(board, self._player.think(board, timekeeper), self.coach)
+
+    def consult(self, question: Callable[[Coach], Answer]) -> Answer:
+        """If the coach's engine fails, the game goes on without it."""
+        try:
+            return question(self.coach)
+        except EngineError as error:
+            self.coach = Coach(self.book, replace(self.coach.sources, engine=None))
+            raise EngineError(f"{error} MARLA's own search takes over. Type that again.") from error
 
     def last_decision(self) -> Decision | None:
         return self.decisions.get(len(self._game.board.move_stack) - 1)
@@ -79,7 +100,7 @@ class Opponent:
             book, events = self._with_lessons(change.book), [Taught(change)]
         self._player.configure(book, own_book=False)
         self.new_maxims += [maxim for maxim in book.maxims if maxim not in known]
-        self.coach = Coach(book)
+        self.coach = Coach(book, self.coach.sources)
         return events
 
     def _with_lessons(self, book: Rulebook) -> Rulebook:

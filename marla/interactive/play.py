@@ -125,7 +125,8 @@ class GameSession(Session):
             self._candidates = moves
             yield e.AmbiguousMove(board, moves)
         elif self.game.coached:
-            self.search = Search(partial(self._opponent.coach.warning, board, move), partial(self._warn_or_play, move))
+            warning = partial(self._opponent.consult, lambda coach: coach.warning(board, move))
+            self.search = Search(warning, partial(self._warn_or_play, move))
         else:
             yield from self._play(move)
 
@@ -156,16 +157,19 @@ class GameSession(Session):
     # Commands
 
     def _hint(self) -> None:
-        self._explain("hint", partial(self._opponent.coach.explain, self.game.board.copy()))
+        self._explain("hint", self._asking_about(None))
 
     def _why(self, text: str) -> None:
-        board, coach = self.game.board.copy(), self._opponent.coach
         if text:
-            self._explain("move", partial(coach.explain, board, read_move(board, text)))
+            self._explain("move", self._asking_about(read_move(self.game.board, text)))
         elif decision := self._opponent.last_decision():
             self._explain("decision", partial(decision.coach.account_for, decision.board, decision.choice))
         else:
-            self._explain("position", partial(coach.explain, board))
+            self._explain("position", self._asking_about(None))
+
+    def _asking_about(self, move: chess.Move | None) -> Callable[[], Explanation]:
+        board = self.game.board.copy()
+        return partial(self._opponent.consult, lambda coach: coach.explain(board, move))
 
     def _explain(self, subject: e.Subject, explain: Callable[[], Explanation]) -> None:
         self.search = Search(explain, lambda explanation: [e.Explained(subject, explanation, self._flipped)])

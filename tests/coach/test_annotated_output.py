@@ -161,14 +161,14 @@ def test_neither_finished_games_nor_the_advice_behind_their_notes_are_kept(annot
 
 
 def test_a_long_game_is_searched_with_a_short_history(annotate, monkeypatch):
-    assess, lengths = analysis.Analyst._assess, []
+    think, lengths = analysis.Judge.think, []
 
-    def measuring(analyst, player, board, *arguments, **options):
+    def measuring(judge, board, limits):
         lengths.append(len(board.move_stack))
-        return assess(analyst, player, board, *arguments, **options)
+        return think(judge, board, limits)
 
-    monkeypatch.setattr(analysis.Analyst, "_assess", measuring)
-    monkeypatch.setattr(analysis, "HISTORY", 16)
+    monkeypatch.setattr(analysis.Judge, "think", measuring)
+    monkeypatch.setattr("marla.coach.review.HISTORY", 16)
     (game,) = games_in(annotate("Nf3 Nf6 Ng1 Ng8 " * 25 + "*", "--nodes", 20).stdout)
     assert game.end().ply() == 100
     assert max(lengths) < 16 + 2 * analysis.STRETCH + analysis.OVERLAP

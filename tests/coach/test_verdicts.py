@@ -6,8 +6,9 @@ import re
 import chess
 import pytest
 
-from marla.coach.assessment import Assessment, careful_player, is_in_the_book, outcome
+from marla.coach.assessment import Assessment, is_in_the_book
 from marla.coach.consequences import Harm, consequence_of
+from marla.coach.judge import Judge
 from marla.player.choice import Variation
 from marla.player.limits import Limits
 from marla.player.scores import score_for_mover, score_for_white
@@ -51,10 +52,10 @@ def test_only_the_move_that_allows_the_third_occurrence_is_marked(marked):
 
 
 def test_a_move_is_a_draw_in_itself_only_the_third_time(primer):
-    player, limits, back = careful_player(primer), Limits(nodes=500), chess.Move.from_uci("f6g8")
+    judge, limits, back = Judge(primer), Limits(nodes=500), chess.Move.from_uci("f6g8")
     piece_down = "e4 e5 Qh5 Nc6 Qxf7+ Kxf7 Nf3 Nf6 Ng1"
-    assert outcome(player, board_after(piece_down), back, limits).centipawns > 400
-    assert outcome(player, board_after(f"{piece_down} Ng8 Nf3 Nf6 Ng1"), back, limits).centipawns == 0
+    assert judge.outcome(board_after(piece_down), back, limits).centipawns > 400
+    assert judge.outcome(board_after(f"{piece_down} Ng8 Nf3 Nf6 Ng1"), back, limits).centipawns == 0
 
 
 @pytest.mark.parametrize(

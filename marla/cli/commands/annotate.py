@@ -6,6 +6,7 @@ import click
 
 from marla.cli.games import GameReader, games_arguments
 from marla.cli.options import cores_option, json_option, rulebook_option
+from marla.cli.verdict_options import engine_option, syzygy_option
 from marla.files import check_output
 
 FORMATS = {".pgn": "pgn", ".html": "html", ".htm": "html"}
@@ -19,8 +20,10 @@ FORMATS = {".pgn": "pgn", ".html": "html", ".htm": "html"}
     "--nodes",
     type=click.IntRange(1),
     metavar="N",
-    help="Search N positions for each move. The default is 25,000, and fewer for more than a dozen games.",
+    help="Search N positions for each move, and more for a doubtful one. The default is 8,000, or less past 30 games.",
 )
+@engine_option
+@syzygy_option
 @cores_option
 @rulebook_option
 @json_option
@@ -30,6 +33,8 @@ def command(
     output: str | None,
     player: str | None,
     nodes: int | None,
+    engine_path: str | None,
+    syzygy_path: str | None,
     jobs: int,
     rulebook_name: str | None,
     as_json: bool,
@@ -45,6 +50,7 @@ def command(
       marla annotate games.pgn --player "Tal, Mikhail"
     """
     from marla.cli.annotating import Annotator
+    from marla.coach.judge import opened_sources
     from marla.rulebook.book import Rulebook
 
     if output == "-" and as_json:
@@ -57,4 +63,6 @@ def command(
         kind = FORMATS.get(suffix, "pgn")
     if output is None and player is None and not as_json:
         output = "-"
-    Annotator(Rulebook.load(rulebook_name), reader, player, nodes, jobs, output).run(kind, as_json=as_json)
+    annotator = Annotator(Rulebook.load(rulebook_name), reader, player, nodes, jobs, output)
+    with opened_sources(engine_path, syzygy_path) as sources:
+        annotator.run(kind, sources, as_json=as_json)

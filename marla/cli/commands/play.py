@@ -4,6 +4,7 @@ import click
 
 from marla.cli.options import rulebook_option
 from marla.cli.searching import FiniteRange, setting_option
+from marla.cli.verdict_options import engine_option, syzygy_option
 
 LAST_GAME = ""
 
@@ -46,6 +47,8 @@ class ColorChoice(click.Choice[str]):
     default=None,
     help="Vary the opening from a book. The default is to do so until you have taught MARLA something.",
 )
+@engine_option
+@syzygy_option
 @rulebook_option
 def command(
     color: str | None,
@@ -58,11 +61,14 @@ def command(
     seconds: float,
     trust: int,
     opening_book: bool | None,
+    engine_path: str | None,
+    syzygy_path: str | None,
     rulebook_name: str | None,
 ) -> None:
     """Play a game against MARLA.
 
     Type moves as Nf3 or g1f3, or "help" for hint, why, undo, teach and the rest. The game is saved after every move.
+    --engine and --syzygy serve the coach, hint and why. MARLA still chooses its own moves.
 
     \b
     Examples:
@@ -72,6 +78,7 @@ def command(
     import random
 
     from marla.cli.prompt import play
+    from marla.coach.judge import opened_sources
     from marla.games.positions import read_position
     from marla.interactive.autosave import Autosave
     from marla.interactive.game import Game, TimeControl
@@ -94,5 +101,6 @@ def command(
     game.level = level or game.level
     game.coached = game.coached if coach is None else coach
     rulebook = locate(rulebook_name) if rulebook_name else rulebook_of(game, resume)
-    opponent = Opponent(game, rulebook, seconds=seconds, trust=trust, opening_book=opening_book)
-    play(GameSession(game, opponent, autosave))
+    with opened_sources(engine_path, syzygy_path) as sources:
+        opponent = Opponent(game, rulebook, seconds=seconds, trust=trust, opening_book=opening_book, sources=sources)
+        play(GameSession(game, opponent, autosave))

@@ -5,6 +5,7 @@ import click
 from marla.cli.options import json_option, rulebook_option
 from marla.cli.output import print_json, say
 from marla.cli.searching import limit_options
+from marla.cli.verdict_options import engine_option, syzygy_option
 from marla.player.limits import Limits
 
 
@@ -14,9 +15,18 @@ from marla.player.limits import Limits
 @click.option("--all", "in_full", is_flag=True, help="Give every reason and valuation, and not just those that matter.")
 @rulebook_option
 @limit_options
+@engine_option
+@syzygy_option
 @json_option
 def command(
-    position: str | None, move: str | None, in_full: bool, rulebook_name: str | None, limits: Limits, as_json: bool
+    position: str | None,
+    move: str | None,
+    in_full: bool,
+    rulebook_name: str | None,
+    limits: Limits,
+    engine_path: str | None,
+    syzygy_path: str | None,
+    as_json: bool,
 ) -> None:
     """Explain a position, or one move in it.
 
@@ -31,6 +41,7 @@ def command(
     from marla.cli import explaining
     from marla.coach import why_json
     from marla.coach.coach import QUICK, Coach
+    from marla.coach.judge import opened_sources
     from marla.games.illegal import read_move
     from marla.games.positions import read_position
     from marla.player.choice import GameOverError
@@ -41,7 +52,8 @@ def command(
     limits = limits if limits.is_bounded else QUICK
     book = Rulebook.load(rulebook_name)
     try:
-        explanation = Coach(book.hurried() if limits is QUICK else book).explain(board, asked, limits)
+        with opened_sources(engine_path, syzygy_path) as sources:
+            explanation = Coach(book.hurried() if limits is QUICK else book, sources).explain(board, asked, limits)
     except GameOverError as ending:
         if as_json:
             print_json(why_json.ending_as_json(board))

@@ -1,0 +1,74 @@
+"""Threats, only moves and sacrifices, as a search finds them."""
+
+from dataclasses import replace
+
+import chess
+
+from marla.coach.assessment import MARKS, Assessment, is_drawn, is_in_the_book, winning_chances
+from marla.coach.judge import Judge
+from marla.coach.lines import outcome_of
+from marla.games.words import after
+from marla.kernel.record import Record
+from marla.player.choice import Variation
+from marla.player.limits import Limits
+
+THREAT_PLIES = 5  # a threat wins its material within these
+LEAST_SACRIFICE = 2  # in pawns
+PLAYABLE = 0.4  # the least winning chances that a praised move keeps
+WON_ANYWAY = 0.9  # no move is praised if another keeps these chances
+SECOND_LOOK = 3  # how many times as long the other moves are searched before a move is praised
+
+
+def threat_in(
+    judge: Judge, board: chess.Board, verdict: Assessment, limits: Limits, only: list[chess.Move] | None = None
+) -> Variation | None:
+    """What the opponent would win if the mover passed: material or mate. `only` has the first moves to consider."""
+    passed = board.copy(stack=False)
+    passed.turn, passed.ep_square = not board.turn, None
+    moves = tuple(move for move in passed.legal_moves if only is None or move in only)
+    if board.is_check() or not moves or is_drawn(passed):
+        return None
+    threat = judge.continued(passed, judge.think(passed, replace(limits, moves=moves))[0])
+    if (threat.mate or 0) > 0:
+        return threat if (verdict.best.mate or 0) >= 0 else None
+    gain = winning_chances(threat) - (1 - winning_chances(verdict.best))
+    return threat if gain >= MARKS["?!"] and outcome_of(passed, threat.line[:THREAT_PLIES]).net > 0 else None
+
+
+def gives_up_material(board: chess.Board, move: chess.Move) -> bool:
+    """Whether the man that moves can be taken, for less than it is worth."""
+    if Record(board).exchange(move) > -LEAST_SACRIFICE:
+        return False
+    return any(after(board, [move]).generate_legal_captures(to_mask=chess.BB_SQUARES[move.to_square]))
+
+
+def praised(judge: Judge, board: chess.Board, verdict: Assessment, limits: Limits) -> Assessment:
+    """The verdict, saying so if the move is a sound sacrifice or an only move that takes some finding."""
+    played, move = verdict.played, verdict.played.move
+    if not verdict.is_best or winning_chances(played) < PLAYABLE or played.mate == 1 or board.is_check():
+        return verdict
+    is_sacrifice = gives_up_material(board, move)
+    if _takes_back(board, move) or (not is_sacrifice and _is_prompted(board, move)):
+        return verdict
+    others = tuple(other for other in board.legal_moves if other != move)
+    if not others or is_in_the_book(board, played) or (not is_sacrifice and judge.is_obvious(board, move)):
+        return verdict
+    lead = 0.0
+    for nodes in (limits.nodes and limits.nodes // SECOND_LOOK + 1, limits.nodes and limits.nodes * SECOND_LOOK):
+        second = winning_chances(judge.think(board, replace(limits, nodes=nodes, moves=others))[0])
+        lead = winning_chances(played) - second
+        if second >= WON_ANYWAY or lead < MARKS["?!" if is_sacrifice else "?"]:
+            return verdict
+    return replace(verdict, is_sacrifice=is_sacrifice, is_only_move=lead >= MARKS["?"])
+
+
+def _takes_back(board: chess.Board, move: chess.Move) -> bool:
+    if not board.move_stack or board.peek().to_square != move.to_square:
+        return False
+    earlier = board.copy(stack=1)
+    return earlier.is_capture(earlier.pop())
+
+
+def _is_prompted(board: chess.Board, move: chess.Move) -> bool:
+    """Whether the move takes what hangs or promotes safely."""
+    return Record(board).exchange(move) > 0
