@@ -1,14 +1,18 @@
 "use strict";
-// A frame is [the men as in a FEN, the move that led to it]. Text from the games never passes through this script.
+// A frame is [the men as in a FEN, the move that led to it, and in a note's line that move's name].
+// Text from the games never passes through this script.
 
 const GAMES = JSON.parse(document.getElementById("positions").textContent);
 const SIDE = 45;
 const KINDS = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 const GRAPH = { width: 360, height: 60 };
+const LINE_NAMES = { better: "Better line", reply: "What follows" };
 const byId = (id) => document.getElementById(id);
 const view = { game: 1, ply: 0, flipped: false, line: null, step: 0 };
 const game = () => GAMES[view.game - 1];
 const article = () => byId(`g${view.game}`);
+const main = document.querySelector("main");
+const root = document.documentElement;
 
 // Drawing
 
@@ -45,6 +49,11 @@ function arrow(move, role, flipped) {
   });
 }
 
+function chessman(man, square, flipped, attributes) {
+  const href = `#${man < "a" ? "white" : "black"}-${KINDS[man.toLowerCase()]}`;
+  return shape("use", { href, ...corner(square, flipped), ...attributes });
+}
+
 function drawBoard(svg, [men, move], flipped, arrows = {}, crux = []) {
   const parts = [];
   for (const { square, man, light } of squaresOf(men)) {
@@ -55,13 +64,22 @@ function drawBoard(svg, [men, move], flipped, arrows = {}, crux = []) {
     if (x === 0) parts.push(shape("text", { x: 1.5, y: y + 8.5, class: "coordinate" }, square[1]));
     if (y === 7 * SIDE) parts.push(shape("text", { x: x + 38.5, y: y + 43, class: "coordinate" }, square[0]));
     if (crux.includes(square)) parts.push(shape("circle", { cx: x + SIDE / 2, cy: y + SIDE / 2, r: 21, class: "crux" }));
-    if (man !== ".") {
-      const href = `#${man < "a" ? "white" : "black"}-${KINDS[man.toLowerCase()]}`;
-      parts.push(shape("use", { href, x, y, "data-square": square }));
-    }
+    if (man !== ".") parts.push(chessman(man, square, flipped, { "data-square": square }));
   }
   for (const [role, shown] of Object.entries(arrows)) if (shown) parts.push(arrow(shown, role, flipped));
   svg.replaceChildren(...parts);
+}
+
+function drawMove(svg, { frames, notes }, ply, flipped) {
+  const note = notes[ply];
+  if (!note?.kind) return drawBoard(svg, frames[ply], flipped, {}, note?.crux);
+  const better = note.better[0]?.[1];
+  drawBoard(svg, frames[ply], flipped, { played: frames[ply][1], better, reply: note.reply[0]?.[1] }, note.crux);
+  // The better move may be with the man that has just moved, who is then shown faintly where he stood.
+  const start = better?.slice(0, 2);
+  if (!start || svg.querySelector(`[data-square="${start}"]`)) return;
+  const { man } = [...squaresOf(frames[ply - 1][0])].find(({ square }) => square === start);
+  svg.querySelector(".arrow").before(chessman(man, start, flipped, { class: "ghost" }));
 }
 
 function drawGraph(svg, { chances, notes }, cursor) {
@@ -79,53 +97,68 @@ function drawGraph(svg, { chances, notes }, cursor) {
   );
 }
 
-// A diagram shows the choice that the player had.
+// A note's diagram shows what its move led to, and any other the choice that the player had.
 function drawDiagrams(within) {
   for (const svg of within.querySelectorAll(".diagram:empty")) {
-    const { frames, notes, flipped } = GAMES[svg.dataset.game - 1];
-    const { better, crux } = notes[svg.dataset.ply];
-    drawBoard(svg, frames[svg.dataset.ply - 1], flipped, { played: frames[svg.dataset.ply][1], better: better[0]?.[1] }, crux);
+    const [shown, ply] = [GAMES[svg.dataset.game - 1], svg.dataset.ply];
+    const { frames, notes, flipped } = shown;
+    if (svg.closest(".note")) drawMove(svg, shown, ply, flipped);
+    else drawBoard(svg, frames[ply - 1], flipped, { played: frames[ply][1], better: notes[ply]?.better[0]?.[1] });
   }
 }
 
 function draw() {
-  const { frames, notes, scores } = game();
-  const note = notes[view.ply];
-  if (view.line) {
-    const line = note[view.line];
-    const role = view.line === "better" ? "better" : "reply";
-    drawBoard(byId("board"), line[view.step], view.flipped, { [role]: line[view.step + 1]?.[1] });
+  const line = game().notes[view.ply]?.[view.line];
+  if (line) {
+    drawBoard(byId("board"), line[view.step], view.flipped);
+    byId("line-move").value = `${LINE_NAMES[view.line]}: ${line[view.step][2]} (${view.step + 1} of ${line.length})`;
   } else {
-    const arrows = note?.kind ? { played: frames[view.ply][1], better: note.better[0]?.[1], reply: note.reply[0]?.[1] } : {};
-    drawBoard(byId("board"), frames[view.ply], view.flipped, arrows, note?.crux);
+    drawMove(byId("board"), game(), view.ply, view.flipped);
   }
+  byId("in-line").hidden = !line;
+  byId("score").value = line ? "" : game().scores[view.ply];
   drawGraph(byId("graph"), game(), view.ply);
-  byId("score").value = view.line ? `${view.step + 1} of ${note[view.line].length}` : scores[view.ply];
   markPlace();
+  remember();
 }
 
 function markPlace() {
   for (const old of document.querySelectorAll("[aria-current]")) old.removeAttribute("aria-current");
   const move = article().querySelector(`.move[data-ply="${view.ply}"]`);
   const note = article().querySelector(`.note[data-ply="${view.ply}"]`);
-  move?.setAttribute("aria-current", "step");
-  note?.querySelector(`.line[data-line="${view.line}"]`)?.setAttribute("aria-current", "step");
-  byId("current").replaceChildren(...[move, note].filter(Boolean).map((part) => part.cloneNode(true)));
-  // On a phone the note is under the board, which must stay in sight.
-  if (!byId("current").offsetParent) move?.scrollIntoView({ block: "nearest" });
+  const inLine = note?.querySelectorAll(`.line[data-line="${view.line}"][data-step="${view.step}"]`) ?? [];
+  for (const part of [move, ...inLine]) part?.setAttribute("aria-current", "step");
+  const copies = [move ?? article().querySelector("h1"), note].filter(Boolean).map((part) => part.cloneNode(true));
+  byId("current").replaceChildren(...copies);
+  byId("current").scrollTo(0, 0);
+  // A move that kept the focus would be pressed again by Space or Enter.
+  if (byId("games").contains(document.activeElement)) {
+    document.activeElement.blur();
+    (inLine[0] ?? move)?.focus({ preventScroll: true });
+  }
+  // On a phone the note is beside the board, and both must stay in sight.
+  if (byId("current").offsetParent) return window.scrollTo(0, 0);
+  if (!move) return byId("games").scrollTo(0, 0);
+  for (const part of [note, move]) part?.scrollIntoView({ block: "nearest" });
+}
+
+// The address and its entry in the history outlast a reload.
+function remember() {
+  const address = main.hidden ? location.hash : `#g${view.game}-${view.ply}`;
+  history.replaceState({ view, theme: root.dataset.theme }, "", address);
 }
 
 // Moving about
 
-function goTo(ply, line = null) {
-  Object.assign(view, { ply: Math.max(0, Math.min(ply, game().frames.length - 1)), line, step: 0 });
+function goTo(ply, line = null, step = 0) {
+  ply = Math.max(0, Math.min(ply, game().frames.length - 1));
+  Object.assign(view, { ply, line: game().notes[ply]?.[line]?.[step] ? line : null, step });
   draw();
 }
 
 function step(by) {
-  if (!view.line) return goTo(view.ply + by);
-  view.step += by;
-  return game().notes[view.ply][view.line][view.step] ? draw() : goTo(view.ply);
+  if (view.line) goTo(view.ply, view.line, Math.min(view.step + by, game().notes[view.ply][view.line].length - 1));
+  else goTo(view.ply + by);
 }
 
 function goToNote(direction) {
@@ -143,23 +176,22 @@ function open() {
   const known = Boolean(GAMES[number - 1]);
   const showsCard = Boolean(byId("card")) && !known;
   view.game = known ? Number(number) : 1;
-  view.flipped = game().flipped;
+  const saved = history.state?.view.game === view.game ? history.state.view : {};
+  view.flipped = saved.flipped ?? game().flipped;
   for (const other of document.querySelectorAll("article")) other.hidden = other !== article();
-  document.querySelector("main").hidden = showsCard;
+  main.hidden = showsCard;
   if (byId("card")) byId("card").hidden = !showsCard;
   if (byId("chooser")) byId("chooser").value = showsCard ? "card" : article().id;
   for (const pane of [window, byId("games")]) pane.scrollTo(0, 0);
-  if (showsCard) drawDiagrams(byId("card"));
-  else goTo(Number(ply ?? 0));
+  if (!showsCard) return goTo(Number(ply ?? 0), saved.line, saved.step);
+  drawDiagrams(byId("card"));
+  remember();
 }
 
 function follow(target) {
   const place = target.closest(".move, .note");
-  if (!place) return;
-  const line = target.closest(".line")?.dataset.line;
-  if (line && line === view.line && Number(place.dataset.ply) === view.ply) step(1);
-  else goTo(Number(place.dataset.ply), line);
-  if (byId("current").offsetParent && !byId("current").contains(place)) byId("board").scrollIntoView({ block: "nearest" });
+  const { line, step = 0 } = target.closest(".line")?.dataset ?? {};
+  if (place) goTo(Number(place.dataset.ply), line, Number(step));
 }
 
 function share(event) {
@@ -168,14 +200,16 @@ function share(event) {
 }
 
 function switchTheme() {
-  const { dataset } = document.documentElement;
+  const { dataset } = root;
   const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = dark ? "light" : "dark";
+  remember();
 }
 
 const KEYS = {
   ArrowLeft: () => step(-1),
   ArrowRight: () => step(1),
+  " ": () => step(1),
   Home: () => goTo(0),
   End: () => goTo(Infinity),
   Escape: () => goTo(view.ply),
@@ -190,6 +224,7 @@ const CLICKS = {
   forward: KEYS.ArrowRight,
   last: KEYS.End,
   "next-note": KEYS.n,
+  "leave-line": KEYS.Escape,
   flip,
   theme: switchTheme,
   board: (event) => step(share(event) < 0.5 ? -1 : 1),
@@ -199,21 +234,27 @@ const CLICKS = {
 };
 
 for (const [id, act] of Object.entries(CLICKS)) byId(id).addEventListener("click", act);
-byId("chooser")?.addEventListener("change", ({ target }) => {
-  location.hash = target.value;
-  target.blur();
-});
+byId("chooser")?.addEventListener("change", ({ target }) => (location.hash = target.value));
+// The chooser's open list keeps Esc to itself until the key is let go.
+byId("chooser")?.addEventListener("keyup", ({ key, target }) => key === "Escape" && target.blur());
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.target.matches?.(".line")) return follow(event.target);
-  const act = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
-  if (!act || event.altKey || event.ctrlKey || event.metaKey || event.target === byId("chooser")) return;
-  if (document.querySelector("main").hidden) return;
-  event.preventDefault();
-  act();
+  const { key, target } = event;
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  if (["Enter", " "].includes(key) && target.matches(".line:not([aria-current])")) {
+    event.preventDefault();
+    return follow(target);
+  }
+  if (key === " " && target.matches("button:not([aria-current]), select")) return;
+  const act = KEYS[key] ?? KEYS[key.toLowerCase()];
+  if (!act || (main.hidden && target !== byId("chooser"))) return;
+  if (key !== "Escape") event.preventDefault();
+  if (!main.hidden) act();
 });
 window.addEventListener("hashchange", open);
 window.addEventListener("beforeprint", () => {
   drawDiagrams(document);
   document.querySelectorAll(".printed-graph").forEach((svg, index) => drawGraph(svg, GAMES[index]));
 });
+history.scrollRestoration = "manual";
+if (history.state?.theme) root.dataset.theme = history.state.theme;
 open();
