@@ -19,7 +19,7 @@ demo: build
 	@docs/demo.sh
 
 test: build
-	$(BIN)/pytest -n 2 --durations 15
+	$(BIN)/pytest -n 2 --dist loadgroup --durations 15
 
 # The oldest versions that pyproject.toml allows go ahead of those in .venv, so the kernel is not built again.
 lowest: build

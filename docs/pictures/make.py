@@ -1,18 +1,20 @@
 """Makes the documentation's pictures from what MARLA really prints. It needs Chromium.
 
-python docs/pictures/make.py
+.venv/bin/python docs/pictures/make.py
 """
 
 import io
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import pexpect
+from playwright.sync_api import sync_playwright
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
@@ -34,10 +36,11 @@ TERMINAL = """<!DOCTYPE html><meta charset="utf-8"><body style="margin: 0; backg
 
 
 def photograph(url: str, name: str, width: int, height: int) -> None:
-    with tempfile.TemporaryDirectory() as profile:
-        options = ["--headless", "--no-sandbox", "--hide-scrollbars", "--disable-background-networking"]
-        options += [f"--user-data-dir={profile}", f"--window-size={width},{height}", f"--screenshot={FOLDER / name}"]
-        subprocess.run(["chromium", *options, url], capture_output=True, check=True)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": width, "height": height})
+        page.goto(url)
+        page.screenshot(path=FOLDER / name)
 
 
 def in_a_terminal(home: Path, name: str, arguments: list[str], typed: tuple[str, ...] = ()) -> None:

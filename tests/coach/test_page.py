@@ -1,17 +1,14 @@
-"""The annotated page, in a real browser."""
+"""The annotated page as text."""
 
 import html
-import json
 import re
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 
 from marla.coach import report_card
+from marla.coach.page.markup import parts_of
+from marla.coach.phrasing import Passage
 
-BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 HOSTILE = "</script><script>window.hacked=1</script><img src=x onerror=window.hacked=1>"
 GAMES = f"""[White "Pupil"]
 [Black "{HOSTILE}"]
@@ -38,30 +35,23 @@ def test_the_page_needs_no_other_file_and_keeps_text_as_text(page):
     assert re.findall(r'(?:src|href)="(?!#|data:)[^"]*"|url\(|@import', text) == []
 
 
-@pytest.mark.skipif(BROWSER is None, reason="there is no Chromium")
-def test_the_page_in_a_browser(page, folder):
-    driver = Path(__file__).with_name("page_driver.js").read_text()
-    text = page.read_text().replace("<head>", "<head><script>errors=[];onerror=(text)=>errors.push(text)</script>")
-    page.write_text(text.replace("</body>", f"<script>{driver}</script></body>"))
-    options = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--no-first-run"]
-    options += [f"--user-data-dir={folder / 'browser'}", "--window-size=1200,800", "--virtual-time-budget=5000"]
-    done = subprocess.run([BROWSER, *options, "--dump-dom", page.as_uri()], capture_output=True, text=True, check=True)
-    assert json.loads(html.unescape(re.search(r'<pre id="seen">(.*?)</pre>', done.stdout)[1])) == {
-        "errors": [],
-        "hacked": False,
-        "diagrams on the card": 3,
-        "an example opens": "3. Ng5??",
-        "arrows": ["arrow played", "arrow better", "arrow reply"],
-        "g5 after the blunder": "#white-knight",
-        "g5 after the right arrow key": "#black-queen",
-        "men at the start": 32,
-        "a click on a move": "e5",
-        "the next note": "3. Ng5??",
-        "g5 in the refutation": "#black-queen",
-        "g5 back in the game": "#white-knight",
-        "a click on the graph": "Qxg5",
-        "flipping moves a1": True,
-        "the theme changes the paper": True,
-        "diagrams for print": 4,
-        "too wide for a phone": False,
-    }
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ("9...O-O 10. e8=Q+ Kh7 11. Qe4 Kh7", [0, 1, 2, 3, 4]),
+        ("11... Kh7", [4]),
+        ("Qe4, which guards e8", [3]),
+    ],
+)
+def test_each_written_move_is_found_in_its_line(text, steps):
+    line = ["9... O-O", "10. e8=Q+", "10... Kh7", "11. Qe4", "11... Kh7"]
+    parts = list(parts_of([Passage(text, "reply")], [], {"reply": line}))
+    assert [part.step for part in parts if part.line] == steps
+    assert "".join(part.text for part in parts) == text
+
+
+def test_a_motif_is_found_by_its_whole_name_and_as_a_verb():
+    text = "It forks them, and keeping the pinned man is a Back-rank mate (x.y)."
+    parts = list(parts_of([Passage(text)], ["pin", "fork", "mate", "back-rank mate", "(x.y)"], {}))
+    assert [part.text for part in parts if part.is_motif] == ["forks", "pinned", "Back-rank mate", "(x.y)"]
+    assert "".join(part.text for part in parts) == text

@@ -14,6 +14,7 @@ from marla.coach.analysis import Sides
 from marla.coach.annotation import AnnotatedGame
 from marla.coach.assessment import MARK_NAMES, winning_chances
 from marla.coach.notes import Note
+from marla.coach.page.markup import parts_of
 from marla.coach.report_card import ReportCard, marks_text
 from marla.games.pgn.writing import (
     MARK_NAGS,
@@ -29,11 +30,14 @@ from marla.games.words import game_title, side_name
 from marla.player.scores import score_for_white
 from marla.text import counted
 
+_KINDS = MARK_NAMES | {"!": "strong"}
 _NAG_MARKS = {nag: mark for mark, nag in MARK_NAGS.items()}
 _NAG_SIGNS = {"$10": "=", "$13": "∞", "$14": "+=", "$15": "=+", "$16": "+/-", "$17": "-/+", "$18": "+-", "$19": "-+"}
 _COMMAND = re.compile(r"\[%[^\[\]]*\]")
 # Like those that `spelled_out` shows, these turn the direction of the text or break its lines.
 _LAYOUT_CONTROLS = re.compile(r"[\u061c\u200e\u200f\u2028\u2029\u206a-\u206f\ufff9-\ufffb]")
+
+_Drawings = dict[int, dict[str, Any]]  # keyed like the notes
 
 
 class Page:
@@ -49,8 +53,13 @@ class Page:
     def add(self, annotated: AnnotatedGame, sides: Sides | None) -> None:
         """`sides` are the colors of the report card's player, if there is a card."""
         is_flipped = tuple(_persons(annotated) if sides is None else sides) == (chess.BLACK,)
-        positions = htmlsafe_json_dumps(_positions(annotated, is_flipped), separators=(",", ":"))
-        text = _text_of(annotated)
+        drawings = {
+            ply + 1: _drawing(board, assessment.played.move, note)
+            for ply, board, assessment in annotated.turns()
+            if (note := annotated.notes.get(ply + 1))
+        }
+        positions = htmlsafe_json_dumps(_positions(annotated, drawings, is_flipped), separators=(",", ":"))
+        text = _text_of(annotated, drawings)
         article = self._templates.get_template("game.html").render(game=text, number=len(self._titles) + 1)
         self._articles.write(f"{article}\n")
         self._positions.write(f"{',' * bool(self._titles)}{positions}\n")
@@ -79,7 +88,7 @@ def _persons(game: AnnotatedGame) -> tuple[chess.Color, ...]:
     return tuple(color for color in chess.COLORS if game.game.tags.get(side_name(color)) != "MARLA")
 
 
-def _text_of(annotated: AnnotatedGame) -> dict[str, Any]:
+def _text_of(annotated: AnnotatedGame, drawings: _Drawings) -> dict[str, Any]:
     game, notes = annotated.game, notes_of_game(annotated.game)
     details = [game.tags.get(name, "").replace(".??", "") for name in ("Event", "Site", "Date", "ECO", "Opening")]
     return {
@@ -88,19 +97,29 @@ def _text_of(annotated: AnnotatedGame) -> dict[str, Any]:
         "details": " · ".join(detail for detail in details if detail.strip("?.- ")),
         "tallies": [f"{side_name(color)}: {marks_text(annotated.marks(color))}" for color in chess.COLORS],
         "preface": _readable(users_notes(notes.get(0, []))),
-        "moves": list(_moves(annotated, notes)),
+        "moves": list(_moves(annotated, notes, drawings)),
     }
 
 
-def _moves(annotated: AnnotatedGame, notes: dict[int, list[str]]) -> Iterator[dict[str, Any]]:
+def _moves(annotated: AnnotatedGame, notes: dict[int, list[str]], drawings: _Drawings) -> Iterator[dict[str, Any]]:
     game, start, needs_number = annotated.game, first_ply(annotated.game), True
     for played, san in enumerate(sans(record_of_game(game)), 1):
         ply, note, users = start + played - 1, annotated.notes.get(played), users_notes(notes.get(played, []))
         mark = note.mark if note else ""
         number = f"{move_number(ply)} " if needs_number or ply % 2 == 0 else ""
         sign = next((_NAG_MARKS[nag] for nag in users if nag in _NAG_MARKS), mark)
-        yield {"text": number + san + sign, "kind": MARK_NAMES.get(mark, ""), "users": _readable(users), "note": note}
+        yield {
+            "text": number + san + sign,
+            "unwritten_number": "" if number else f"{move_number(ply)} ",
+            "kind": _KINDS.get(mark, ""),
+            "users": _readable(users),
+            "note": note and list(parts_of(note.passages, note.motifs, _lines(drawings[played]))),
+        }
         needs_number = bool(note or _readable(users))
+
+
+def _lines(drawing: dict[str, Any]) -> dict[str, list[str]]:
+    return {line: [name for _, _, name in drawing[line]] for line in ("better", "reply")}
 
 
 def _readable(notes: Iterable[str]) -> list[str]:
@@ -109,29 +128,27 @@ def _readable(notes: Iterable[str]) -> list[str]:
     return [bare for text in texts if (bare := text.strip("{}; \n"))]
 
 
-def _positions(annotated: AnnotatedGame, flipped: bool) -> dict[str, Any]:
+def _positions(annotated: AnnotatedGame, drawings: _Drawings, flipped: bool) -> dict[str, Any]:
     game, record = annotated.game, record_of_game(annotated.game)
     moves = ["", *(move.uci() for move in game.moves)]
-    chances, scores, notes = [], [], {}
+    chances, scores = [], []
     for ply, board, assessment in annotated.turns():
         for line in (assessment.played,) if ply else (assessment.best, assessment.played):
             chance = winning_chances(line)
             chances.append(round(chance if board.turn == chess.WHITE else 1 - chance, 3))
             scores.append(score_for_white(line, board.turn))
-        if note := annotated.notes.get(ply + 1):
-            notes[ply + 1] = _drawing(board, assessment.played.move, note)
     return {
         "frames": [[fen_at(record, ply).split()[0], move] for ply, move in enumerate(moves)],
         "chances": chances or [0.5],
         "scores": [*scores[:-1], game.result if game.result != "*" else scores[-1]] if scores else [""],
-        "notes": notes,
+        "notes": drawings,
         "flipped": flipped,
     }
 
 
 def _drawing(board: chess.Board, move: chess.Move, note: Note) -> dict[str, Any]:
     return {
-        "kind": MARK_NAMES.get(note.mark, ""),
+        "kind": _KINDS.get(note.mark, ""),
         "better": _frames(board, note.better),
         "reply": _frames(board, [move, *note.refutation])[1:],
         "crux": [chess.square_name(square) for square in note.crux],
@@ -141,6 +158,6 @@ def _drawing(board: chess.Board, move: chess.Move, note: Note) -> dict[str, Any]
 def _frames(board: chess.Board, line: Iterable[chess.Move]) -> list[list[str]]:
     board, frames = board.copy(stack=False), []
     for move in line:
-        board.push(move)
-        frames.append([board.board_fen(), move.uci()])
+        name = f"{move_number(board.ply())} {board.san_and_push(move)}"
+        frames.append([board.board_fen(), move.uci(), name])
     return frames

@@ -72,7 +72,7 @@ function drawBoard(svg, [men, move], flipped, arrows = {}, crux = []) {
 
 function drawMove(svg, { frames, notes }, ply, flipped) {
   const note = notes[ply];
-  if (!note?.kind) return drawBoard(svg, frames[ply], flipped, {}, note?.crux);
+  if (!note?.kind || note.kind === "strong") return drawBoard(svg, frames[ply], flipped, {}, note?.crux);
   const better = note.better[0]?.[1];
   drawBoard(svg, frames[ply], flipped, { played: frames[ply][1], better, reply: note.reply[0]?.[1] }, note.crux);
   // The better move may be with the man that has just moved, who is then shown faintly where he stood.
