@@ -18,7 +18,7 @@ HOSTILE = "</script><script>window.hacked=1</script><img src=x onerror=window.ha
 OPERA = """1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. Qb3 Qe7 8. Nc3 c6 9. Bg5 b5
 10. Nxb5 cxb5 11. Bxb5+ Nbd7 12. O-O-O Rd8 13. Rxd7 Rxd7 14. Rd1 Qe6 15. Bxd7+ Nxd7 16. Qb8+ Nxb8 17. Rd8#"""
 # 1. Kf1 allows a fork. In the other, the queen should have taken the rook: the better move is with the same man.
-FORK = '[FEN "6k1/5ppp/8/8/2n5/1R6/4KPPP/8 w - - 0 1"]\n\n1. Kf1 Nd2+ 2. Ke2 Nxb3'
+FORK = '[FEN "8/5pk1/6pp/8/2n5/1R6/4KPPP/8 w - - 0 1"]\n\n1. Kf1 Nd2+ 2. Ke2 Nxb3'
 SAME_MAN = '[FEN "6k1/5pp1/7p/r7/8/8/3Q1PPP/6K1 w - - 0 1"]\n\n1. Qe1 Kh7'
 GAMES = [f"\n{{{HOSTILE}}} {OPERA}", FORK, SAME_MAN, FORK, FORK]
 LAPTOP, PHONE, PHONE_ON_ITS_SIDE = (1280, 650), (375, 553), (667, 375)
@@ -43,7 +43,9 @@ def address(tmp_path_factory):
 @pytest.fixture(scope="module")
 def tab():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"]).new_page()
+        page = playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"]).new_page()
+        page.set_default_timeout(15_000)
+        yield page
 
 
 @pytest.fixture

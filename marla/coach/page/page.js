@@ -6,7 +6,7 @@ const GAMES = JSON.parse(document.getElementById("positions").textContent);
 const SIDE = 45;
 const KINDS = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "king" };
 const GRAPH = { width: 360, height: 60 };
-const LINE_NAMES = { better: "Better line", reply: "What follows" };
+const LINE_NAMES = { better: "Better line", reply: "Reply line" };
 const byId = (id) => document.getElementById(id);
 const view = { game: 1, ply: 0, flipped: false, line: null, step: 0 };
 const game = () => GAMES[view.game - 1];
@@ -111,7 +111,7 @@ function draw() {
   const line = game().notes[view.ply]?.[view.line];
   if (line) {
     drawBoard(byId("board"), line[view.step], view.flipped);
-    byId("line-move").value = `${LINE_NAMES[view.line]}: ${line[view.step][2]} (${view.step + 1} of ${line.length})`;
+    byId("line-move").value = `${LINE_NAMES[view.line]}: ${line[view.step][2]} (${view.step + 1}/${line.length})`;
   } else {
     drawMove(byId("board"), game(), view.ply, view.flipped);
   }
@@ -130,7 +130,6 @@ function markPlace() {
   for (const part of [move, ...inLine]) part?.setAttribute("aria-current", "step");
   const copies = [move ?? article().querySelector("h1"), note].filter(Boolean).map((part) => part.cloneNode(true));
   byId("current").replaceChildren(...copies);
-  byId("current").scrollTo(0, 0);
   // A move that kept the focus would be pressed again by Space or Enter.
   if (byId("games").contains(document.activeElement)) {
     document.activeElement.blur();
@@ -234,7 +233,10 @@ const CLICKS = {
 };
 
 for (const [id, act] of Object.entries(CLICKS)) byId(id).addEventListener("click", act);
-byId("chooser")?.addEventListener("change", ({ target }) => (location.hash = target.value));
+byId("chooser")?.addEventListener("change", ({ target }) => {
+  history.pushState(null, "", `#${target.value}`); // to set location.hash would take the focus away
+  open();
+});
 // The chooser's open list keeps Esc to itself until the key is let go.
 byId("chooser")?.addEventListener("keyup", ({ key, target }) => key === "Escape" && target.blur());
 document.addEventListener("keydown", (event) => {
