@@ -20,7 +20,8 @@ OPERA = """1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. 
 # 1. Kf1 allows a fork. In the other, the queen should have taken the rook: the better move is with the same man.
 FORK = '[FEN "8/5pk1/6pp/8/2n5/1R6/4KPPP/8 w - - 0 1"]\n\n1. Kf1 Nd2+ 2. Ke2 Nxb3'
 SAME_MAN = '[FEN "6k1/5pp1/7p/r7/8/8/3Q1PPP/6K1 w - - 0 1"]\n\n1. Qe1 Kh7'
-GAMES = [f"\n{{{HOSTILE}}} {OPERA}", FORK, SAME_MAN, FORK, FORK]
+HUNG_KNIGHT = "\n1. e4 e5 2. Nf3 Nc6 3. Ng5 Qxg5"
+GAMES = [f"\n{{{HOSTILE}}} {OPERA}", FORK, SAME_MAN, *[HUNG_KNIGHT] * 3]
 LAPTOP, PHONE, PHONE_ON_ITS_SIDE = (1280, 650), (375, 553), (667, 375)
 SHOWN = "article:not([hidden])"
 
