@@ -18,11 +18,11 @@ from marla.parallel import submitted_ahead
 from marla.player.limits import Limits
 from marla.rulebook.book import Rulebook
 
-FULL_NODES = 8_000
+FULL_NODES = 12_000
 LEAST_NODES = 2_000
 MOST_PLIES_AT_FULL_DEPTH = 2_500
 STRETCH = 24  # plies that one thread takes at a time, so that even a single game uses every core
-OVERLAP = 4  # plies of the next stretch that are searched first, since a combination is best seen from its end
+OVERLAP = 2  # plies of the next stretch that are searched first, since a combination is best seen from its end
 STRETCHES_AHEAD = 4  # queued for each thread
 
 Sides: TypeAlias = Sequence[chess.Color]

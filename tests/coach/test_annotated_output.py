@@ -168,6 +168,7 @@ def test_a_long_game_is_searched_with_a_short_history(annotate, monkeypatch):
         return think(judge, board, limits)
 
     monkeypatch.setattr(analysis.Judge, "think", measuring)
+    monkeypatch.setattr(analysis, "HISTORY", 16)
     monkeypatch.setattr("marla.coach.review.HISTORY", 16)
     (game,) = games_in(annotate("Nf3 Nf6 Ng1 Ng8 " * 25 + "*", "--nodes", 20).stdout)
     assert game.end().ply() == 100
