@@ -3,12 +3,14 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import IO, Any
 
 import chess
 
 from marla.coach.analysis import AssessedGame
+from marla.coach.assessment import MARK_NAMES
 from marla.coach.notes import Note
 from marla.coach.report_card import ReportCard
 from marla.games.pgn import Game
@@ -59,7 +61,12 @@ class AnnotatedGame(AssessedGame):
             for ply, board, assessment in self.turns()
             if (note := self.notes.get(ply + 1))
         ]
-        return {"tags": self.game.tags, "result": self.game.result, "notes": notes}
+        return {
+            "tags": self.game.tags,
+            "result": self.game.result,
+            "opening": opening_of(self.game.tags),
+            "notes": notes,
+        }
 
 
 class JsonReport:
@@ -77,6 +84,13 @@ class JsonReport:
     def finish(self, card: ReportCard | None, skipped: int, unfinished: int) -> None:
         rest = {"skipped": skipped, "unfinished": unfinished, **({"report_card": card.as_json()} if card else {})}
         self._file.write(f"], {json.dumps(rest, allow_nan=False).removeprefix('{')}\n")
+
+
+def opening_of(tags: Mapping[str, str]) -> str | None:
+    """As the game's own tags name it."""
+    name, variation, code = (tags.get(tag, "").strip(" ?-") for tag in ("Opening", "Variation", "ECO"))
+    name = ", ".join(filter(None, (name, variation)))
+    return f"{name} ({code})" if name and code else name or code or None
 
 
 def _without_own_evaluations(game: Game) -> Game:
@@ -103,7 +117,7 @@ def _commands(mover: chess.Color, played: Variation, note: Note | None, users: l
     """The evaluation, arrows and circles for a move, less the kinds that the user's own comments on it have."""
     values = {"eval": _evaluation(mover, played)}
     if note:
-        arrows = {"R": played.line, "G": note.better, "B": note.refutation} if note.mark else {}
+        arrows = {"R": played.line, "G": note.better, "B": note.refutation} if note.mark in MARK_NAMES else {}
         values["cal"] = ",".join(color + line[0].uci()[:4] for color, line in arrows.items() if line)
         values["csl"] = ",".join(f"Y{chess.square_name(square)}" for square in note.crux)
     taken = {name for text in users_notes(users) if not text.startswith("(") for name in _COMMAND_NAME.findall(text)}

@@ -8,7 +8,8 @@ from typing import TypeAlias
 import chess
 
 from marla.coach.assessment import Assessment, is_drawn
-from marla.coach.lines import Change, Outcome, changes, outcome_of, quiet_outcomes, settled
+from marla.coach.combinations import motifs_of, opening_motifs, through, winning_motifs
+from marla.coach.lines import Change, Outcome, changes, made_short, outcome_of, quiet_outcomes, settled
 from marla.games.words import after
 from marla.player.choice import Variation
 from marla.rulebook.book import Rulebook
@@ -62,9 +63,37 @@ class Consequence:
 
 def consequence_of(book: Rulebook, board: chess.Board, assessment: Assessment) -> Consequence:
     found = _harm(book, board, assessment)
-    if found.is_missed_chance:
-        return replace(found, missed=book.motifs(board, found.better))
-    return replace(found, allowed=book.motifs(after(board, [assessment.played.move]), found.refutation))
+    later, reply, best = after(board, [assessment.played.move]), assessment.played.line[1:], assessment.best.line
+    refutation, better, harm = found.refutation, found.better, found.harm
+    # An exchange that the search broke off has been played out.
+    reply, best = max(reply, refutation, key=len), max(best, better, key=len)
+    is_grave = assessment.centipawns_lost >= GRAVE_LOSS
+    if harm is Harm.LOSES_MATERIAL and refutation:
+        refutation, allowed = winning_motifs(book, later, reply, len(refutation))
+        found = replace(found, played=_outcome_with(board, found.played, [assessment.played.move, *refutation]))
+    elif harm is Harm.ALLOWS_MATE:
+        allowed = motifs_of(book, later, reply, len(reply))
+    else:
+        # What the best move allows as well is not the fault of this one.
+        is_anyway = harm is Harm.ALLOWS_DRAW or (reply[:1] == best[1:2] and not is_grave)
+        allowed = [] if is_anyway else opening_motifs(book, later, reply, is_grave=is_grave)
+        refutation = through(reply, 0, allowed) or refutation
+    if harm is Harm.MISSES_MATERIAL:
+        better, missed = winning_motifs(book, board, best, len(better))
+        found = replace(found, best=_outcome_with(board, found.best, better))
+    elif harm is Harm.MISSES_MATE:
+        missed = motifs_of(book, board, best, len(best))
+    else:
+        has_a_point = harm is Harm.POSITION or found.best.net > 0
+        missed = opening_motifs(book, board, best, is_grave=False) if has_a_point else []
+        better = through(best, len(better) if harm is Harm.MISSES_DRAW else 0, missed) or better
+    return replace(found, refutation=refutation, better=better, allowed=allowed, missed=missed)
+
+
+def _outcome_with(board: chess.Board, outcome: Outcome, line: list[chess.Move]) -> Outcome:
+    """That of the line as it will be shown, unless its last exchange is unfinished."""
+    shown = outcome_of(board, line)
+    return shown if shown.net * outcome.net > 0 else outcome
 
 
 def _harm(book: Rulebook, board: chess.Board, assessment: Assessment) -> Consequence:
@@ -79,18 +108,19 @@ def _harm(book: Rulebook, board: chess.Board, assessment: Assessment) -> Consequ
     if assessment.misses_mate:
         return Consequence(Harm.MISSES_MATE, played, best, [], lines[1])
     loss, gain = (found if _is_forced(found, assessment) else None for found in _material_at_stake(board, assessment))
+    misses_draw = _is_a_draw(board, assessment.best) and _is_forced_draw(board, lines[1])
+    if not (loss or gain or misses_draw):
+        loss, gain = _prompt_material(board, lines)
     if loss and not (gain and gain.net > -loss.net):
+        loss = made_short(board, loss)
         return Consequence(Harm.LOSES_MATERIAL, loss, best, loss.line[1:], better)
     if gain:
+        gain = made_short(board, gain)
         return Consequence(Harm.MISSES_MATERIAL, played, gain, [], gain.line)
-    if _is_a_draw(board, assessment.best):
+    if misses_draw:
         return Consequence(Harm.MISSES_DRAW, played, best, [], lines[1])
     if played.won and played.lost and abs(played.net) <= 1 and not (best.won or best.lost):
         return Consequence(Harm.BAD_TRADE, played, best, played.line[1:], better)
-    if not is_grave and played.net < 0 <= best.net and _is_borne_out(board, played, lines[0], assessment):
-        return Consequence(Harm.LOSES_MATERIAL, played, best, played.line[1:], better)
-    if not is_grave and played.net <= 0 < best.net and _is_borne_out(board, best, lines[1], assessment):
-        return Consequence(Harm.MISSES_MATERIAL, played, best, [], best.line)
     # With other men on the board, the valuations that differ would only reflect that.
     is_same_material = (played.won, played.lost) == (best.won, best.lost)
     worse = _lasting_changes(book, board, (refutation, better), lines) if is_same_material else []
@@ -103,8 +133,20 @@ def _is_forced(outcome: Outcome | None, assessment: Assessment) -> bool:
     return outcome is not None and LEAST_WORTH * abs(outcome.net) <= assessment.centipawns_lost
 
 
-def _is_borne_out(board: chess.Board, shown: Outcome, line: list[chess.Move], assessment: Assessment) -> bool:
-    return _is_forced(shown, assessment) and shown.net * outcome_of(board, line).net > 0
+def _prompt_material(board: chess.Board, lines: Lines) -> tuple[Outcome | None, Outcome | None]:
+    """What is lost or won at once and stays so for some moves, however the scores weigh it."""
+    played, best = (outcome_of(board, _shown(board, line, SHORT_LINE)) for line in lines)
+    played_later, best_later = (outcome_of(board, _shown(board, line, LONG_LINE)).net for line in lines)
+    if played.net >= best.net:
+        return None, None
+    return played if max(played.net, played_later) < 0 else None, best if min(best.net, best_later) > 0 else None
+
+
+def _is_forced_draw(board: chess.Board, line: list[chess.Move]) -> bool:
+    """Moves that merely go to and fro in a level position are no drawing resource."""
+    end = after(board, line)
+    has_checks = any(after(board, line[:length]).is_check() for length in range(1, len(line) + 1, 2))
+    return has_checks or is_drawn(end)
 
 
 def _is_a_draw(board: chess.Board, variation: Variation) -> bool:
@@ -140,9 +182,13 @@ def _first_lasting(steps: list[Outcome], sign: int, pawns: int) -> Outcome | Non
     pawns = max(1, pawns, sign * steps[-1].net // 2)
     for place, step in enumerate(steps):
         if all(sign * later.net >= pawns for later in steps[place:]):
-            most = PLIES_TO_WIN_A_PAWN if abs(step.net) < 2 else PLIES_TO_WIN_A_PIECE
+            most = PLIES_TO_WIN_A_PAWN if abs(step.net) < 2 or _is_only_pawns(step) else PLIES_TO_WIN_A_PIECE
             return step if len(step.line) <= most else None
     return None
+
+
+def _is_only_pawns(outcome: Outcome) -> bool:
+    return bool(outcome.words) and (outcome.won + outcome.lost).keys() == {chess.PAWN}
 
 
 def _shown(board: chess.Board, line: list[chess.Move], length: int) -> list[chess.Move]:

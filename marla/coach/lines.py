@@ -1,7 +1,7 @@
 """What happens along a line: the men that change hands, and the valuations that change."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import chess
@@ -13,6 +13,8 @@ from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
 from marla.rulebook.fingerprint import Fingerprints
 from marla.text import listed
+
+MOST_OF_IT = 0.6
 
 _MINOR = {chess.KNIGHT, chess.BISHOP}
 _HAVING_THE_MOVE = Fingerprints().of(Valuation((), State(Fact.TO_MOVE, Side.YOU), None))
@@ -71,7 +73,8 @@ def settled(board: chess.Board, line: Sequence[chess.Move]) -> list[chess.Move]:
 def outcome_of(board: chess.Board, line: Sequence[chess.Move]) -> Outcome:
     """The line is cut where the balance first stands, quietly, at what it is in the end."""
     steps = quiet_outcomes(board, line)
-    return next(step for step in steps if step.net == steps[-1].net)
+    end = steps[-1]
+    return next(step for step in steps if (step.net, step.won, step.lost) == (end.net, end.won, end.lost))
 
 
 def quiet_outcomes(board: chess.Board, line: Sequence[chess.Move]) -> list[Outcome]:
@@ -82,6 +85,26 @@ def quiet_outcomes(board: chess.Board, line: Sequence[chess.Move]) -> list[Outco
         if length == len(line) or not later.is_capture(line[length]):
             outcomes.append(_outcome(board, line[:length]))
     return outcomes
+
+
+def made_short(board: chess.Board, outcome: Outcome) -> Outcome:
+    """Cut as soon as most of it has changed hands, and the side that loses by it takes nothing back."""
+    line, later = outcome.line, board.copy(stack=False)
+    loser = board.turn if outcome.net < 0 else not board.turn
+    for length, move in enumerate(line[:-1], 1):
+        later.push(move)
+        if not any(_takes_back(later, line[length:], loser)):
+            sooner = _outcome(board, line[:length])
+            if sooner.net / outcome.net >= MOST_OF_IT:
+                return sooner
+    return outcome
+
+
+def _takes_back(board: chess.Board, line: list[chess.Move], loser: chess.Color) -> Iterator[bool]:
+    board = board.copy(stack=False)
+    for move in line[:2]:
+        yield board.turn == loser and board.is_capture(move)
+        board.push(move)
 
 
 def changes(book: Rulebook, before: chess.Board, later: chess.Board, side: chess.Color) -> list[Change]:

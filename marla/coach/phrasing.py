@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import chess
@@ -12,7 +13,7 @@ from marla.coach.lines import Outcome
 from marla.coach.position import MoveReason, wording
 from marla.games.words import after, line_text
 from marla.rulebook.entry import Entry
-from marla.text import listed
+from marla.rulebook.motifs import Motif
 
 MOST_FACTS = 2
 
@@ -20,6 +21,18 @@ MOST_FACTS = 2
 class Passage(NamedTuple):
     text: str
     line: Literal["", "reply", "better"] = ""  # which line it spells out, if any
+
+
+@dataclass
+class Account:
+    """What is said of a move. `refutation` and `better` are the very lines that the passages spell out."""
+
+    passages: list[Passage] = field(default_factory=list)
+    refutation: list[chess.Move] = field(default_factory=list)
+    better: list[chess.Move] = field(default_factory=list)
+    allowed: list[Motif] = field(default_factory=list)
+    missed: list[Motif] = field(default_factory=list)
+    crux: chess.SquareSet = field(default_factory=chess.SquareSet)
 
 
 def joined(passages: Iterable[Passage]) -> str:
@@ -60,7 +73,7 @@ def harm_done(board: chess.Board, assessment: Assessment, consequence: Consequen
         case Harm.ALLOWS_DRAW:
             return [Passage(_draw(after(board, assessment.played.line), is_immediate=not reply.text)), *shown]
         case Harm.MISSES_DRAW:
-            rule = _drawing_rule(after(board, consequence.better))
+            rule = drawing_rule(after(board, consequence.better))
             return [Passage("misses "), better, Passage(f", which draws by {rule}.")]
         case Harm.MISSES_MATE:
             return [Passage(f"misses mate in {assessment.best.mate}: "), better, Passage(".")]
@@ -72,7 +85,7 @@ def harm_done(board: chess.Board, assessment: Assessment, consequence: Consequen
             return [Passage(f"gives up {consequence.played.trade}"), *shown]
         case Harm.MISSES_MATERIAL:
             return [Passage("misses "), better, Passage(f", which {_gain(board, consequence.best)}.")]
-    return _worse_position(consequence, reply)
+    return _worse_position(reply)
 
 
 def _draw(end: chess.Board, *, is_immediate: bool) -> str:
@@ -80,10 +93,10 @@ def _draw(end: chess.Board, *, is_immediate: bool) -> str:
         return "gives stalemate" if is_immediate else "allows stalemate"
     if end.is_insufficient_material():
         return "leaves too few men to mate"
-    return f"allows a draw by {_drawing_rule(end)}"
+    return f"allows a draw by {drawing_rule(end)}"
 
 
-def _drawing_rule(end: chess.Board) -> str:
+def drawing_rule(end: chess.Board) -> str:
     if end.is_stalemate():
         return "stalemate"
     if end.is_insufficient_material():
@@ -104,8 +117,5 @@ def _is_recapture(board: chess.Board, move: chess.Move) -> bool:
     return earlier.is_capture(earlier.pop())
 
 
-def _worse_position(consequence: Consequence, reply: Passage) -> list[Passage]:
-    causes = listed(f"{quoted(change.valuation)} ({change.centipawns / 100:+.1f})" for change in consequence.changes)
-    if not reply.text:
-        return [Passage(f"loses ground on {causes}." if causes else "leaves a worse position.")]
-    return [Passage("is met by "), reply, Passage(f", and loses ground on {causes}." if causes else ".")]
+def _worse_position(reply: Passage) -> list[Passage]:
+    return [Passage("is met by "), reply, Passage(".")] if reply.text else [Passage("leaves a worse position.")]

@@ -9,11 +9,13 @@ from marla.coach.consequences import Consequence, Harm
 from marla.coach.position import AdvisedPosition, MoveReason
 from marla.games.words import after
 from marla.kernel.record import Record
-from marla.rulebook.probes.running import Fact
+from marla.rulebook.entry import Entry
+from marla.rulebook.probes.running import Fact, RulebookProbes
 
 LEAST_EDGE = 0.005
 LEAST_POSITIONAL_EDGE = 0.2
 DECISIVE_EDGE = 0.5
+MOST_MOVES_SHARING = 0.12
 RARE = 0.85  # advice whose edge is this share of its amount is given to few of the moves
 
 
@@ -52,14 +54,50 @@ def relevant_reasons(position: AdvisedPosition, assessment: Assessment, conseque
     return RelevantReasons(broken, passed_up)
 
 
-def idea_of(position: AdvisedPosition, move: chess.Move, targets: chess.Bitboard) -> MoveReason | None:
-    """The advice by which a tactic goes after one of these men, other than by taking it."""
-    if move not in position.tactics:
+def idea_of(position: AdvisedPosition, move: chess.Move, other: chess.Move | None = None) -> MoveReason | None:
+    """The advice that a coach would give for the move, and that the other move does not follow."""
+    idea = _most_telling(position, move, other, warns=False)
+    # With no other move to set it against, only weighty advice is worth a note.
+    return idea if idea and (other or idea.edge >= DECISIVE_EDGE or not idea.maxim.file.shipped) else None
+
+
+def own_tactic(probes: RulebookProbes, board: chess.Board, move: chess.Move, targets: chess.Bitboard) -> Entry | None:
+    """The user's own maxim by which a tactic goes after one of these men, other than by taking it."""
+    if all(maxim.file.shipped for maxim in probes.book.maxims):
         return None
-    reasons = [reason for reason in _notable(position, move) if not reason.warns]
-    aimed = [reason for reason in reasons if reason.men & targets & ~chess.BB_SQUARES[move.to_square]]
-    aimed = [reason for reason in aimed if any(map(_says_more_than_attack, reason.facts))]
-    return max(aimed, key=lambda reason: (chess.popcount(reason.men), reason.edge), default=None)
+    position = AdvisedPosition(probes, board)
+    own = [reason for reason in _notable(position, move) if not (reason.warns or reason.maxim.file.shipped)]
+    aimed = (reason for reason in own if reason.men & targets and any(map(_says_more_than_attack, reason.facts)))
+    return next((reason.maxim for reason in aimed if reason.maxim.name and move in position.tactics), None)
+
+
+def warning_against(position: AdvisedPosition, move: chess.Move, better: chess.Move) -> MoveReason | None:
+    return _most_telling(position, move, better, warns=True)
+
+
+def _most_telling(
+    position: AdvisedPosition, move: chess.Move, other: chess.Move | None, *, warns: bool
+) -> MoveReason | None:
+    reasons = _not_shared(position, move, other) if other else _notable(position, move)
+    return next((reason for reason in reasons if reason.warns == warns and _is_telling(reason)), None)
+
+
+def _is_telling(reason: MoveReason) -> bool:
+    """Whether it names an idea that few of the moves have. What is won or lost, the lines show better."""
+    maxim, traits = reason.maxim, reason.traits
+    if maxim.name is None or traits.is_about_material or traits.is_about_mate:
+        return False
+    if not maxim.file.shipped:
+        return True
+    is_graded = any(axis.direction for axis in maxim.note.advice[reason.advice_index].axes)
+    moves = [ranked.move for ranked in reason.position.ranked]
+    share = sum(reason.position.applies_to(reason.key, move) for move in moves) / len(moves)
+    edge = -reason.edge if reason.warns else reason.edge
+    return (
+        not is_graded
+        and share <= MOST_MOVES_SHARING
+        and edge >= (DECISIVE_EDGE if reason.warns else LEAST_POSITIONAL_EDGE)
+    )
 
 
 def _says_more_than_attack(fact: Fact) -> bool:
@@ -82,6 +120,7 @@ def _not_shared(position: AdvisedPosition, move: chess.Move, other: chess.Move) 
 
 def _notable(position: AdvisedPosition, move: chess.Move) -> list[MoveReason]:
     reasons = (reason for reason in position.reasons(move) if abs(reason.edge) >= LEAST_EDGE)
+    reasons = (reason for reason in reasons if not reason.maxim.file.is_habits)
     return [reason for reason in reasons if not (reason.traits.is_base or reason.traits.is_about_the_last_move)]
 
 

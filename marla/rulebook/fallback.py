@@ -7,6 +7,7 @@ import chess
 from marla.kernel.tables import Tables
 from marla.language.syntax.sentences import term_key
 from marla.rulebook.book import Rulebook
+from marla.rulebook.judgements import Reason
 from marla.rulebook.policies import JUDGEMENT
 
 QUIET = "the position is quiet"
@@ -20,6 +21,13 @@ def tactics(book: Rulebook, board: chess.Board) -> set[chess.Move]:
         return book.moves(PLAY_A_TACTIC, board)
     # A shipped maxim is compiled already, so that a usual run reads no English.
     return set(_shipped().verdicts(_shipped().contents.find("Tactics"), board))
+
+
+def features(board: chess.Board) -> list[tuple[int, Reason]]:
+    """The mover's features that a note may name, each with its place in judgement.maxims."""
+    maxims = _shipped().maxims
+    reasons = [reason for ranked in _shipped().advise(board)[:1] for reason in ranked.reasons]
+    return [(maxims.index(reason.maxim), reason) for reason in reasons if reason.maxim.name != "Tactics"]
 
 
 def quiet_tables(book: Rulebook) -> tuple[Tables, Tables]:

@@ -32,28 +32,28 @@ def notes(run):
 def test_allowing_mate_is_a_blunder_with_its_maxim(notes):
     note = notes(SCHOLAR)["Nf6"]
     assert (note["mark"], note["broken"], note["refutation"]) == ("??", ["Stop mate"], ["h5f7"])
-    assert "It allows mate in 1: 4. Qxf7#." in note["text"]
+    assert "It ignores the threat of Qxf7#, and White has mate in 1: 4. Qxf7#." in note["text"]
 
 
 def test_a_reason_is_given_only_where_it_bears_on_the_mistake(notes):
     # The move also leaves the h-pawn isolated, which is not what is wrong with it.
     note = notes(game("1. gxf4 Rxa1+", fen="6k1/5ppp/8/8/r4p2/6P1/5P1P/N5K1 w - - 0 1"))["gxf4"]
     assert note["broken"] == ["Leave nothing"]
-    assert "loses a knight" in note["text"]
+    assert "Black wins a knight" in note["text"]
     assert "healthy" not in note["text"]
 
 
 def test_the_idea_of_a_refutation_is_named(notes):
     text = notes(game("1... a6 2. Nc7+", fen="q3k3/p7/8/1N6/8/8/1PP3P1/4K3 b - - 0 1"))["a6"]["text"]
-    assert "It loses the queen" in text
-    assert '"Royal fork" (it attacks the king on e8 and the queen on a8)' in text
+    assert "attacks the queen on a8, and wins it" in text
+    assert 'The idea is "Royal fork".' in text
 
 
 def test_a_chance_that_stays_on_the_board_is_explained_once(notes):
     found = notes(game("1. e4 e5 2. Nf3 Nc6 3. Ng5 a6 4. a3 b6"))
-    assert "misses 3... Qxg5, which wins a knight" in found["a6"]["text"]
-    assert found["b6"]["text"].endswith("4... Qxg5 was still there.")
-    assert "still allows 4... Qxg5" in found["a3"]["text"]
+    assert "misses 3... Qxg5, which wins the knight on g5" in found["a6"]["text"]
+    assert found["b6"]["text"].endswith("4... Qxg5 was still there, to win a knight.")
+    assert "ignores the threat of Qxg5" in found["a3"]["text"]
 
 
 def test_the_pgn_has_marks_better_lines_and_the_users_own(run, folder):
@@ -157,4 +157,4 @@ def test_a_surname_will_do_unless_it_is_two_players(card):
 def test_a_mate_that_begins_with_a_sacrifice_is_seen(notes):
     note = notes(game("15... Nxd7", fen="4kb1r/p2B1ppp/4qn2/4p1B1/4P3/1Q6/PPP2PPP/2KR4 b k - 0 15"))["Nxd7"]
     assert note["mark"] == "??"
-    assert "allows mate in 2: 16. Qb8+ Nxb8 17. Rd8#" in note["text"]
+    assert "mate in 2: 16. Qb8+ Nxb8 17. Rd8#" in note["text"]

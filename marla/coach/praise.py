@@ -1,0 +1,66 @@
+"""What is right with a good move."""
+
+import chess
+
+from marla.coach import effects
+from marla.coach.achievements import gain_words, mate_words
+from marla.coach.assessment import Assessment
+from marla.coach.combinations import motif_threatened, motifs_of, named, names_a_man, winning_motifs
+from marla.coach.lines import made_short, outcome_of
+from marla.coach.phrasing import Account, Passage
+from marla.games.words import after, kind_on, line_text
+from marla.kernel.record import Record
+from marla.rulebook.book import Rulebook
+
+LONGEST_LINE = 9  # plies
+
+
+def merit_of(book: Rulebook, board: chess.Board, assessment: Assessment) -> str:
+    """What the move threatens, as in "attacks the pawn on e5 a second time". Empty if it threatens nothing."""
+    move = assessment.played.move
+    motifs = motif_threatened(book, board, move)
+    if motifs and not names_a_man(motifs[0]):
+        return f"makes {named(board, [move], motifs)}"
+    return effects.threat_made(board, move)
+
+
+def strength_of(book: Rulebook, board: chess.Board, assessment: Assessment) -> Account:
+    """Why an only move or a sacrifice earns its mark. The refutation is the line that follows it."""
+    move = assessment.played.move
+    point, line = _achievement(book, board, assessment)
+    point = point or _defense(board, assessment) or merit_of(book, board, assessment)
+    if assessment.is_sacrifice:
+        is_offered = Record(board).exchange(move) < 0 and not move.promotion
+        text = "A sound sacrifice" + f" of the {kind_on(board, move.from_square)}" * is_offered
+        text += f", which {point}" if point else ": no other move is better"
+    else:
+        text = f"The only good move, which {point}" if point else "The only good move: every other is a mistake"
+    if not line[1:] and assessment.is_sacrifice:
+        line = assessment.played.line[:3]
+    shown = [Passage(": " if point else ". "), Passage(line_text(after(board, [move]), line[1:]), "reply")]
+    return Account([Passage(text), *(shown if line[1:] else []), Passage(".")], refutation=line[1:])
+
+
+def _achievement(book: Rulebook, board: chess.Board, assessment: Assessment) -> tuple[str, list[chess.Move]]:
+    line, moves = assessment.played.line, assessment.played.mate or 0
+    if moves > 0:
+        motifs = motifs_of(book, board, line, len(line)) if len(line) <= LONGEST_LINE else []
+        return f"forces {mate_words(board, line, motifs, moves)}", line[:LONGEST_LINE]
+    outcome = outcome_of(board, line[:LONGEST_LINE])
+    if outcome.net > 0 and outcome_of(board, line).net > 0:
+        shown, motifs = winning_motifs(book, board, line, len(made_short(board, outcome).line))
+        if (won := outcome_of(board, shown)).net > 0:
+            return gain_words(board, shown, won, motifs), shown
+    if (checks := effects.checks_in(board, line[:LONGEST_LINE])) > 1:
+        return "chases the king with checks", line[: 2 * checks - 1]
+    return "", []
+
+
+def _defense(board: chess.Board, assessment: Assessment) -> str:
+    move, threat = assessment.played.move, assessment.threat
+    if saving := effects.rescue(board, move, chess.SquareSet(chess.BB_ALL)):
+        return saving
+    if threat is None or board.is_check():
+        return ""
+    parry = effects.parry(board, move, threat.move)
+    return f"{parry + ' and ' if parry else ''}meets the threat of {effects.passed(board).san(threat.move)}"

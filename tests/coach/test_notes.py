@@ -1,0 +1,158 @@
+"""The words of a note, for lines that are given, so that no search and no fitted weight has a say."""
+
+import random
+
+import chess
+import pytest
+
+from marla.coach.annotation import opening_of
+from marla.coach.assessment import Assessment
+from marla.coach.notes import _Writer, reason_for
+from marla.games.words import after, line_text
+from marla.player.choice import Variation
+from marla.rulebook.book import Rulebook
+from marla.rulebook.probes.running import RulebookProbes
+
+POUNCE = "A pounce is a combination in which you attack a queen with a bishop, and then capture that queen."
+
+
+@pytest.fixture(scope="module")
+def probes():
+    return RulebookProbes(Rulebook.load("terms"))
+
+
+def variation(board, sans, centipawns, mate=None):
+    board = board.copy()
+    return Variation([board.push_san(san) for san in sans.split()], centipawns, mate, 8)
+
+
+def note_on(probes, fen, played, best, loss=300, mate=None, **verdict):
+    board = chess.Board(f"{fen} - - 0 1")
+    line = variation(board, played, -31_990 if mate else -loss, mate)
+    return _Writer(probes).note(0, board, Assessment(variation(board, best, 0) if best else line, line, **verdict))
+
+
+@pytest.mark.parametrize(
+    ("fen", "played", "best", "motifs", "words"),
+    [
+        (
+            "r2qrbk1/pbp2ppp/2pp1n2/8/B3P3/2N1BP2/PPP3PP/R2Q1RK1 b",
+            "Ba6 Bxc6 Bxf1 Qxf1 Nd7 Bxa8 Qxa8",
+            "d5 a3",
+            ["fork"],
+            "The bishop stops guarding c6, which allows a fork of the rooks on a8 and e8",
+        ),
+        (
+            "3r4/2p3b1/p5kp/6p1/3pPn2/1PN2P2/P1P4P/3RBK2 w",
+            "Bf2 d3 Nd5 dxc2",
+            "Ne2 Nxe2 Kxe2",
+            ["discovered attack"],
+            "a discovered attack on the knight on c3",
+        ),
+        (
+            "2q3k1/5pp1/p3p1np/1p2n3/1B1pB3/P2P3P/1P3PP1/3Q2K1 b",
+            "Qc7 g3 a5 Bd2",
+            "f5 Bf3 Nxf3+ Qxf3",
+            [],
+            "It misses 1... f5, which attacks the bishop on e4 while it is short of squares.",
+        ),
+        (
+            "1r1q1b2/2p5/p2p2kp/3Q2pn/4P3/1PN2P2/P1P2BKP/R7 w",
+            "Qg8+ Bg7 Qe6+ Qf6",
+            "Qf5+ Kg7 Bd4+ Kg8",
+            ["discovered attack"],
+            "It allows a discovered attack on the queen on g8: 1... Bg7.",
+        ),
+        (
+            "4k3/8/8/2b5/8/8/5R1P/7K w",
+            "h3 Bxf2",
+            "Rf5 Bd4",
+            ["hanging piece"],
+            "It ignores the threat of Bxf2, and Black takes the rook on f2, a hanging piece: 1... Bxf2. "
+            "Better is 1. Rf5, which moves the rook to safety.",
+        ),
+        (
+            "4k3/p1p2ppp/8/8/1P6/2P5/5PPP/4K3 b",
+            "c5 bxc5 Kd7 Kd2 Kc6 Kd3",
+            "Kd7 Kd2 Kd6 Kd3",
+            [],
+            "The pawn is not safe on c5, and White wins the pawn on c5",
+        ),
+        (
+            "r3k3/pp3ppp/2n5/1B6/8/8/PP3PPP/R3K3 b",
+            "h6 Bxc6+ bxc6 Ke2 Ke7 Ke3",
+            "Rc8 Ke2 Ke7 Ke3",
+            [],
+            "It leaves Black with an isolated pawn",
+        ),
+    ],
+)
+def test_a_note_names_what_goes_wrong(probes, fen, played, best, motifs, words):
+    note = note_on(probes, fen, played, best, loss=170)
+    assert words in note.text
+    assert note.motifs == motifs
+
+
+def test_a_mate_is_named_and_the_better_move_says_how_it_helps(probes):
+    note = note_on(probes, "6k1/5ppp/8/8/8/8/r4PPP/2R3K1 b", "Rb2 Rc8#", "h6 h3", mate=-1)
+    assert "a back-rank mate in 1: 2. Rc8#. Better is 1... h6, which gives the king a square on h7." in note.text
+
+
+def test_a_motif_of_the_users_own_is_named():
+    probes = RulebookProbes(Rulebook.parse(POUNCE))
+    note = note_on(probes, "4k3/8/2q5/8/8/8/8/3QKB2 b", "Kf8 Bb5 Kg7 Bxc6", "Qe4+ Qe2", loss=900)
+    assert note.motifs == ["pounce"]
+    assert "wins the queen with a pounce of the queen on c6" in note.text
+
+
+def test_a_sacrifice_says_what_it_is_for(probes):
+    board = chess.Board("4kb1r/p2n1ppp/4q3/4p1B1/4P3/1Q6/PPP2PPP/2KR4 w k - 0 16")
+    line = variation(board, "Qb8+ Nxb8 Rd8#", 31_997, 2)
+    note = _Writer(probes).note(0, board, Assessment(line, line, is_sacrifice=True))
+    assert note.mark == "!"
+    assert note.text == "A sound sacrifice of the queen, which forces an opera mate in 2: 16... Nxb8 17. Rd8#."
+
+
+def test_an_only_move_says_what_it_does(probes):
+    note = note_on(probes, "4k3/8/8/2b5/8/8/5R1P/7K w", "Rf5 Bd4", "", loss=0, is_only_move=True)
+    assert (note.mark, note.text) == ("!", "The only good move, which moves the rook to safety.")
+
+
+def test_a_hint_keeps_the_better_move_back(probes):
+    board = chess.Board("4k3/8/8/2b5/8/8/5R1P/7K b - - 0 1")
+    assessment = Assessment(variation(board, "Bxf2", 300), variation(board, "Kd7 Rf5", -200))
+    assert "Bxf2" in reason_for(probes, board, assessment)
+    assert reason_for(probes, board, assessment, hinting=True) == "Kd7 misses a chance to win material."
+
+
+def test_the_lines_that_are_written_are_those_that_are_played(probes):
+    """Random lines reach the checks, promotions and early ends that a search's seldom do."""
+    chance = random.Random(1)
+
+    def wander(board, plies):
+        board, line = board.copy(), []
+        while len(line) < plies and (moves := list(board.legal_moves)):
+            line.append(chance.choice([move for move in moves if board.is_capture(move)] * 6 + moves))
+            board.push(line[-1])
+        return line
+
+    for _ in range(150):
+        board = after(chess.Board(), wander(chess.Board(), chance.randrange(120)))
+        played, best = wander(board, chance.randrange(1, 10)), wander(board, chance.randrange(1, 10))
+        if played[:1] == best[:1]:
+            continue
+        lines = Variation(best, 0, None, 8), Variation(played, -chance.choice((100, 400)), None, 8)
+        note = _Writer(probes).note(0, board, Assessment(*lines))
+        written = {passage.line: passage.text for passage in note.passages if passage.line}
+        assert written.get("reply", "") == line_text(after(board, played[:1]), note.refutation)
+        assert written["better"] == line_text(board, note.better)
+        assert all(name in note.text for name in note.motifs)
+        assert _Writer(probes).note(0, board, Assessment(lines[0], lines[0], is_sacrifice=True)).mark == "!"
+
+
+@pytest.mark.parametrize(
+    ("tags", "opening"),
+    [({"Opening": "Sicilian", "ECO": "B20"}, "Sicilian (B20)"), ({"ECO": "B20"}, "B20"), ({"ECO": "?"}, None)],
+)
+def test_the_opening_is_named_by_the_games_tags(tags, opening):
+    assert opening_of(tags) == opening
