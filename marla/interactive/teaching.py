@@ -66,7 +66,7 @@ def entry_as_json(book: Rulebook, entry: Entry) -> dict[str, Any]:
         "file": entry.source.file,
         "line": entry.source.line,
         "own": entry.own,
-        "weights": book.weights.by_part(entry),
+        "weights": book.weights.possible(entry),
     }
 
 
