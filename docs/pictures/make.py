@@ -35,11 +35,13 @@ TERMINAL = """<!DOCTYPE html><meta charset="utf-8"><body style="margin: 0; backg
 <pre style="margin: 14px; font: 16px/19px 'DejaVu Sans Mono', monospace">{code}</pre>"""
 
 
-def photograph(url: str, name: str, width: int, height: int) -> None:
+def photograph(url: str, name: str, width: int, height: int, clicked: str = "") -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": width, "height": height})
         page.goto(url)
+        if clicked:
+            page.locator(clicked).first.click()
         page.screenshot(path=FOLDER / name)
 
 
@@ -72,7 +74,7 @@ def main() -> None:
         in_a_terminal(home, "play.png", italian, ("Ng5", "hint", "c3"))
         annotate = [sys.executable, "-m", "marla", "annotate", "-", "-o", str(home / "game.html")]
         subprocess.run(annotate, input=OPERA_GAME.encode(), check=True)
-        photograph(f"{(home / 'game.html').as_uri()}#g1-18", "annotate.png", 1100, 760)
+        photograph((home / "game.html").as_uri(), "annotate.png", 1100, 760, ".move:is(.mistake, .blunder)")
 
 
 if __name__ == "__main__":
