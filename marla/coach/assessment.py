@@ -14,12 +14,12 @@ from marla.player.player import Player
 from marla.rulebook.book import Rulebook
 
 CENTIPAWNS_PER_LOGIT = 270
-MARKS = {"??": 0.2, "?": 0.13, "?!": 0.07}  # the least winning chances that a move with each mark loses
+MARKS = {"??": 0.2, "?": 0.13, "?!": 0.08}  # the least winning chances that a move with each mark loses
 MARK_NAMES = {"??": "blunder", "?": "mistake", "?!": "inaccuracy"}
 CAREFUL = {"late_move_base": 24, "history_pruning_depth": 0, "noisy_exchange_margin": 300}
 """A player gains by passing over most quiet moves and sacrifices. A coach who misses one gives a false note."""
-SHORT_MATE = 3  # missing or allowing a mate in this many moves is marked, however won or lost the game is
-HOPELESS = -1_000  # in centipawns; below this it is no blunder to be mated sooner
+SHORT_MATE = 3  # missing or allowing a mate in this many moves is marked, however few chances it loses
+HOPELESS = -1_000  # in centipawns; below this it is no fault to be mated sooner
 
 Source = Literal["search", "tablebase", "engine"]
 
@@ -95,7 +95,7 @@ class Assessment:
         if allows_short_mate and self.best.centipawns >= HOPELESS:
             return "??"
         misses_short_mate = self.misses_mate and (self.best.mate or 0) <= SHORT_MATE
-        least = "?!" if allows_short_mate or misses_short_mate else ""
+        least = "?!" if misses_short_mate else ""
         return next((mark for mark, loss in MARKS.items() if self.loss >= loss), least)
 
 

@@ -23,7 +23,7 @@ from marla.rulebook.entry import Entry
 from marla.rulebook.probes.running import RulebookProbes
 from marla.text import listed
 
-QUICK = Limits(nodes=8_000)
+QUICK = Limits(nodes=12_000)
 """The first look of the usual search. Any other limits give one look, as they stand."""
 MOST_MOVES_NAMED = 4
 _CHANCES = {Harm.MISSES_MATE: "a mate", Harm.MISSES_MATERIAL: "a chance to win material", Harm.MISSES_DRAW: "a draw"}

@@ -15,10 +15,10 @@ from marla.games.words import after
 from marla.player.choice import Variation
 from marla.player.limits import Limits
 
-LOOKS = (1, 3, 6)  # the nodes of each look at a position, as multiples of the first's
+LOOKS = (1, 2, 6)  # the nodes of each look at a position, as multiples of the first's
 LAST_LOOK = len(LOOKS) - 1
 SUSPECT_LOSS = 0.04  # a move that seems to lose this much gets a second look
-CLOSE_LOSSES = (0.06, 0.14)  # and between these, a third
+CLOSE_LOSSES = (0.065, 0.13)  # and between these, a third
 DISAGREEMENT = 0.05  # in winning chances, between two searches of the same thing
 FEW_MEN = 8
 MOST_SIDE_NODES = 8_000  # for the searches that find a threat or an only move

@@ -14,7 +14,7 @@ from marla.player.limits import Limits
 
 THREAT_PLIES = 5  # a threat wins its material within these
 LEAST_SACRIFICE = 2  # in pawns
-PLAYABLE = 0.4  # the least winning chances that a praised move keeps
+PLAYABLE = 0.45  # the least winning chances that a praised move keeps
 WON_ANYWAY = 0.9  # no move is praised if another keeps these chances
 SECOND_LOOK = 3  # how many times as long the other moves are searched before a move is praised
 

@@ -20,7 +20,7 @@ FORMATS = {".pgn": "pgn", ".html": "html", ".htm": "html"}
     "--nodes",
     type=click.IntRange(1),
     metavar="N",
-    help="Search N positions for each move, and more for a doubtful one. The default is 8,000, or less past 30 games.",
+    help="Search N positions for each move, and more for a doubtful one. The default is 12,000, less past 30 games.",
 )
 @engine_option
 @syzygy_option
