@@ -2,16 +2,21 @@
 
 import os
 import sys
+from array import array
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from tempfile import SpooledTemporaryFile
+from typing import NamedTuple
 
 import chess
 
 from marla.cli.board import draw_board
+from marla.cli.diagrams import MOST_DIAGRAMS, Diagram, diagrams_of, write_page
 from marla.cli.games import GameReader
 from marla.cli.output import note, plain, say
-from marla.coach.finding import NUMBER, RESULT_NAMES, Finder, Finding, Totals
+from marla.coach.finding import NUMBER, OUTCOMES, Finder, Finding, Totals
+from marla.errors import InputError
 from marla.files import MEGABYTE, replacing_text
 from marla.games.pgn import Game
 from marla.games.pgn.writing import Remark, first_ply, game_as_pgn
@@ -24,18 +29,48 @@ LONGEST_TITLE = 255  # of a string in EPD
 Style = Callable[[Finding], str]
 
 
+class _Searched(NamedTuple):
+    """What the process that searches a game hands back."""
+
+    positions: int
+    matches: int
+    result: str
+    outcomes: list[str]
+    text: str  # to print
+    written: str
+    diagrams: list[Diagram]
+    passed_over: Game | None  # its names and ratings alone, if neither player is wanted
+
+
 class Search:
     def __init__(
-        self, finder: Finder, reader: GameReader, condition: str, *, limit: int | None, output: str | None, jobs: int
+        self,
+        finder: Finder,
+        reader: GameReader,
+        condition: str,
+        *,
+        limit: int | None,
+        output: str | None,
+        jobs: int,
+        player: str | None,
+        min_elo: int | None,
     ) -> None:
         self._finder, self._reader, self._limit, self._output, self._jobs = finder, reader, limit, output, jobs
+        self._condition, self._kind = condition, None if output is None else kind_of(output)
+        self._diagrams: list[Diagram] = []
+        self._is_cut_short = False
+        self._selection = None
+        if player is not None or min_elo:
+            from marla.learning.selection import Selection  # which brings numpy
+
+            self._selection = Selection(player, min_elo)
         self._remark = Remark(f"here {condition.strip().removesuffix('.')}.")
         self._totals = Totals()
 
     def print_text(self, style: Style | None) -> None:
         for text in self._texts(style):
             print(text)  # not through click, whose output a progress bar cannot keep above itself
-        for line in self._summary():
+        for line in (*self._summary(), *self._what_was_written()):
             (note if self._output == "-" else say)(line)
 
     def print_json(self, *, with_matches: bool) -> None:
@@ -49,34 +84,57 @@ class Search:
 
     def _texts(self, style: Style | None) -> Iterator[str]:
         """Games are numbered from 1 as they stand in the files, so a skipped one keeps its number."""
-        reader, totals = self._reader, self._totals
+        reader, totals, has_player = self._reader, self._totals, False
         with ExitStack() as stack:
             file = sys.stdout if self._output == "-" else None
             searched = reader.mapped(lambda game: self._searched(game, style), self._jobs)
-            for positions, matches, result, text, written in stack.enter_context(closing(searched)):
-                totals.positions += positions
-                if not matches:
+            for found in stack.enter_context(closing(searched)):
+                totals.positions += found.positions
+                has_player = has_player or not found.passed_over
+                if found.passed_over and not has_player:
+                    self._colors(found.passed_over)  # so that this process can offer the nearest names
+                if not found.matches:
                     continue
-                totals.matches += matches
-                totals.results[result] += 1
-                number = str(reader.games + reader.skipped)
-                if self._output is not None:
+                totals.matches += found.matches
+                totals.results[found.result] += 1
+                totals.outcomes.update(found.outcomes)
+                number = reader.games + reader.skipped
+                if self._kind == ".html":
+                    self._keep(found.diagrams, number)
+                elif self._output is not None:
                     # Not before the first match, so that a search with none leaves an old file as it was.
                     file = file or stack.enter_context(replacing_text(self._output))
-                    file.write(written.replace(NUMBER, number))
-                if text:
-                    yield text.replace(NUMBER, number)
+                    file.write(found.written.replace(NUMBER, str(number)))
+                if found.text:
+                    yield found.text.replace(NUMBER, str(number))
                 if self._limit and totals.results.total() == self._limit:
-                    return
+                    break
+        if self._selection and not has_player:
+            raise InputError(self._selection.why_none())
+        if self._output is not None and self._diagrams:
+            write_page(self._output, self._condition, list(self._summary()), self._diagrams, self._is_cut_short)
 
-    def _searched(self, game: Game, style: Style | None) -> tuple[int, int, str, str, str]:
-        """The game's positions, matches and result, what to print, and what to write. It runs in any process."""
-        finding, text, written = self._finder.search(game), "", ""
+    def _keep(self, diagrams: list[Diagram], number: int) -> None:
+        room = MOST_DIAGRAMS - len(self._diagrams)
+        self._diagrams += [diagram._replace(number=number) for diagram in diagrams[:room]]
+        self._is_cut_short = self._is_cut_short or len(diagrams) > room
+
+    def _colors(self, game: Game) -> list[chess.Color]:
+        return [color for color in chess.COLORS if not self._selection or self._selection.studies(game, color)]
+
+    def _searched(self, game: Game, style: Style | None) -> _Searched:
+        """It runs in any process."""
+        colors = self._colors(game)
+        finding, text, written, diagrams = self._finder.search(game, colors), "", "", []
         if finding.plies and style:
             text = style(finding)
-        if finding.plies and self._output is not None:
-            written = _POSITION_FILES.get(kind_of(self._output), self._as_pgn)(finding)
-        return finding.record.plies + 1, len(finding.plies), game.result, text, written
+        if finding.plies and self._kind == ".html":
+            diagrams = diagrams_of(finding)
+        elif finding.plies and self._kind:
+            written = _POSITION_FILES.get(self._kind, self._as_pgn)(finding)
+        passed_over = None if colors else replace(game, packed_moves=array("H"), text="", note_spans=[])
+        counts = finding.record.plies + 1, len(finding.plies)
+        return _Searched(*counts, game.result, finding.outcomes(), text, written, diagrams, passed_over)
 
     def _as_pgn(self, finding: Finding) -> str:
         return game_as_pgn(finding.game, {first: self._remark for first, _ in finding.stretches()})
@@ -85,17 +143,23 @@ class Search:
         totals, matching = self._totals, self._totals.results.total()
         positions, games = counted(totals.positions, "position"), counted(self._reader.games, "game")
         yield f"It holds in {totals.matches:,} of {positions}, in {matching:,} of {games}."
-        shares = [
-            f"{name} {totals.results[result]:,} ({totals.results[result] / matching:.0%})"
-            for result, name in RESULT_NAMES.items()
-            if totals.results[result]
-        ]
-        if shares:
-            yield f"Results: {', '.join(shares)}."
-        if self._output is not None and self._output != "-":
-            is_pgn = kind_of(self._output) == ".pgn"
-            written = counted(matching, "game") if is_pgn else counted(totals.matches, "position")
-            yield f"Wrote {written} to {self._output}." if matching else f"Nothing was written to {self._output}."
+        outcomes, players = totals.outcomes, totals.outcomes.total()
+        if shares := [
+            f"{name} {outcomes[name]:,} ({outcomes[name] / players:.0%})" for name in OUTCOMES if outcomes[name]
+        ]:
+            yield f"Results for you: {', '.join(shares)}."
+        if players > matching:
+            yield f"In {counted(players - matching, 'game')} it holds for both players, and both are counted."
+
+    def _what_was_written(self) -> Iterator[str]:
+        if self._output is None or self._output == "-":
+            return
+        matching = self._totals.results.total()
+        if self._kind == ".html":
+            written = f"{'the first ' * self._is_cut_short}{counted(len(self._diagrams), 'diagram')}"
+        else:
+            written = counted(matching, "game") if self._kind == ".pgn" else counted(self._totals.matches, "position")
+        yield f"Wrote {written} to {self._output}." if matching else f"Nothing was written to {self._output}."
 
 
 def as_a_line(finding: Finding) -> str:
@@ -140,6 +204,8 @@ _POSITION_FILES: dict[str, Style] = {".epd": _as_epd, ".fen": _as_fens}
 def kind_of(output: str) -> str:
     """The usual suffix of what is written under this name."""
     suffix = os.path.splitext(output)[1].lower()
+    if suffix in (".html", ".htm"):
+        return ".html"
     return suffix if suffix in _POSITION_FILES else ".pgn"
 
 

@@ -34,3 +34,25 @@ cdef class Question(Workspace):
         )
         cdef MoveSet *found = <MoveSet *>&self.machine.registers[self.machine.layout.answer]
         return {to_chess_move(choices.moves[index]) for index in range(choices.count) if has_move(found, index)}
+
+    def plies_played(self, Record record not None, plies):
+        """Those of the plies at which the move of the game carries out this strategy of the player to move."""
+        if self.machine.layout.answer_color != 0:
+            raise ValueError("these tables are not of a strategy of the player to move")
+        cdef MoveSet *found
+        cdef Choices *choices
+        cdef int ply, index
+        kept = []
+        for ply in plies:
+            if not 0 <= ply < record.plies:
+                continue
+            answer(&self.machine, &record.positions[ply], record.keys, ply + 1)
+            if self.machine.exhausted:
+                break
+            found = <MoveSet *>&self.machine.registers[self.machine.layout.answer]
+            choices = choices_of(self.machine.frames[0], record.positions[ply].turn)
+            for index in range(choices.count):
+                if choices.moves[index] == record.moves[ply] and has_move(found, index):
+                    kept.append(ply)
+        self.check_finished()
+        return kept

@@ -41,7 +41,7 @@ class Selection:
                 found = True
                 yield Example(game, wanted)
         if not found:
-            raise InputError(self._why_none())
+            raise InputError(self.why_none())
 
     def studies(self, game: Game, color: chess.Color) -> bool:
         if self.player is not None:
@@ -56,7 +56,7 @@ class Selection:
         self._rated_enough = True
         return True
 
-    def _why_none(self) -> str:
+    def why_none(self) -> str:
         if self.player is not None and not self.matched:
             nearest = ", ".join(map(excerpt, self._nearest_names(self.player)))
             offer = f"The nearest names are {nearest}." if nearest else "They name no players."

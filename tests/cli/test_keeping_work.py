@@ -148,7 +148,7 @@ def test_find_writes_what_the_name_says():
     assert fens
     assert [board.fen() for board, _ in read] == fens == Path("x.fen").read_text().splitlines()
     assert all(operations["sm"] in board.legal_moves for board, operations in read if "sm" in operations)
-    assert ".pgn, .epd or .fen" in run(*find, "-o", "x.html", status=2)
+    assert ".pgn, .epd, .fen or .html" in run(*find, "-o", "x.csv", status=2)
 
 
 def test_a_weight_that_matches_nothing_is_warned_of():

@@ -46,7 +46,7 @@ def test_the_list_has_places_counts_and_results(run):
     assert run("find", "you are in check", "-", typed=QUIET + MATE).stdout.splitlines() == [
         "Game 2: Fool - Sage, 0-1  at move 3",
         "It holds in 1 of 8 positions, in 1 of 2 games.",
-        "Results: Black won 1 (100%).",
+        "Results for you: lost 1 (100%).",
     ]
 
 
