@@ -7,24 +7,40 @@ import chess
 from marla.cli.board import print_board
 from marla.cli.output import say, say_wrapped
 from marla.games.pgn.writing import move_number
-from marla.learning.evidence import Evidence, Group, Illustration
+from marla.learning.comparison import Comparison, Group, Illustration
+from marla.learning.evidence import Evidence
 from marla.text import counted
 
 MOVES_LISTED = 6
 CASES_LISTED = 3
 _FIGURES = ("games", "positions", "applies", "followed", "followed_error", "expected", "excess_error")
+_COMPARED = ("among", "is_by_condition", "chances", "games", "followed", "expected", "error", "elsewhere", "doubt")
+_AMONG = {
+    "free choices": "Only sensible moves are counted, in positions where nothing was forced.",
+    "sensible moves": "It is about positions where something is forced, so those are counted too.",
+    "legal moves": "It is about moves that give material away, so every legal move is counted.",
+}
+_DOUBTS = {
+    "table": "it has a weight for each case, and so no one piece of advice to test",
+    "few games": "too few of them offer the choice",
+    "chance": "the difference could be chance",
+    "slight": "the difference is too slight to mean much",
+    "mixed": "the answer depends on which moves it is compared with",
+}
 
 
 def as_data(evidence: Evidence) -> dict[str, Any]:
     return {
         "sentence": evidence.maxim.sentence,
+        "verdict": evidence.comparison.verdict,
+        "comparison": {name: getattr(evidence.comparison, name) for name in _COMPARED},
         **{name: getattr(evidence, name) for name in (*_FIGURES, "weight", "weight_error", "weights", "gain")},
         "sampled": evidence.is_sampled,
         "games_read": evidence.games_read,
         "weighed": evidence.weighed,
         "set_aside": [entry.title for entry in evidence.set_aside],
-        "when_followed": _group_data(evidence.kept),
-        "when_not_followed": _group_data(evidence.broken),
+        "when_followed": _group_data(evidence.comparison.kept),
+        "when_not_followed": _group_data(evidence.comparison.broken),
     }
 
 
@@ -37,12 +53,68 @@ def _group_data(group: Group) -> dict[str, Any]:
 def show(evidence: Evidence) -> None:
     say_wrapped(evidence.maxim.sentence)
     say()
+    comparison = evidence.comparison
+    if not (evidence.applies or comparison.chances):
+        everything = f"{counted(evidence.positions, 'position')} of {counted(evidence.games, 'game')}"
+        say_wrapped(f"The games cannot tell: it never applies in the {everything}.")
+        if evidence.is_sampled:
+            say_wrapped(_sampling(evidence), "Sampled   ")
+        return
+    say_wrapped(_verdict(comparison))
+    if comparison.chances:
+        say()
+        say_wrapped(_rates(comparison))
+        say()
+        _show_results(comparison)
+    if evidence.applies:
+        say()
+        _show_what_it_adds(evidence)
+    for heading, group in (("For", comparison.kept), ("Against", comparison.broken)):
+        for illustration in group.illustrations:
+            _show_illustration(heading, illustration, evidence)
+
+
+def _verdict(comparison: Comparison) -> str:
+    if comparison.doubt:
+        return f"The games cannot tell: {_DOUBTS[comparison.doubt]}."
+    opening, how = ("bear it out", "more") if comparison.verdict == "borne out" else ("contradict it", "less")
+    if comparison.is_by_condition:
+        return f"The games {opening}: players do as it says {how} often when its condition holds than when it does not."
+    idle = " Its condition makes little or no difference." * comparison.has_condition
+    return f"The games {opening}: players choose moves that follow it {how} often than others of a like kind.{idle}"
+
+
+def _rates(comparison: Comparison) -> str:
+    chances = f"{counted(comparison.chances, 'chance')} in {counted(comparison.games, 'game')}"
+    elsewhere = ""
+    if comparison.elsewhere is not None:
+        elsewhere = f" When the condition does not hold, they do the same at {comparison.elsewhere:.1%}."
+    supposing = "the condition made no difference" if comparison.is_by_condition else "like moves were chosen alike"
+    return (
+        f"They followed it at {comparison.followed:.1%} of {chances}.{elsewhere} Allowing for the moves on offer, it "
+        f"would be {comparison.expected:.1%} if {supposing}, give or take {2 * comparison.error:.1%}. "
+        f"{_AMONG[comparison.among]}"
+    )
+
+
+def _show_results(comparison: Comparison) -> None:
+    for who, group in (("followed it", comparison.kept), ("did not", comparison.broken)):
+        if games := int(group.results.sum()):
+            lost, drew, won = group.results / games
+            score = won + drew / 2
+            # The quarter keeps the error from vanishing when a few games happen to end alike.
+            error = ((won + drew / 4 - score**2 + 0.25 / games) / games) ** 0.5
+            say_wrapped(
+                f"Players who {who} won {won:.0%}, drew {drew:.0%} and lost {lost:.0%} of {counted(games, 'game')}: "
+                f"a score of {score:.0%}, give or take {2 * error:.0%}."
+            )
+
+
+def _show_what_it_adds(evidence: Evidence) -> None:
+    say("What it adds to the rulebook, over all legal moves, which has no part in the verdict:")
     if evidence.is_sampled:
         say_wrapped(_sampling(evidence), "Sampled   ")
     everything = f"{counted(evidence.positions, 'position')} of {counted(evidence.games, 'game')}"
-    if not evidence.applies:
-        say_wrapped(f"It never applies in the {everything}, so they say nothing for it or against it.")
-        return
     say_wrapped(
         f"{evidence.applies:,} of the {everything} ({evidence.applies / evidence.positions:.1%})", "Applies   in "
     )
@@ -52,20 +124,8 @@ def show(evidence: Evidence) -> None:
     say(f"Weight    {evidence.weight:.2f}{error}" if evidence.weight else "Weight    none")
     _show_cases(evidence.weights)
     say(f"Gain      {evidence.gain:.5f} off the loss")
-    say()
-    say_wrapped(_verdict(evidence))
     if evidence.set_aside:
         say_wrapped(f"Set aside, for saying the same: {'; '.join(entry.title for entry in evidence.set_aside)}")
-    say()
-    for who, group in (("followed it", evidence.kept), ("did not", evidence.broken)):
-        if games := int(group.results.sum()):
-            lost, drew, won = group.results / games
-            say_wrapped(
-                f"Players who {who} won {won:.0%}, drew {drew:.0%} and lost {lost:.0%} of {counted(games, 'game')}."
-            )
-    for heading, group in (("For", evidence.kept), ("Against", evidence.broken)):
-        for illustration in group.illustrations:
-            _show_illustration(heading, illustration, evidence)
 
 
 def _sampling(evidence: Evidence) -> str:
@@ -75,15 +135,6 @@ def _sampling(evidence: Evidence) -> str:
     if evidence.weighed < evidence.applies:
         parts.append(f"{evidence.weighed:,} of the positions where it applies")
     return f"{', then '.join(parts)}, at random. --sample 0 takes all"
-
-
-def _verdict(evidence: Evidence) -> str:
-    excess, margin = evidence.followed - evidence.expected, 2 * evidence.excess_error
-    if evidence.weight:
-        return "The games bear it out: it adds to what the rulebook knows."
-    if excess < -margin:
-        return "The games contradict it: it is followed less often than the rulebook expects."
-    return "It adds nothing that these games can tell from chance: the rulebook already expects about as much."
 
 
 def _show_cases(weights: dict[str, float]) -> None:

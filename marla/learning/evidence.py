@@ -1,16 +1,14 @@
-"""Tests one maxim: how often masters follow it, against how often the rest of the rulebook predicts that they would."""
+"""Tests one maxim: the verdict of the games, and what it adds to the rest of the rulebook."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-import chess
 import numpy as np
 
 from marla.errors import InputError
-from marla.language.problems import LanguageError
 from marla.language.syntax.sentences import split
-from marla.learning.dataset import PLIES_PER_BATCH, Array, Batch, Dataset, Example, random_subset
+from marla.learning.comparison import Comparison, compare
+from marla.learning.dataset import PLIES_PER_BATCH, Array, Dataset, Example, random_subset
 from marla.learning.decisions import NO_POSITIONS, Decisions, MoveModel, log_probabilities
 from marla.learning.executor import Executor
 from marla.learning.model import Progress
@@ -25,21 +23,6 @@ from marla.rulebook.entry import Entry
 BYTES_IN_MEMORY = 400 << 20
 SEARCHED_PER_SAMPLED = 50  # to find where one maxim applies is far quicker than to ask them all
 NATS_BY_CHANCE = 3.0  # a maxim that says nothing gains less than this, 99 times in 100
-
-
-class Illustration(NamedTuple):
-    random_key: float  # those with the lowest keys are shown
-    game: str
-    board: chess.Board
-    played: chess.Move
-
-
-@dataclass
-class Group:
-    """The positions where the maxim was followed, or those where it was not."""
-
-    results: Array = field(default_factory=lambda: np.zeros(3, int))  # the mover's losses, draws and wins
-    illustrations: list[Illustration] = field(default_factory=list)
 
 
 @dataclass
@@ -60,8 +43,7 @@ class Evidence:
     weight_error: float | None = None
     weights: dict[str, float] = field(default_factory=dict)
     gain: float = 0.0  # in nats a position
-    kept: Group = field(default_factory=Group)
-    broken: Group = field(default_factory=Group)
+    comparison: Comparison = field(default_factory=Comparison)
 
     @property
     def is_sampled(self) -> bool:
@@ -71,14 +53,11 @@ class Evidence:
 def prepare_evidence(book: Rulebook, text: str) -> Evidence:
     """The text is a maxim, with any definitions that it needs, or the name of one of the rulebook's."""
     named = {entry.name.casefold(): entry for entry in book.maxims if entry.name}
-    # A text that reads as advice is taken for advice, though a maxim may have those words for its name.
-    try:
+    if maxim := named.get(" ".join(text.split()).removesuffix(".").casefold()):
+        whole, new = book, [maxim]
+    else:
         whole = book.with_sentences(finished(text))
         new = [entry for entry in whole.maxims if entry.own]
-    except LanguageError:
-        if (key := text.strip().removesuffix(".").casefold()) not in named:
-            raise
-        whole, new = book, [named[key]]
     if len(new) != 1:
         found = f"{len(new)} maxims" if split(text) else "nothing"
         valuations = " For valuations, use `marla train --valuations --gains`." * any(v.own for v in whole.valuations)
@@ -99,13 +78,15 @@ def weigh_evidence(
     dataset, model = Dataset.of(examples, PLIES_PER_BATCH // 4), MoveModel(evidence.book, [evidence.maxim])
     evidence.games_read, stands_alone = dataset.games, evidence.book.stands_alone(evidence.maxim)
     if sample:
-        dataset = dataset.some_games(sample * (SEARCHED_PER_SAMPLED if stands_alone else 1), np.random.default_rng(0))
+        dataset = dataset.some_games(sample * SEARCHED_PER_SAMPLED, np.random.default_rng(0))
+    evidence.comparison = compare(evidence.book, evidence.maxim, dataset, count, executor, progress)
+    if sample and not stands_alone:
+        dataset = dataset.some_games(sample, np.random.default_rng(0))
     evidence.games = dataset.games
     if stands_alone:
         dataset = _search(evidence, dataset, sample, executor, progress)
     shards: SpillList[Decisions] = SpillList(BYTES_IN_MEMORY)
-    moments, random = np.zeros((3, 3)), np.random.default_rng(0)
-    totals = np.zeros(3)
+    moments, totals = np.zeros((3, 3)), np.zeros(3)
     for done, (batch, shard) in enumerate(zip(dataset, executor.map(model.collect, dataset), strict=True), 1):
         progress("Weighing the evidence", done / len(dataset))
         if not stands_alone:
@@ -117,8 +98,6 @@ def weigh_evidence(
             games = batch.game_at(shard.places)
             by_game = np.stack([np.bincount(games, part) for part in (np.ones(len(games)), followed, expected)])
             totals, moments = totals + by_game.sum(axis=1), moments + by_game @ by_game.T
-            for group, chosen in ((evidence.kept, followed), (evidence.broken, ~followed)):
-                _record(group, batch, shard.places[chosen], count, random)
     if not evidence.positions:
         raise InputError(NO_POSITIONS)
     evidence.weighed = int(totals[0])
@@ -162,21 +141,6 @@ def _compliance(shard: Decisions, signs: Array) -> tuple[Array, Array]:
     good = favor >= np.repeat(np.maximum.reduceat(favor, shard.firsts).clip(0), shard.sizes)
     probabilities = np.exp(log_probabilities(shard.offsets.astype(float), shard.sizes))
     return good[shard.firsts + shard.played], np.add.reduceat(probabilities * good, shard.firsts)
-
-
-def _record(group: Group, batch: Batch, places: Array, count: int, random: np.random.Generator) -> None:
-    games = batch.game_at(places)
-    points = np.where(batch.plies[places] % 2, 1 - batch.points[games], batch.points[games])
-    # A game counts once for each player, however often the maxim came up in it.
-    _, firsts = np.unique(2 * games + batch.plies[places] % 2, return_index=True)
-    known = points[firsts][~np.isnan(points[firsts])]
-    group.results += np.bincount((2 * known).astype(int), minlength=3)
-    random_keys = random.random(len(firsts))
-    for number in random_keys.argsort()[:count]:
-        if len(group.illustrations) < count or random_keys[number] < group.illustrations[-1].random_key:
-            game, place = games[firsts[number]], places[firsts[number]]
-            shown = Illustration(random_keys[number], batch.labels[game], *batch.position(place))
-            group.illustrations = sorted([*group.illustrations, shown], key=lambda each: each.random_key)[:count]
 
 
 def _summarize(evidence: Evidence, totals: Array, moments: Array) -> None:

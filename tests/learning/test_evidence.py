@@ -32,6 +32,8 @@ def test_masters_recapture(run, pgn, rulebook):
     assert report["gain"] > 0.05
     for example in report["when_followed"]["examples"]:
         assert chess.Board(example["fen"]).is_capture(chess.Move.from_uci(example["played"]))
+    assert (report["verdict"], report["comparison"]["among"]) == ("borne out", "sensible moves")
+    assert report["when_not_followed"]["examples"] == []  # none was a free choice
     assert 100 < sum(report["when_followed"][result] for result in ("wins", "draws", "losses")) <= 200
 
 
@@ -86,3 +88,51 @@ def test_a_sample_says_so_and_is_near_the_whole(run, pgn, rulebook):
     assert part["gain"] == pytest.approx(whole["gain"], rel=0.3)
     assert least["games"] < least["games_read"] == whole["games"]
     assert "Sampled   400 of the positions" in run(*arguments, 400)
+
+
+@pytest.mark.parametrize(
+    ("maxim", "verdict"),
+    [
+        ("If you have a passed pawn, advance it.", "borne out"),
+        ("If you have a passed pawn, don't advance it.", "contradicted"),
+        ("In the opening, move your queen.", "contradicted"),
+        ("Move a knight to the rim.", "contradicted"),
+        ("Move a queen at a loss.", "contradicted"),
+        ("In the endgame, move your king, the nearer it lands to the center the better.", "borne out"),
+        ("If you have an isolani, trade minor pieces.", "cannot tell"),
+        ("If you are White, trade minor pieces.", "cannot tell"),
+        ("Move a rook, depending on the rank it lands on.", "cannot tell"),
+    ],
+)
+def test_the_verdict(run, pgn, rulebook, maxim, verdict):
+    assert run("evidence", maxim, pgn(300), "-r", "terms", "--sample", 500, "--json")["verdict"] == verdict
+
+
+def test_the_verdict_owes_nothing_to_the_rulebooks_maxims(run, pgn, rulebook):
+    books = rulebook(BOOK), rulebook("Always trade a piece, and that settles it. Never castle.", "other")
+    first, second = (
+        run("evidence", "If you have two rooks, trade pieces.", pgn(30), "-r", book, "--json") for book in books
+    )
+    assert first["comparison"] == second["comparison"]
+    assert first["expected"] != second["expected"]
+
+
+def test_many_positions_of_a_few_games_cannot_tell(run, games, rulebook, tmp_path):
+    (tmp_path / "few.pgn").write_text("\n\n".join(game.text for game in games[:3]))
+    report = run("evidence", "Don't retreat a man.", tmp_path / "few.pgn", "-r", rulebook(BOOK), "--json")
+    assert report["comparison"]["chances"] > 30
+    assert (report["verdict"], report["comparison"]["doubt"]) == ("cannot tell", "few games")
+
+
+def test_counter_examples_were_free_choices(run, pgn, rulebook):
+    report = run("evidence", "Move a rook to an open file.", pgn(60), "-r", "terms", "--examples", 40, "--json")
+    book, examples = marla.Rulebook.parse(BOOK), report["when_not_followed"]["examples"]
+    assert len(examples) == 40
+    for board in (chess.Board(example["fen"]) for example in examples):
+        assert not board.is_check()
+        assert not book.squares("a friendly man that can be won", board)
+        assert not book.moves("capture at a profit", board)
+
+
+def test_a_name_wins_over_reading_it_as_a_sentence(run, pgn, rulebook):
+    assert run("evidence", "take", pgn(5), "-r", rulebook(BOOK), "--json")["sentence"].endswith("at a profit.")

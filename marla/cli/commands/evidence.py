@@ -30,7 +30,9 @@ from marla.cli.output import print_json, progress_bar
 def command(sentence: str, examples: int, sample: int, as_json: bool, **options: Any) -> None:
     """Test a maxim against games: do masters follow it?
 
-    SENTENCE is a maxim, after any definitions that it needs, or the name of one in the rulebook.
+    SENTENCE is a maxim, after any definitions that it needs, or the name of one in the rulebook. The verdict says
+    whether they do it more when its condition holds than when it does not, or, if it has none, more than other
+    sensible moves of a like kind. The rulebook supplies only words to that.
 
     \b
     Example:
