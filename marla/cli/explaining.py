@@ -6,29 +6,30 @@ from collections.abc import Iterable
 import chess
 
 from marla.cli.board import print_board
-from marla.cli.output import heading, paragraph
+from marla.cli.output import heading, paragraph, say
 from marla.coach.assessment import MARK_NAMES
 from marla.coach.coach import Explanation
 from marla.coach.lines import outcome_of
-from marla.coach.phrasing import cited, facts_of, harm_done, joined, quoted
-from marla.coach.position import AdvisedPosition, MoveReason, Strategy, wording
+from marla.coach.phrasing import cited, facts_of, quoted
+from marla.coach.position import HABIT, AdvisedPosition, MoveReason, Strategy, wording
+from marla.coach.summary import harm_of, summary_of
 from marla.games.words import kind_on, line_text, side_name
 from marla.language.syntax.words import with_article
 from marla.player.choice import Variation
 from marla.player.scores import score_for_mover
 from marla.rulebook.entry import Entry
-from marla.rulebook.probes.running import Fact
+from marla.rulebook.probes.running import Fact, as_seen_by
 from marla.text import capitalized, counted, listed
 
 MOVES_EXPLAINED = 3
 MOST_TIED_EXPLAINED = 5
-REASONS_A_MOVE = 3
-REASONS_A_SIDE = 4
-STRATEGIES = 6
+REASONS_A_MOVE = 2
+REASONS_A_SIDE = 3
+STRATEGIES = 4
 MOVES_A_STRATEGY = 5
-FEATURES = 6
-NEAR_MISSES = 3
-VALUATIONS = 4
+FEATURES = 4
+NEAR_MISSES = 2
+VALUATIONS = 3
 PLIES_SHOWN = 8
 LEAST_EDGE = 0.05
 CLOSE_CENTIPAWNS = 40
@@ -39,6 +40,7 @@ def print_position(explanation: Explanation, *, flipped: bool, in_full: bool = F
     position, board = explanation.position, explanation.board
     strategies = position.strategies
     features = position.features()[: None if in_full else FEATURES]
+    _print_summary(explanation, of_a_move=False)
     print_board(board, lit=_squares(features), flipped=flipped)
     paragraph(f"{side_name(board.turn)} to move, with {counted(len(position.ranked), 'legal move')}.")
     if features:
@@ -56,6 +58,8 @@ def print_position(explanation: Explanation, *, flipped: bool, in_full: bool = F
 
 
 def print_move_board(explanation: Explanation) -> None:
+    """The summary and the board, which `print_move` follows with the working."""
+    _print_summary(explanation, of_a_move=True)
     move = explanation.move
     good, bad = _sides(explanation.position.reasons(move), in_full=False)
     warned = set(_squares(fact for reason in bad for fact in reason.facts if fact.text))
@@ -74,7 +78,8 @@ def print_move(explanation: Explanation, *, in_full: bool = False) -> None:
     if misses := position.near_misses(move)[: None if in_full else NEAR_MISSES]:
         heading("Nearly fired")
         for miss in misses:
-            paragraph(f"{_titled(miss.maxim)} But {miss.failure}.", f"{miss.amount:>+7.2f}  ")
+            sentence = _titled(miss.maxim, position.board.turn)
+            paragraph(f"{sentence} But {miss.failure}.", f"{miss.amount:>+7.2f}  ")
     heading("Search")
     _print_verdict_on_move(explanation)
     _print_changes(explanation, explanation.assessment.played, in_full)
@@ -109,6 +114,11 @@ def print_hint(explanation: Explanation) -> None:
     paragraph(f"Try {board.san(best.move)}{gain}.{maxim}")
 
 
+def _print_summary(explanation: Explanation, *, of_a_move: bool) -> None:
+    paragraph(summary_of(explanation, of_a_move=of_a_move))
+    say()
+
+
 # The advice
 
 
@@ -133,7 +143,7 @@ def _print_ranking(position: AdvisedPosition, in_full: bool) -> None:
         for reason in shown:
             _print_reason(reason, indent=11, briefly=reason.maxim in told)
             told.add(reason.maxim)
-        _print_remainder(reasons, shown, indent=11)
+        _print_remainder(position, ranked.move, shown, indent=11)
     if others := moves[count:]:
         paragraph(", ".join(f"{board.san(ranked.move)} {_percent(ranked.probability)}" for ranked in others), "  Then ")
 
@@ -147,7 +157,7 @@ def _print_for_and_against(position: AdvisedPosition, move: chess.Move, in_full:
             _print_reason(reason, indent=7)
         if not side:
             paragraph("Nothing in particular.", "  ")
-    _print_remainder(reasons, good + bad, indent=7)
+    _print_remainder(position, move, good + bad, indent=7)
 
 
 def _sides(reasons: list[MoveReason], in_full: bool) -> tuple[list[MoveReason], list[MoveReason]]:
@@ -163,15 +173,18 @@ def _standing_out(reasons: list[MoveReason], most: int) -> list[MoveReason]:
 
 def _print_reason(reason: MoveReason, indent: int, briefly: bool = False) -> None:
     name, facts = reason.maxim.name, facts_of(reason)
-    text = f"{name}." if briefly and name else _titled(reason.maxim, whole=reason.traits.is_base)
+    turn = reason.position.board.turn
+    text = f"{name}." if briefly and name else _titled(reason.maxim, turn, whole=reason.traits.is_base)
     if reason.traits.is_base:
         text += f" {kind_on(reason.position.board, reason.move.from_square).title()} moves average {reason.usual:+.2f}."
     paragraph(f"{text} Here {facts}." if facts else text, f"{reason.amount:>+{indent}.2f}  ")
 
 
-def _print_remainder(reasons: list[MoveReason], shown: list[MoveReason], indent: int) -> None:
+def _print_remainder(position: AdvisedPosition, move: chess.Move, shown: list[MoveReason], indent: int) -> None:
+    if habit := position.habit(move):
+        paragraph(HABIT, f"{habit:>+{indent}.2f}  ")
     told = {reason.key for reason in shown}
-    if rest := [reason.amount for reason in reasons if reason.key not in told]:
+    if rest := [reason.amount for reason in position.reasons(move) if reason.key not in told]:
         paragraph(f"from {counted(len(rest), 'other reason')}", f"{math.fsum(rest):>+{indent}.2f}  ")
 
 
@@ -180,11 +193,16 @@ def _print_strategy(board: chess.Board, strategy: Strategy, in_full: bool) -> No
     named = [board.san(move) for move in moves[: None if in_full else MOVES_A_STRATEGY]]
     more = [f"{len(moves) - len(named)} more"] * (len(moves) > len(named))
     verb = "warns against" if first.warns else "advises"
-    paragraph(f"{quoted(first.maxim)} {verb} {listed(named + more)}.", f"{first.amount:>+7.2f}  ")
+    title = quoted(first.maxim) if first.maxim.name else as_seen_by(board.turn, quoted(first.maxim))
+    paragraph(f"{title} {verb} {listed(named + more)}.", f"{first.amount:>+7.2f}  ")
 
 
-def _titled(entry: Entry, *, whole: bool = False) -> str:
-    return f"{entry.name}: {wording(entry, whole=whole)}" if entry.name else wording(entry, whole=whole)
+def _titled(entry: Entry, side: chess.Color = chess.WHITE, *, whole: bool = False) -> str:
+    written = wording(entry, whole=whole)
+    words = as_seen_by(side, written)
+    if words != written and not entry.file.shipped:  # its author must still know it
+        words = f"{written} For Black: {words}"
+    return f"{entry.name}: {words}" if entry.name else words
 
 
 def _percent(probability: float) -> str:
@@ -234,7 +252,7 @@ def _fault(explanation: Explanation) -> str:
         is_close = assessment.centipawns_lost <= CLOSE_CENTIPAWNS
         return f"{san} is {'not much worse' if is_close else 'worse'}: {_line(board, played)}."
     verdict = f"{san} is {with_article(MARK_NAMES[assessment.mark])} ({score_for_mover(played)})."
-    return f"{verdict} It {joined(harm_done(board, assessment, explanation.consequence))}"
+    return f"{verdict} {harm_of(explanation)}"
 
 
 def _line(board: chess.Board, variation: Variation) -> str:

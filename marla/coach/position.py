@@ -13,10 +13,11 @@ from marla.rulebook.entry import Entry
 from marla.rulebook.fallback import tactics
 from marla.rulebook.judgements import RankedMove, Reason
 from marla.rulebook.probes.descriptions import AdviceTraits, Wording
-from marla.rulebook.probes.running import MOST_ITEMS_NAMED, Fact, NearMiss, ProbedPosition, RulebookProbes
+from marla.rulebook.probes.running import MOST_ITEMS_NAMED, Fact, NearMiss, ProbedPosition, RulebookProbes, as_seen_by
 
 AdviceKey: TypeAlias = tuple[Entry, int]  # a maxim, and the index of one piece of its advice
 
+HABIT = "where masters usually put this man"
 STRATEGIES_WITH_FEATURES = 24
 _DEPENDING = re.compile(r",?\s+depending on\b(?:(?!, and |\.$).)*", re.IGNORECASE)
 
@@ -72,21 +73,21 @@ class AdvisedPosition:
     def __init__(self, probes: RulebookProbes, board: chess.Board) -> None:
         self.board = board.copy()
         self.ranked = probes.book.advise(board)
-        self._probes = probes
+        self.probes = probes
         self._by_move = {ranked.move: ranked for ranked in self.ranked}
         self._fired: dict[AdviceKey, dict[chess.Move, Reason]] = {}
         self._usuals: dict[tuple[AdviceKey, chess.PieceType | None], float] = {}
         for ranked in self.ranked:
-            for reason in ranked.reasons:
+            for reason in self._advice(ranked.move):
                 self._fired.setdefault((reason.maxim, reason.advice_index), {})[ranked.move] = reason
 
     @cached_property
     def tactics(self) -> set[chess.Move]:
-        return tactics(self._probes.book, self.board)
+        return tactics(self.probes.book, self.board)
 
     @cached_property
     def probed(self) -> ProbedPosition:
-        return ProbedPosition(self._probes, self.board)
+        return ProbedPosition(self.probes, self.board)
 
     def of(self, move: chess.Move) -> RankedMove:
         return self._by_move[move]
@@ -100,13 +101,20 @@ class AdvisedPosition:
         return move in self._fired.get(key, ())
 
     def reasons(self, move: chess.Move) -> list[MoveReason]:
-        """All of the move's reasons, so their amounts add up to its weight."""
-        return _by_interest(self._move_reason(move, reason) for reason in self.of(move).reasons)
+        """All of the move's reasons, so their amounts and its `habit` add up to its weight."""
+        return _by_interest(self._move_reason(move, reason) for reason in self._advice(move))
+
+    def habit(self, move: chess.Move) -> float:
+        """What the habits give the move. They are tables, and never stand as a reason."""
+        return math.fsum(reason.amount for reason in self.of(move).reasons if reason.maxim.file.is_habits)
+
+    def moves_signed(self, key: AdviceKey) -> int:
+        return len(self._fired.get(key, ()))
 
     @cached_property
     def strategies(self) -> list[Strategy]:
         """Those that do most to decide between the likely moves come first. Base weights are not strategies."""
-        found = [self._strategy(key) for key in self._fired if not self._probes.traits(*key).is_base]
+        found = [self._strategy(key) for key in self._fired if not self.probes.traits(*key).is_base]
         return sorted(found, key=lambda strategy: (strategy.reasons[0].maxim.file.shipped, -self._variance(strategy)))
 
     def features(self) -> list[Fact]:
@@ -117,7 +125,7 @@ class AdvisedPosition:
             for fact in self.probed.facts(strategy.moves, first):
                 if _is_worth_listing(fact, strategy):
                     found.setdefault(fact.wording.predicate, fact)
-            for text in first.traits.given:
+            for text in (as_seen_by(self.board.turn, given) for given in first.traits.given):
                 found.setdefault(text, Fact(text, Wording(0, is_man=False, predicate=text)))
         # Men who are something, such as pinned or loose, are what a player looks for first.
         return sorted(found.values(), key=lambda fact: (not fact.mask, fact.wording.is_noun))
@@ -136,6 +144,9 @@ class AdvisedPosition:
             miss for miss in self.probed.near_misses(move) if not self.applies_to((miss.maxim, miss.advice_index), move)
         ]
 
+    def _advice(self, move: chess.Move) -> list[Reason]:
+        return [reason for reason in self.of(move).reasons if not reason.maxim.file.is_habits]
+
     def _strategy(self, key: AdviceKey) -> Strategy:
         reasons = (self._move_reason(move, reason) for move, reason in self._fired[key].items())
         return Strategy(sorted(reasons, key=lambda reason: -abs(reason.amount) * self._move_shares[reason.move]))
@@ -152,7 +163,7 @@ class AdvisedPosition:
         return {ranked.move: 0.9 * ranked.probability + 0.1 / len(self.ranked) for ranked in self.ranked}
 
     def _move_reason(self, move: chess.Move, reason: Reason) -> MoveReason:
-        traits = self._probes.traits(reason.maxim, reason.advice_index)
+        traits = self.probes.traits(reason.maxim, reason.advice_index)
         kind = self.board.piece_type_at(move.from_square) if traits.is_base else None
         usual = self._usual((reason.maxim, reason.advice_index), kind)
         return MoveReason(**vars(reason), usual=usual, traits=traits, move=move, position=self)

@@ -5,7 +5,8 @@ from typing import Any
 import chess
 
 from marla.coach.coach import Explanation
-from marla.coach.position import AdvisedPosition, MoveReason, Strategy
+from marla.coach.position import HABIT, AdvisedPosition, MoveReason, Strategy
+from marla.coach.summary import summary_of
 from marla.player.choice import Variation
 from marla.rulebook.entry import Entry
 from marla.rulebook.probes.running import Fact
@@ -15,6 +16,7 @@ def as_json(explanation: Explanation, *, of_a_move: bool) -> dict[str, Any]:
     position, assessment = explanation.position, explanation.assessment
     evaluation = explanation.book.evaluate(explanation.board)
     report = {
+        "summary": summary_of(explanation, of_a_move=of_a_move),
         "fen": explanation.board.fen(),
         "features": list(map(_fact, position.features())),
         "strategies": list(map(_strategy, position.strategies)),
@@ -36,7 +38,8 @@ def as_json(explanation: Explanation, *, of_a_move: bool) -> dict[str, Any]:
 
 
 def ending_as_json(board: chess.Board) -> dict[str, Any]:
-    return {"fen": board.fen(), "moves": [], "ending": "checkmate" if board.is_check() else "stalemate"}
+    ending = "checkmate" if board.is_check() else "stalemate"
+    return {"summary": f"It is {ending}.", "fen": board.fen(), "moves": [], "ending": ending}
 
 
 def _maxim(maxim: Entry) -> dict[str, Any]:
@@ -64,8 +67,15 @@ def _move(position: AdvisedPosition, move: chess.Move) -> dict[str, Any]:
         "rank": position.rank(move),
         "weight": ranked.weight,
         "probability": ranked.probability,
-        "reasons": list(map(_reason, position.reasons(move))),
+        "reasons": [*map(_reason, position.reasons(move)), *_habit(position, move)],
     }
+
+
+def _habit(position: AdvisedPosition, move: chess.Move) -> list[dict[str, Any]]:
+    """One entry for all the habits, so that the amounts still add up to the weight."""
+    amount = position.habit(move)
+    entry = {"maxim": HABIT, "sentence": HABIT, "amount": amount, "edge": 0.0, "squares": [], "facts": []}
+    return [entry] if amount else []
 
 
 def _reason(reason: MoveReason) -> dict[str, Any]:

@@ -48,7 +48,7 @@ def test_a_bad_move_gets_what_is_against_it_and_its_refutation(why):
     prose = why("1. e4 e5 2. Nf3 Nc6", "--move", "ng5").prose
     assert "-1.50 Hang nothing" in prose.partition("Against it")[2]
     assert "Ng5 is a blunder" in prose
-    assert "It loses a knight: 3... Qxg5" in prose
+    assert "3... Qxg5" in prose.partition("The advice makes")[0]
     assert "-3.00 A knight is worth 3 pawns." in prose.partition("Valuations that change")[2]
 
 

@@ -4,7 +4,6 @@ It tells a textbook idea from everyday advice, which weights cannot: a rare maxi
 """
 
 import json
-from collections.abc import Sequence
 from functools import cache as memoized
 from itertools import islice
 from typing import NamedTuple
@@ -31,7 +30,7 @@ class Frequency(NamedTuple):
     played: int = 0  # those of them that were played
 
 
-def frequencies(book: Rulebook, chunk: Sequence[Entry]) -> list[list[Frequency]]:
+def frequencies(book: Rulebook, chunk: list[Entry]) -> list[list[Frequency]]:
     """For each maxim of the chunk, for each piece of its advice."""
     name = f"frequency-{cache.digest(cache.code_version(), *(maxim.note.fingerprint for maxim in chunk))}"
     stored = next(cache.copies(name), None)
@@ -42,7 +41,7 @@ def frequencies(book: Rulebook, chunk: Sequence[Entry]) -> list[list[Frequency]]
     return [list(islice(counts, len(maxim.note.advice))) for maxim in chunk]
 
 
-def _count(book: Rulebook, chunk: Sequence[Entry]) -> list[Frequency]:
+def _count(book: Rulebook, chunk: list[Entry]) -> list[Frequency]:
     adviser = Adviser(Program([book.contents.tables.of(chunk, "traced advice")]))
     counts = [Frequency()] * sum(len(maxim.note.advice) for maxim in chunk)
     for record, move in _sample():
