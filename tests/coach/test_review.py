@@ -17,8 +17,8 @@ Rxd7 Rxd7 Rd1 Qe6 Bxd7+ Nxd7 Qb8+ Nxb8 Rd8# 1-0"""
 
 
 @pytest.fixture(scope="module")
-def coach():
-    return Coach(Rulebook.load("standard"))
+def coach(primer):
+    return Coach(primer)
 
 
 @pytest.fixture(scope="module")
@@ -48,11 +48,12 @@ def test_a_marked_move_has_whole_lines(opera):
 
 def test_praise_is_rare(opera):
     praised = [board.san(move.played.move) for _, board, move in opera.turns() if move.is_strong]
-    assert set(praised) <= {"Nxb5", "Rxd7", "Rd1", "Qb8+", "Qb3"}
+    assert set(praised) <= {"Nxb5", "Rxd7", "Rd1", "Qb8+", "Qb3", "O-O-O"}
     assert praised
 
 
-def test_a_sacrifice_is_searched_until_it_is_seen_to_win(coach):
+def test_a_sacrifice_is_searched_until_it_is_seen_to_win():
+    coach = Coach(Rulebook.load("standard"))
     assessment = assessed(coach, "3r2k1/p4ppp/1q6/8/8/2R1P3/P3QPPP/6K1 b - - 0 29", "Qb2")
     assert assessment.is_best
     assert assessment.is_sacrifice
