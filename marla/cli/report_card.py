@@ -1,18 +1,36 @@
 """The report card in the terminal."""
 
-from marla.cli.output import heading, paragraph
-from marla.coach.position import wording
-from marla.coach.report_card import ReportCard
+from marla.cli.output import heading, paragraph, say, table
+from marla.coach.report_card import Line, ReportCard
+
+MOST_PLACES = 2
 
 
 def print_card(card: ReportCard) -> None:
-    heading(f"Report card for {card.player}")
-    for line in card.summary:
-        paragraph(line)
-    for place, habit in enumerate(card.habits, 1):
-        name, sentence = habit.maxim.name, wording(habit.maxim)
-        heading(f"{place}. {name or sentence}")
-        paragraph(f"{sentence} {habit.evidence}" if name else habit.evidence, "   ")
-        for marked in habit.examples:
-            paragraph(f"Game {marked.game}, {marked.title}: {marked.text}", "   - ")
-            paragraph(marked.fen, "     ")
+    heading(f"Report card for {card.player}: what to train")
+    if card.opening_words:
+        paragraph(card.opening_words)
+    for place, line in enumerate(card.to_train, 1):
+        heading(f"{place}. {line.title}")
+        paragraph(line.evidence, "   ")
+        for position in line.examples:
+            paragraph(f"Game {position.game}, {position.title}: {position.text}", "   - ")
+            say(f"     {position.fen}")
+    heading("The figures")
+    paragraph(" ".join(card.summary))
+    for section in card.sections:
+        heading(section.title)
+        if section.remark:
+            paragraph(section.remark, "  ")
+        if section.lines:
+            has_peers = any(line.peers for line in section.lines)
+            rows = [["", "times", "peers", "", "costliest (game: move)"], *map(_row, section.lines)]
+            table((row if has_peers else row[:2] + row[4:] for row in rows), "<>><" if has_peers else "<><", indent=2)
+
+
+def _row(line: Line) -> list[str]:
+    places = [f"{position.game}: {position.move}" for position in line.examples[:MOST_PLACES]]
+    if not places and line.game_numbers:
+        places = [f"none in games {', '.join(map(str, line.game_numbers[:3]))}"]
+    label = f"{line.label} ({line.detail})" if line.detail else line.label
+    return [label, f"{line.total.count:,}", line.expected, line.verdict, "; ".join(places)]

@@ -1,135 +1,336 @@
-"""The maxims that a player breaks more often than masters do, and what that has cost."""
+"""What a player should train: their clear mistakes by kind, beside those of players of the same rating."""
 
 import math
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import closing
-from dataclasses import dataclass, replace
-from itertools import islice
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from statistics import NormalDist, fmean
 from typing import Any
 
 import chess
 
-from marla.coach.analysis import LEAST_NODES, Analyst, AssessedGame, Sides
-from marla.coach.assessment import MARK_NAMES, Assessment
-from marla.coach.consequences import consequence_of
-from marla.coach.phrasing import harm_done, joined
-from marla.coach.position import AdviceKey, AdvisedPosition
-from marla.coach.relevance import relevant_reasons
-from marla.coach.scanning import count_habits
+from marla.coach.analysis import AssessedGame, Sides
+from marla.coach.assessment import MARK_NAMES
+from marla.coach.counting import ALL, CONVERSION, PHASES, WON, Topic
+from marla.coach.peers import HIGHEST, LOWEST, SIGNIFICANCE, Comparison, Standing, compared, compared_games, peer_rates
+from marla.coach.tally import OPENING, Group, Position, Tally, Total
 from marla.errors import InputError
 from marla.games.pgn import Game
-from marla.games.pgn.writing import record_of_game
-from marla.games.words import game_title, move_text, side_name
-from marla.kernel.productions import Adviser
+from marla.games.words import side_name
 from marla.language.syntax.words import plural
-from marla.rulebook.entry import Entry
-from marla.rulebook.illustration import master_games
 from marla.rulebook.probes.running import RulebookProbes
-from marla.text import counted, excerpt, listed
+from marla.text import capitalized, counted, excerpt, listed
 
-MASTER_GAMES = 30
-MASTER_NODES = LEAST_NODES  # so short a search takes some sacrifices for mistakes, which errs in the player's favor
 ENOUGH_GAMES = 20
-LEAST_STANDARD_ERRORS = 1.28  # one chance in ten, one way
-LEAST_MARKED_MOVES = 3
-MOST_HABITS = 6
+SEVERAL_GAMES = 3
+GAMES_FOR_A_TREND = 5  # in each half
+LEAST_TO_TRAIN, MOST_TO_TRAIN = 2, 3
 MOST_EXAMPLES = 3
-MOST_OVERLAP = 0.6  # a habit is left out when habits above it already account for this share of its cost
+MOST_OPENINGS = 8
+MOST_OVERLAP = 0.6  # of a line's positions, with those of the things to train above it
+
+_TITLES = {
+    "allowed": "{}: guard against it",
+    "missed": "{}: look for it",
+    "phase": "The {}",
+    "opening": "The opening {}",
+    "result": "The games that come from {}",
+    "conversion": "Winning won games",
+}
 
 
 @dataclass(frozen=True)
-class Rate:
-    chances: int
-    breaks: int
+class Line:
+    """One row of the card."""
+
+    topic: Topic
+    label: str
+    total: Total
+    peers: Comparison | None = None
+    detail: str = ""
+    game_numbers: list[int] = field(default_factory=list)  # an opening's, which may have no mistake to show
+    sentence: str = ""  # a motif's definition
 
     @property
-    def share(self) -> float:
-        return self.breaks / self.chances if self.chances else 0.0
-
-    def standard_errors_above(self, other: "Rate") -> float:
-        if not (self.chances and other.chances):
-            return 0.0
-        pooled = (self.breaks + other.breaks) / (self.chances + other.chances)
-        error = math.sqrt(pooled * (1 - pooled) * (1 / self.chances + 1 / other.chances))
-        return (self.share - other.share) / error if error else 0.0
-
-
-@dataclass(frozen=True, eq=False)
-class MarkedMove:
-    game: int  # the game's number among those that were read, from 1
-    title: str
-    ply: int  # the plies played before the move
-    fen: str
-    loss: float
-    text: str
-
-
-@dataclass(frozen=True)
-class Habit:
-    maxim: Entry
-    own: Rate
-    masters: Rate
-    marked_moves: list[MarkedMove]  # those that the maxim is relevant to, most costly first
-    examples: list[MarkedMove]
+    def is_tactic(self) -> bool:
+        return self.topic.kind in ("allowed", "missed")
 
     @property
-    def cost(self) -> float:
-        """The winning chances lost, in points: a won game is one."""
-        return _cost(self.marked_moves)
+    def standing(self) -> Standing | None:
+        if self.peers is None:
+            return None
+        is_rare = self.peers.standing == "worse" and self.total.games < SEVERAL_GAMES
+        return "usual" if is_rare else self.peers.standing
+
+    @property
+    def expected(self) -> str:
+        if self.peers is None:
+            return "-"
+        return f"{self.peers.expected:,.0f}" if self.peers.expected >= 10 else f"{self.peers.expected:.1f}"
+
+    @property
+    def verdict(self) -> str:
+        return "" if self.standing in (None, "usual") else str(self.standing)
+
+    @property
+    def title(self) -> str:
+        return capitalized(_TITLES[self.topic.kind].format(self.topic.name))
 
     @property
     def evidence(self) -> str:
-        rates = f"{_percent(self.own.share)} of {self.own.chances:,} chances; masters {_percent(self.masters.share)}"
-        moves = counted(len(self.marked_moves), "move")
-        return f"Broken at a cost in {rates}. It cost {self.cost:.1f} points in {moves}."
+        total, kind = self.total, self.topic.kind
+        if kind == "conversion":
+            facts = f"{total.count:,} of {counted(total.chances, 'won game')} ended in a draw or a loss."
+        elif kind == "result":
+            facts = f"{total.count:,} of {counted(total.chances, 'game')} were lost."
+        elif self.is_tactic:
+            facts = f"{kind.title()} {counted(total.count, 'time')}, in {counted(total.games, 'game')}."
+        else:
+            facts = f"{counted(total.count, 'clear mistake')}, in {counted(total.games, 'game')}."
+        if self.standing == "worse":
+            return f"{facts} For players of this rating it would be about {self.expected}: this is a real weakness."
+        if self.peers:
+            doubt = ", but the gap could be chance" * (total.count > self.peers.expected + 1)
+            facts += f" For players of this rating it would be about {self.expected}{doubt}."
+        return f"{facts} It cost about {total.cost:.1f} points, where a win is 1."
+
+    @property
+    def examples(self) -> list[Position]:
+        """The costliest of each game."""
+        by_game: dict[int, Position] = {}
+        for position in self.total.positions:
+            by_game.setdefault(position.game, position)
+        return list(by_game.values())[:MOST_EXAMPLES]
 
     def as_json(self) -> dict[str, Any]:
-        examples = [{"game": move.game, "ply": move.ply, "fen": move.fen, "text": move.text} for move in self.examples]
+        total = self.total
         return {
-            "maxim": self.maxim.title,
-            "sentence": self.maxim.sentence,
-            "chances": self.own.chances,
-            "broken": self.own.share,
-            "masters": self.masters.share,
-            "cost": self.cost,
-            "examples": examples,
+            "kind": self.topic.kind,
+            "name": self.topic.name or self.label,
+            "count": total.count,
+            "chances": total.chances,
+            "games": total.games,
+            "cost": round(total.cost, 2),
+            "peers": self.peers and round(self.peers.expected, 2),
+            "standing": self.standing,
+            **({"detail": self.detail} if self.detail else {}),
+            **({"game_numbers": self.game_numbers} if self.game_numbers else {}),
+            "positions": [position.as_json() for position in total.positions],
         }
+
+    def as_habit(self) -> dict[str, Any]:
+        strongest = peer_rates().get(str(self.topic))
+        return {
+            "maxim": self.topic.name,
+            "sentence": self.sentence,
+            "chances": self.total.chances,
+            "broken": self.total.count / self.total.chances,
+            "masters": strongest.at(HIGHEST) if strongest else 0.0,
+            "cost": self.total.cost,
+            "examples": [position.as_json() for position in self.examples],
+        }
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    lines: list[Line]
+    remark: str = ""
 
 
 @dataclass(frozen=True)
 class ReportCard:
     player: str
     games: int
-    moves: int
     marks: Counter[str]
-    habits: list[Habit]
+    rating: int | None
+    overall: Line
+    sections: list[Section]
 
     @property
     def is_too_few(self) -> bool:
         return self.games < ENOUGH_GAMES
 
     @property
-    def summary(self) -> list[str]:
-        lines = [f"{counted(self.games, 'game')}, {counted(self.moves, 'move')}: {marks_text(self.marks)}."]
+    def to_train(self) -> list[Line]:
+        """The weaknesses, tactics and then the surest first. If they are few, the costliest tactics follow."""
+        lines = [line for section in self.sections for line in section.lines if line.total.games >= SEVERAL_GAMES]
+        weak = [line for line in lines if line.standing == "worse"]
+        costly = [line for line in lines if line.is_tactic and not line.verdict]
+        weak.sort(key=lambda line: (not line.is_tactic, line.peers.as_many if line.peers else 1))
+        costly.sort(key=lambda line: -line.total.cost)
+        chosen: list[Line] = []
+        for line in weak + costly:
+            if len(chosen) < (MOST_TO_TRAIN if line.verdict else LEAST_TO_TRAIN) and not _repeats(line, chosen):
+                chosen.append(line)
+        return chosen
+
+    @property
+    def opening_words(self) -> str:
+        words = []
         if self.is_too_few:
-            hint = " Take what follows as a hint." * bool(self.habits)
-            lines.append(
+            hint = " Take what follows as a hint." * bool(self.to_train)
+            words.append(
                 f"These are too few games to tell a habit from chance: that takes {ENOUGH_GAMES} or more.{hint}"
             )
-        elif not self.habits:
-            lines.append("No maxim that cost anything is broken clearly more often than masters break it.")
-        if self.habits:
+        if self.rating is None:
+            words.append("The games give no rating for this player, so nothing is compared with other players.")
+        if not self.to_train:
+            words.append(f"No kind of mistake stands out in {SEVERAL_GAMES} games or more.")
+        elif self.rating and not any(line.verdict for line in self.to_train):
+            words.append("Nothing is clearly worse than is usual at this rating, so train what costs most.")
+        return " ".join(words)
+
+    @property
+    def summary(self) -> list[str]:
+        overall, size = self.overall, f"{counted(self.games, 'game')}, {counted(self.marks.total(), 'move')}"
+        lines = [
+            f"{size}: {marks_text(self.marks)}.",
+            "The tables count only clear mistakes, which a short search sees, and a chance that was missed move after "
+            f"move counts once. That leaves {overall.total.count:,}.",
+        ]
+        if self.rating and overall.peers:
+            nearest = min(max(self.rating, LOWEST), HIGHEST)
+            whose = "as this player is" if nearest == self.rating else f"the nearest on record to {self.rating}"
+            verdict = f"clearly {overall.verdict} than" if overall.verdict else "much the same as"
             lines.append(
-                "These maxims are broken at a cost more often than masters break them so, dearest first. The cost is "
-                "the winning chances lost on the marked moves that the maxim bears on; a whole game is one point."
+                f"The peers are online players rated {nearest}, {whose}. In as many moves they make about "
+                f'{overall.expected}, so this player does {verdict} they do. A line says "worse" or "better" only if '
+                "the gap is too wide to be chance."
             )
         return lines
 
     def as_json(self) -> dict[str, Any]:
-        counts = {"games": self.games, "moves": self.moves, "too_few_games": self.is_too_few}
-        return {"player": self.player, **counts, "habits": [habit.as_json() for habit in self.habits]}
+        train = self.to_train
+        return {
+            "player": self.player,
+            "games": self.games,
+            "moves": self.marks.total(),
+            "too_few_games": self.is_too_few,
+            "rating": self.rating,
+            "summary": " ".join([self.opening_words, *self.summary]).strip(),
+            "train": [{"title": line.title, "text": line.evidence} | line.as_json() for line in train],
+            "mistakes": self.overall.as_json(),
+            **{
+                section.key: {"remark": section.remark, "lines": [line.as_json() for line in section.lines]}
+                for section in self.sections
+            },
+            "habits": [line.as_habit() for line in train if line.sentence],
+        }
+
+
+class ReportCardBuilder:
+    def __init__(self, probes: RulebookProbes, player: str, jobs: int = 1) -> None:
+        self._player, self._tally = player, Tally(probes)
+        self._motifs = {motif.title: motif for motif in self._tally.book.contents.of_kind("motif")}
+
+    def add(self, number: int, game: AssessedGame, colors: Sides) -> None:
+        self._tally.add(number, game, colors)
+
+    def card(self) -> ReportCard | None:
+        """None if there is no game yet."""
+        tally = self._tally
+        if not tally.games:
+            return None
+        phases = [Topic("phase", name) for name in PHASES]
+        sections = [
+            self._by_motif("allowed", "Tactics allowed"),
+            self._by_motif("missed", "Tactics missed"),
+            Section("phases", "Mistakes by phase", [self._line(topic) for topic in phases if topic in tally.topics]),
+            self._by_opening(),
+            self._conversion(),
+            _trend(tally.days),
+        ]
+        return ReportCard(self._player, tally.games, tally.marks, self._rating, self._line(ALL), sections)
+
+    @property
+    def _rating(self) -> int | None:
+        ratings = self._tally.ratings
+        return round(fmean(ratings, list(ratings.values()))) if ratings else None
+
+    def _line(self, topic: Topic, total: Total | None = None) -> Line:
+        total = total or self._tally.topics.get(topic, Total())
+        motif = self._motifs.get(topic.name) if topic.kind in ("allowed", "missed") else None
+        # The peers were not counted by a motif of the user's own, even if it has a standard name.
+        rate = None if motif and not motif.file.shipped else peer_rates().get(str(topic))
+        rating = self._rating
+        peers = compared(topic, rate, rating, total.count, total.chances) if rate and rating and total.chances else None
+        return Line(
+            topic, capitalized(topic.name or topic.kind), total, peers, sentence=motif.sentence if motif else ""
+        )
+
+    def _by_motif(self, kind: str, title: str) -> Section:
+        topics = self._tally.topics
+        lines = [
+            self._line(topic, replace(total, chances=topics[ALL].chances))
+            for topic, total in topics.items()
+            if topic.kind == kind
+        ]
+        lines.sort(key=lambda line: (-line.total.count, line.label))
+        return Section(kind, title, lines, "" if lines else "None.")
+
+    def _by_opening(self) -> Section:
+        groups = sorted(self._tally.openings.items(), key=lambda item: (-item[1].games, item[0]))
+        lines = []
+        for place, (name, group) in enumerate(item for item in groups if item[1].games >= SEVERAL_GAMES):
+            line = replace(
+                self._line(OPENING, group.mistakes),
+                topic=Topic("opening", name),
+                label=name,
+                detail=f"won {group.scores[1]}, drew {group.scores[0.5]}, lost {group.scores[0]}",
+                game_numbers=group.numbers,
+            )
+            if place < MOST_OPENINGS or line.verdict:
+                lines.append(line)
+            if (losses := group.losses).count:
+                peers = compared_games(losses.count, losses.chances, group.expected_losses)
+                lost = Line(Topic("result", name), f"{name}: games lost", losses, peers)
+                lines += [lost] if lost.standing == "worse" else []
+        remark = "" if lines else f"No opening was played in {SEVERAL_GAMES} games or more."
+        return Section("openings", "Early mistakes, by opening", lines, remark)
+
+    def _conversion(self) -> Section:
+        line, won = self._line(CONVERSION), f"stood {WON // 100} pawns better or more"
+        total = line.total
+        if not total.chances:
+            return Section("conversion", "Won positions", [], f"The player never {won} in a finished game.")
+        remark = f"The player {won} in {counted(total.chances, 'game')}, and won {total.chances - total.count:,}."
+        return Section("conversion", "Won positions", [replace(line, label="Not won")], remark)
+
+
+def _trend(days: dict[str, Group]) -> Section:
+    """The earlier half of the games against the later. A day is never split, since its games are in no known order."""
+    dates = sorted(date for date, day in days.items() if day.mistakes.chances)
+    if not dates:
+        return Section("trend", "Trend", [], "The games have no dates.")
+    played = list(accumulate(days[date].games for date in dates))
+    last = min(range(len(dates)), key=lambda place: abs(2 * played[place] - played[-1]))
+    if min(played[last], played[-1] - played[last]) < GAMES_FOR_A_TREND:
+        return Section("trend", "Trend", [], f"A trend takes {GAMES_FOR_A_TREND} games, and as many from later days.")
+    lines = [_period(half, days) for half in (dates[: last + 1], dates[last + 1 :])]
+    early, late = (line.total for line in lines)
+    count, share = early.count + late.count, late.chances / (early.chances + late.chances)
+    error = math.sqrt(peer_rates()[str(ALL)].dispersion * count * share * (1 - share))
+    excess = late.count - count * share
+    if abs(excess) <= NormalDist().inv_cdf(1 - SIGNIFICANCE) * error:
+        return Section("trend", "Trend", lines, "No change in clear mistakes beyond what chance would give.")
+    return Section("trend", "Trend", lines, f"Clear mistakes have become {'commoner' if excess > 0 else 'rarer'}.")
+
+
+def _period(dates: list[str], days: dict[str, Group]) -> Line:
+    total, games = Total(), sum(days[date].games for date in dates)
+    for date in dates:
+        total.merge(days[date].mistakes)
+    label = " to ".join(dict.fromkeys([dates[0], dates[-1]]))
+    return Line(ALL, label, total, detail=f"{games:,} games: {100 * total.count / total.chances:.1f} in 100 moves")
+
+
+def _repeats(line: Line, above: list[Line]) -> bool:
+    """One mistake may fall under several topics. The player needs to hear of it once."""
+    shown = {position for other in above if other.topic.kind != "phase" for position in other.total.positions}
+    return len(shown.intersection(line.total.positions)) > MOST_OVERLAP * len(line.total.positions)
 
 
 def marks_text(marks: Counter[str]) -> str:
@@ -152,110 +353,5 @@ def sides_of(player: str, games: Sequence[Game]) -> list[tuple[chess.Color, ...]
     return [tuple(color for color in chess.COLORS if game.tags.get(side_name(color), "?") in fitting) for game in games]
 
 
-class _Tally:
-    """What a card needs to know of some games, so that they need not be kept."""
-
-    def __init__(self, probes: RulebookProbes) -> None:
-        self.games = 0
-        self.marks: Counter[str] = Counter()
-        self.marked_moves: dict[AdviceKey, list[MarkedMove]] = defaultdict(list)  # those that each is relevant to
-        self._probes = probes
-        self._adviser = Adviser(probes.book.advice_program)
-        keys = [(maxim, index) for maxim in probes.book.maxims for index in range(len(maxim.note.advice))]
-        self._places = {key: place for place, key in enumerate(keys)}
-        self._chances, self._breaks = (array("i", [0] * len(keys)) for _ in range(2))
-
-    def add(self, number: int, game: AssessedGame, colors: Sides) -> None:
-        title, found = game_title(game.game.tags), []
-        for ply, board, assessment in game.turns():
-            if board.turn in colors and assessment.mark:
-                text, keys = _explained(self._probes, board, assessment)
-                marked = MarkedMove(number, title, ply, board.fen(), assessment.loss, text)
-                found += [(key, marked) for key in keys]
-        record = record_of_game(game.game)
-        count_habits(self._adviser, record, chess.WHITE in colors, chess.BLACK in colors, self._chances, self._breaks)
-        for key, marked in found:
-            self.marked_moves[key].append(marked)
-        self.marks.update(assessment.mark for color in colors for assessment in game.moves_of(color))
-        self.games += bool(colors)
-
-    def rate(self, key: AdviceKey) -> Rate:
-        # A warning against every move is no chance to keep it, though a note may cite it.
-        place = self._places[key]
-        return Rate(self._chances[place], min(self._breaks[place], len(self.marked_moves.get(key, ()))))
-
-
-class ReportCardBuilder:
-    """Masters break maxims all the time, knowing when. So only the breaks that cost something are counted."""
-
-    def __init__(self, probes: RulebookProbes, player: str, jobs: int) -> None:
-        self._probes, self._player, self._jobs = probes, player, jobs
-        self._own = _Tally(probes)
-        self._masters: _Tally | None = None
-
-    def add(self, number: int, game: AssessedGame, colors: Sides) -> None:
-        """The masters are examined as soon as they are needed, so that a card is ready whenever the work stops."""
-        self._own.add(number, game, colors)
-        if self._masters is None and self._suspects():
-            self._masters = self._tally_of_masters()
-
-    def card(self) -> ReportCard | None:
-        """None if there is no game yet, or if the masters' games were interrupted."""
-        own, masters, habits = self._own, self._masters, []
-        if not own.games:
-            return None
-        for key in self._suspects():
-            if masters is None:
-                return None
-            if own.rate(key).standard_errors_above(masters.rate(key)) >= LEAST_STANDARD_ERRORS:
-                marked_moves = sorted(own.marked_moves[key], key=lambda marked: -marked.loss)
-                habits.append(Habit(key[0], own.rate(key), masters.rate(key), marked_moves, []))
-        return ReportCard(self._player, own.games, own.marks.total(), own.marks, _distinct(habits))
-
-    def _suspects(self) -> list[AdviceKey]:
-        return [key for key, marked_moves in self._own.marked_moves.items() if len(marked_moves) >= LEAST_MARKED_MOVES]
-
-    def _tally_of_masters(self) -> _Tally:
-        tally = _Tally(self._probes)
-        games = ((game, chess.COLORS) for game in islice(master_games(), MASTER_GAMES))
-        with closing(Analyst(self._probes.book, MASTER_NODES).assessed(games, self._jobs)) as assessed:
-            for number, game in enumerate(assessed, 1):
-                tally.add(number, game, chess.COLORS)
-        return tally
-
-
 def _words(name: str) -> frozenset[str]:
     return frozenset(name.casefold().replace(",", " ").replace(".", " ").split())
-
-
-def _percent(share: float) -> str:
-    return f"{share:.2%}" if share < 0.01 else f"{share:.1%}" if share < 0.1 else f"{share:.0%}"
-
-
-def _cost(marked_moves: Iterable[MarkedMove]) -> float:
-    return math.fsum(marked.loss for marked in marked_moves)
-
-
-def _explained(probes: RulebookProbes, board: chess.Board, assessment: Assessment) -> tuple[str, list[AdviceKey]]:
-    """What is wrong with a marked move, and the advice that is relevant to it."""
-    consequence = consequence_of(probes.book, board, assessment)
-    relevant = relevant_reasons(AdvisedPosition(probes, board), assessment, consequence)
-    played = move_text(board, assessment.played.move) + assessment.mark
-    text = f"{played} {joined(harm_done(board, assessment, consequence))}"
-    if not consequence.is_missed_chance:
-        text += f" Better is {move_text(board, assessment.best.move)}."
-    return text, [reason.key for reason in relevant.broken + relevant.passed_up]
-
-
-def _distinct(habits: list[Habit]) -> list[Habit]:
-    """Many maxims say nearly the same thing. The player needs to hear it once, with examples of its own."""
-    chosen: list[Habit] = []
-    covered: set[MarkedMove] = set()
-    for habit in sorted(habits, key=lambda habit: -habit.cost):
-        fresh = [marked for marked in habit.marked_moves if marked not in covered]
-        if len(fresh) >= LEAST_MARKED_MOVES and _cost(fresh) >= (1 - MOST_OVERLAP) * habit.cost:
-            worst_of_each_game = set({marked.game: marked for marked in reversed(fresh)}.values())
-            examples = [marked for marked in fresh if marked in worst_of_each_game][:MOST_EXAMPLES]
-            chosen.append(replace(habit, examples=examples))
-            covered.update(fresh)
-    return chosen[:MOST_HABITS]

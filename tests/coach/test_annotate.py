@@ -5,7 +5,6 @@ import chess
 import chess.pgn
 import pytest
 
-from marla.coach import report_card
 from marla.coach.assessment import Assessment
 from marla.coach.lines import outcome_of
 from marla.player.choice import Variation
@@ -124,34 +123,6 @@ def test_marks_go_by_winning_chances(best, played, mark):
 def test_what_a_line_comes_to(fen, line, net, words):
     outcome = outcome_of(chess.Board(fen), list(map(chess.Move.from_uci, line.split())))
     assert (outcome.net, outcome.words) == (net, words)
-
-
-@pytest.fixture
-def card(run, monkeypatch):
-    monkeypatch.setattr(report_card, "MASTER_GAMES", 1)
-    monkeypatch.setattr(report_card, "MASTER_NODES", 300)
-    return lambda text, *options, **status: run("annotate", "-", "--nodes", 300, *options, typed=text, **status)
-
-
-def test_the_report_card_finds_the_habit_and_only_in_the_players_own_moves(card):
-    found = json.loads(card(HUNG_KNIGHT * 20, "--player", "pupil", "--json").stdout)["report_card"]
-    (habit,) = found["habits"]
-    assert habit["maxim"] in ("Hang nothing", "Leave nothing")
-    assert habit["broken"] > 3 * habit["masters"]
-    assert (found["games"], found["moves"], found["too_few_games"]) == (20, 60, False)
-    assert habit["examples"][0]["fen"] == "r1bqkbnr/pppp1ppp/2n5/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3"
-    assert "No maxim that cost anything" in card(HUNG_KNIGHT * 20, "--player", "Rival").prose
-
-
-def test_the_report_card_says_when_the_games_are_too_few(card):
-    assert "too few games" in card(HUNG_KNIGHT, "--player", "Pupil").prose
-
-
-def test_a_surname_will_do_unless_it_is_two_players(card):
-    games = game("1. e4", "Polgar, Judit", "Polgar, Susan") + game("1. d4", "Tal, M.") + game("1. c4", "Tal, Mikhail")
-    assert "2 games" in card(games, "--player", "Tal").prose
-    assert "1 game," in card(games, "--player", "Judit Polgar").prose
-    assert "could be" in card(games, "--player", "Polgar", status=1).stderr
 
 
 def test_a_mate_that_begins_with_a_sacrifice_is_seen(notes):

@@ -14,7 +14,7 @@ import chess.pgn
 import pytest
 
 from marla.cli import annotating
-from marla.coach import analysis, report_card
+from marla.coach import analysis
 from marla.coach.annotation import AnnotatedGame
 from marla.coach.position import AdvisedPosition
 
@@ -101,9 +101,7 @@ def test_ctrl_c_leaves_whole_pgn_and_json(annotate, interrupt_at, folder):
     assert "Stopped after 2 of 6 games." in result.stderr
 
 
-def test_ctrl_c_leaves_a_whole_page_with_its_card(annotate, interrupt_at, folder, monkeypatch):
-    monkeypatch.setattr(report_card, "MASTER_GAMES", 1)
-    monkeypatch.setattr(report_card, "MASTER_NODES", 300)
+def test_ctrl_c_leaves_a_whole_page_with_its_card(annotate, interrupt_at, folder):
     annotate(HUNG_KNIGHT * 4, "-o", "whole.html", "--player", "Pupil")
     interrupt_at(4)
     annotate(HUNG_KNIGHT * 9, "-o", "cut.html", "--player", "Pupil", status=1)

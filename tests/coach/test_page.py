@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from marla.coach import report_card
 from marla.coach.page.markup import parts_of
 from marla.coach.phrasing import Passage
 
@@ -20,9 +19,7 @@ GAMES = f"""[White "Pupil"]
 
 
 @pytest.fixture
-def page(run, folder, monkeypatch):
-    monkeypatch.setattr(report_card, "MASTER_GAMES", 1)
-    monkeypatch.setattr(report_card, "MASTER_NODES", 300)
+def page(run, folder):
     run("annotate", "-", "-o", "page.html", "--nodes", 300, "--player", "Pupil", typed=GAMES * 4)
     return folder / "page.html"
 

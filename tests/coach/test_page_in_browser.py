@@ -9,7 +9,6 @@ from click.testing import CliRunner
 from playwright.sync_api import expect, sync_playwright
 
 from marla.cli.main import marla
-from marla.coach import report_card
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 pytestmark = [pytest.mark.skipif(not CHROMIUM, reason="there is no Chromium"), pytest.mark.xdist_group("browser")]
@@ -33,8 +32,6 @@ def address(tmp_path_factory):
     options = ["-r", Path(__file__).with_name("primer.maxims"), "--nodes", 1500, "--jobs", 1, "--player", "Pupil"]
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_DATA_HOME", str(folder))
-        patch.setattr(report_card, "MASTER_GAMES", 1)
-        patch.setattr(report_card, "MASTER_NODES", 300)
         arguments = map(str, ["annotate", "-", "-o", folder / "page.html", *options])
         result = CliRunner().invoke(marla, list(arguments), input=games, catch_exceptions=False)
     assert result.exit_code == 0, result.output
