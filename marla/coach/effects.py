@@ -54,6 +54,9 @@ def is_a_threat(board: chess.Board, move: chess.Move) -> bool:
     if not men:
         return False
     later, loss = played(board, move), -Record(board).exchange(move)
+    can_be_taken_back = any(later.generate_legal_captures(to_mask=chess.BB_SQUARES[move.to_square]))
+    if board.is_capture(move) and can_be_taken_back and loss == 0:
+        return False
     is_uncovered = men[0] not in later.attacks(move.to_square)
     return loss <= 0 or (is_uncovered and strength_on(later, men[0]) > loss)
 
@@ -84,7 +87,11 @@ def threat_made(board: chess.Board, move: chess.Move) -> str:
         is_cornered = len(direct) == 1 and _is_short_of_squares(later, direct[0])
         how = " while it is short of squares" if is_cornered else " a second time" * is_again
         parts.append(f"attacks {men_on(later, direct)}{how}")
-    return " and ".join(["gives check"] * (later.is_check() and len(parts) == 1) + parts)
+    if len(parts) == 1 and board.piece_at(move.to_square) and Record(board).exchange(move) > 0:
+        parts.insert(0, f"takes {man_on(board, move.to_square)}")
+    elif len(parts) == 1 and later.is_check():
+        parts.insert(0, "gives check")
+    return " and ".join(parts)
 
 
 def _is_short_of_squares(board: chess.Board, square: chess.Square) -> bool:
@@ -141,6 +148,13 @@ def parry(board: chess.Board, move: chess.Move, blow: chess.Move) -> str:
     return f"guards {target}" if guards > len(board.attackers(board.turn, blow.to_square)) else ""
 
 
+def _was_unsafe(board: chess.Board, reply: chess.Move) -> bool:
+    if board.is_check():
+        return False
+    before = passed(board)
+    return before.is_legal(reply) and Record(before).exchange(reply) < 0
+
+
 def opening_for(board: chess.Board, move: chess.Move, reply: chess.Move) -> str:
     """How the move makes the reply possible, as a clause. Empty if the board does not show that."""
     later, target = played(board, move), reply.to_square
@@ -149,6 +163,8 @@ def opening_for(board: chess.Board, move: chess.Move, reply: chess.Move) -> str:
         return ""
     if move.from_square in chess.SquareSet.between(reply.from_square, target):
         return f"the {mover} opens the enemy {kind_on(later, reply.from_square)}'s way to {place}"
+    if not (later.is_capture(reply) or later.gives_check(reply) or _was_unsafe(board, reply)):
+        return ""
     gone = board.attackers(board.turn, target) - later.attackers(board.turn, target)
     if move.from_square in gone and target not in later.attacks(move.to_square):
         return f"the {mover} stops guarding {place}"

@@ -10,7 +10,7 @@ from marla.coach.assessment import Assessment
 from marla.coach.combinations import MOST_MOTIFS, means, motif_threatened, named, names_a_man, victims
 from marla.coach.consequences import Consequence, Harm, consequence_of
 from marla.coach.features import Course, Feature, features_in
-from marla.coach.lines import made_short, outcome_of
+from marla.coach.lines import Outcome, made_short, outcome_of
 from marla.coach.phrasing import Account, Passage, drawing_rule, quoted
 from marla.coach.position import AdvisedPosition
 from marla.coach.relevance import idea_of, own_tactic, warning_against
@@ -21,6 +21,7 @@ from marla.rulebook.probes.running import RulebookProbes
 from marla.text import listed
 
 LONGEST_MATE_SHOWN = 9  # plies
+LONGEST_LOSS_SHOWN = 10
 PLIES_OF_A_POINT = 7
 PLIES_OF_A_SECOND_LINE = 5
 PLIES_OF_CHECKS = 5
@@ -114,7 +115,10 @@ class Critic:
         board, before = self._board, effects.passed(self._board)
         if board.is_check() or not before.is_legal(reply) or reply.to_square == self._move.to_square:
             return False
-        if self._assessment.ignores_threat and not effects.opening_for(board, self._move, reply):
+        # A reply that hits the moved man, or that the move has made stronger, was not yet that threat.
+        is_stronger = self._move.to_square in effects.played(self._later, reply).attacks(reply.to_square)
+        is_stronger |= before.gives_check(reply) != self._later.gives_check(reply)
+        if self._assessment.ignores_threat and not (is_stronger or effects.opening_for(board, self._move, reply)):
             return True
         return reply.to_square in effects.en_prise(board, board.turn) or effects.mate_threatened(board) == reply
 
@@ -223,9 +227,19 @@ class Critic:
         if reply and self._later.gives_check(reply[0]) and self._assessment.best.line[1:2] != reply:
             self._say("It lets the king be checked")
             self._end_with_reply(reply, [])
+        elif loss := self._distant_loss():
+            self._say(f"In the end it costs {loss.words}")
+            self._end_with_reply(loss.line[1:], [])
         elif warning:
             self._say(f"{breach(warning.maxim)}.")
         self._better_move()
+
+    def _distant_loss(self) -> Outcome | None:
+        played, best = (outcome_of(self._board, one.line) for one in (self._assessment.played, self._assessment.best))
+        if played.net >= min(0, best.net):
+            return None
+        loss = made_short(self._board, played)
+        return loss if loss.words and len(loss.line) <= LONGEST_LOSS_SHOWN else None
 
     # The better move
 
@@ -314,7 +328,8 @@ class Critic:
             return ""
         if parry := effects.parry(board, best, line[0]):
             return parry
-        is_moved_off = best.from_square in self._account.crux and not board.is_capture(best)
+        is_hit = best.from_square in self._account.crux and board.piece_type_at(best.from_square) != chess.PAWN
+        is_moved_off = is_hit and not board.is_capture(best)
         return f"takes the {kind_on(board, best.from_square)} out of the way" if is_moved_off else ""
 
     def _guard_kept(self) -> str:

@@ -93,6 +93,18 @@ def test_a_note_names_what_goes_wrong(probes, fen, played, best, motifs, words):
     assert note.motifs == motifs
 
 
+def test_a_trade_threatens_nothing(probes):
+    note = note_on(probes, "r4rk1/1p3ppp/1p2p3/3pn3/1P6/2P5/P2NK1PP/R2R4 b", "Nc4 Nxc4 dxc4 a4", "Rfc8 Rdc1", loss=170)
+    assert "b6" not in note.text
+
+
+def test_walking_into_a_fork_is_not_ignoring_a_threat(probes):
+    fen = "7k/pp4p1/1bp4p/5p2/1P1P1N2/P2QP2P/6PK/4q3 b"
+    threat = Variation([chess.Move.from_uci("f4g6")], 200, None, 8)
+    note = note_on(probes, fen, "Qh4 Ng6+ Kh7 Nxh4", "g5 Ne6", loss=900, threat=threat)
+    assert "). White wins the queen with a fork of the king on h8 and the queen on h4" in note.text
+
+
 def test_a_mate_is_named_and_the_better_move_says_how_it_helps(probes):
     note = note_on(probes, "6k1/5ppp/8/8/8/8/r4PPP/2R3K1 b", "Rb2 Rc8#", "h6 h3", mate=-1)
     assert "a back-rank mate in 1: 2. Rc8#. Better is 1... h6, which gives the king a square on h7." in note.text
