@@ -20,7 +20,7 @@ OPERA = """1. e4 e5 2. Nf3 d6 3. d4 Bg4 4. dxe5 Bxf3 5. Qxf3 dxe5 6. Bc4 Nf6 7. 
 FORK = '[FEN "8/5pk1/6pp/8/2n5/1R6/4KPPP/8 w - - 0 1"]\n\n1. Kf1 Nd2+ 2. Ke2 Nxb3'
 SAME_MAN = '[FEN "6k1/5pp1/7p/r7/8/8/3Q1PPP/6K1 w - - 0 1"]\n\n1. Qe1 Kh7'
 HUNG_KNIGHT = "\n1. e4 e5 2. Nf3 Nc6 3. Ng5 Qxg5"
-GAMES = [f"\n{{{HOSTILE}}} {OPERA}", FORK, SAME_MAN, *[HUNG_KNIGHT] * 3]
+GAMES = [f'[Opening "Philidor <b>"]\n[ECO "C41"]\n\n{{{HOSTILE}}} {OPERA}', FORK, SAME_MAN, *[HUNG_KNIGHT] * 3]
 LAPTOP, PHONE, PHONE_ON_ITS_SIDE = (1280, 650), (375, 553), (667, 375)
 SHOWN = "article:not([hidden])"
 
@@ -111,6 +111,14 @@ def test_stepping_through_a_game(visit):
     assert ply(page) == int(page.locator(f"{SHOWN} .note").first.get_attribute("data-ply"))
     page.click("#graph", position={"x": page.locator("#graph").bounding_box()["width"] - 2, "y": 20})
     assert ply(page) == 33
+
+
+def test_the_opening_and_a_strong_move_are_shown(visit):
+    page = visit("g1-31")
+    assert page.inner_text("#g1 .opening") == "Philidor <b> (C41)"
+    assert page.inner_text("#g1 .move[aria-current]") == "16. Qb8+!"
+    assert page.locator("#board .played").count() == 0
+    assert page.locator("#graph .strong").count() == page.locator("#g1 .move.strong").count()
 
 
 def test_the_card_leads_to_its_positions(visit):

@@ -11,7 +11,7 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from marla.coach.analysis import Sides
-from marla.coach.annotation import AnnotatedGame
+from marla.coach.annotation import AnnotatedGame, opening_of
 from marla.coach.assessment import MARK_NAMES, winning_chances
 from marla.coach.notes import Note
 from marla.coach.page.markup import parts_of
@@ -90,11 +90,12 @@ def _persons(game: AnnotatedGame) -> tuple[chess.Color, ...]:
 
 def _text_of(annotated: AnnotatedGame, drawings: _Drawings) -> dict[str, Any]:
     game, notes = annotated.game, notes_of_game(annotated.game)
-    details = [game.tags.get(name, "").replace(".??", "") for name in ("Event", "Site", "Date", "ECO", "Opening")]
+    details = [game.tags.get(name, "").replace(".??", "") for name in ("Event", "Site", "Date")]
     return {
         "title": game_title(game.tags),
         "result": game.result,
         "details": " · ".join(detail for detail in details if detail.strip("?.- ")),
+        "opening": opening_of(game.tags),
         "tallies": [f"{side_name(color)}: {marks_text(annotated.marks(color))}" for color in chess.COLORS],
         "preface": _readable(users_notes(notes.get(0, []))),
         "moves": list(_moves(annotated, notes, drawings)),
