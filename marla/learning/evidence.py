@@ -80,6 +80,8 @@ def weigh_evidence(
     if sample:
         dataset = dataset.some_games(sample * SEARCHED_PER_SAMPLED, np.random.default_rng(0))
     evidence.comparison = compare(evidence.book, evidence.maxim, dataset, count, executor, progress)
+    if dataset.games < evidence.games_read:
+        sample = -(-sample // 4)  # reading so many games has taken much of the time
     if sample and not stands_alone:
         dataset = dataset.some_games(sample, np.random.default_rng(0))
     evidence.games = dataset.games
