@@ -157,6 +157,7 @@ def _print_for_and_against(position: AdvisedPosition, move: chess.Move, in_full:
             _print_reason(reason, indent=7)
         if not side:
             paragraph("Nothing in particular.", "  ")
+    say()
     _print_remainder(position, move, good + bad, indent=7)
 
 

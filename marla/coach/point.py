@@ -24,7 +24,8 @@ TEXTBOOK, POINTED, WORTH_SAYING = 0.0, -2.5, -4.5  # of `specificity`
 
 TACTICS, MATES, NAMED_MATES = "primer/tactics.maxims", "primer/mates.maxims", "terms/mates.maxims"
 _CAPTURING = re.compile(r"captur|trade")
-_THEORY = ("openings.maxims", "structures.maxims", "-endings.maxims", "passed-pawns.maxims")  # chapters
+# The chapters that are about one sort of position
+_THEORY = ("opening.maxims", "openings.maxims", "structures.maxims", "-endings.maxims", "passed-pawns.maxims")
 
 
 @dataclass(frozen=True)

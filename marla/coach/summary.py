@@ -112,12 +112,12 @@ def _plan(step: MoveReason, *, is_being_played: bool = False) -> str:
     if len(steps) != len(step.maxim.note.advice):
         steps = [advice.words for advice in step.maxim.note.advice]
     left = steps[step.advice_index :]
+    if step.maxim.name and is_being_played and not left[1:]:
+        return f'"{step.maxim.name}"'
     if re.search(r"\b(it|that)\b", left[0]):  # it speaks of a man in an earlier step
         left = steps
     words = as_seen_by(step.position.board.turn, ", then ".join(left))
-    if not step.maxim.name:
-        return f"to {words}"
-    return f'"{step.maxim.name}"' if is_being_played and not left[1:] else f'"{step.maxim.name}" ({words})'
+    return f'"{step.maxim.name}" ({words})' if step.maxim.name else f"to {words}"
 
 
 def _body(maxim: Entry) -> str:
