@@ -82,7 +82,7 @@ class _Writer:
         self._cited: set[Entry] = set()
         self._faults: set[int] = set()
         self._missed: dict[int, chess.Move] = {}  # by ply
-        self._praised = dict.fromkeys(chess.COLORS, FIRST_PLY_PRAISED - PLIES_BETWEEN_PRAISE)
+        self._praised = dict.fromkeys(chess.COLORS, -PLIES_BETWEEN_PRAISE)
 
     def note(self, ply: int, board: chess.Board, assessment: Assessment) -> Note | None:
         if assessment.mark:
@@ -115,6 +115,8 @@ class _Writer:
         """For the best move, when it was not forced and has a point, or an idea that the game has not shown yet."""
         move = assessment.played.move
         if not assessment.is_best or ply < self._praised[board.turn] + PLIES_BETWEEN_PRAISE or ply - 1 in self._faults:
+            return None
+        if board.ply() < FIRST_PLY_PRAISED:
             return None
         if _is_prompted(board, move) or not DECIDED < winning_chances(assessment.best) < 1 - DECIDED:
             return None

@@ -8,7 +8,7 @@ from marla.coach.assessment import Assessment
 from marla.coach.combinations import motif_threatened, motifs_of, named, names_a_man, winning_motifs
 from marla.coach.lines import made_short, outcome_of
 from marla.coach.phrasing import Account, Passage
-from marla.games.words import after, kind_on, line_text
+from marla.games.words import after, kind_on, line_text, man_on
 from marla.kernel.record import Record
 from marla.rulebook.book import Rulebook
 
@@ -21,21 +21,32 @@ def merit_of(book: Rulebook, board: chess.Board, assessment: Assessment) -> str:
     motifs = motif_threatened(book, board, move)
     if motifs and not names_a_man(motifs[0]):
         return f"makes {named(board, [move], motifs)}"
-    return effects.threat_made(board, move)
+    return effects.threat_made(board, move) or _added_attack(board, move)
+
+
+def _added_attack(board: chess.Board, move: chess.Move) -> str:
+    later = effects.played(board, move)
+    if board.is_capture(move) or Record(board).exchange(move) < 0:
+        return ""
+    for square in effects.en_prise(later, later.turn) & later.attacks(move.to_square):
+        if (len(board.attackers(board.turn, square)), len(later.attackers(board.turn, square))) == (1, 2):
+            return f"attacks {man_on(later, square)} a second time"
+    return ""
 
 
 def strength_of(book: Rulebook, board: chess.Board, assessment: Assessment) -> Account:
     """Why an only move or a sacrifice earns its mark. The refutation is the line that follows it."""
     move = assessment.played.move
     point, line = _achievement(book, board, assessment)
-    point = point or _defense(board, assessment) or merit_of(book, board, assessment)
-    if assessment.is_sacrifice:
-        is_offered = Record(board).exchange(move) < 0 and not move.promotion
+    is_offered = Record(board).exchange(move) < 0 and not move.promotion
+    is_sacrifice = assessment.is_sacrifice or (is_offered and board.is_capture(move) and not board.is_check())
+    point = point or ("" if is_sacrifice else _defense(board, assessment)) or merit_of(book, board, assessment)
+    if is_sacrifice:
         text = "A sound sacrifice" + f" of the {kind_on(board, move.from_square)}" * is_offered
         text += f", which {point}" if point else ": no other move is better"
     else:
         text = f"The only good move, which {point}" if point else "The only good move: every other is a mistake"
-    if not line[1:] and assessment.is_sacrifice:
+    if not line[1:] and is_sacrifice:
         line = assessment.played.line[:3]
     shown = [Passage(": " if point else ". "), Passage(line_text(after(board, [move]), line[1:]), "reply")]
     return Account([Passage(text), *(shown if line[1:] else []), Passage(".")], refutation=line[1:])

@@ -25,6 +25,7 @@ LONGEST_LOSS_SHOWN = 10
 PLIES_OF_A_POINT = 7
 PLIES_OF_A_SECOND_LINE = 5
 PLIES_OF_CHECKS = 5
+PLIES_OF_A_SACRIFICE = 3
 MATE_THREAT = 10  # in pawns, when threats are compared
 
 
@@ -227,12 +228,25 @@ class Critic:
         if reply and self._later.gives_check(reply[0]) and self._assessment.best.line[1:2] != reply:
             self._say("It lets the king be checked")
             self._end_with_reply(reply, [])
+        elif reply and self._later.is_capture(reply[0]) and Record(self._later).exchange(reply[0]) < 0:
+            self._say(f"It lets {self._opponent} sacrifice {man_on(self._later, reply[0].from_square)}")
+            self._end_with_reply(self._assessment.played.line[1 : 1 + PLIES_OF_A_SACRIFICE], [])
+        elif feature := self._made_by_the_move():
+            self._say(f"It {feature.given}.")
         elif loss := self._distant_loss():
             self._say(f"In the end it costs {loss.words}")
             self._end_with_reply(loss.line[1:], [])
         elif warning:
             self._say(f"{breach(warning.maxim)}.")
         self._better_move()
+
+    def _made_by_the_move(self) -> Feature | None:
+        other = after(self._board, [self._best])
+        known = {feature.key for feature in self._at_first + features_in(other)}
+        new = [] if other.is_check() else [feature for feature in features_in(self._later) if feature.key not in known]
+        # With a check on the board nothing is known of the position before, but that the moved man was not there.
+        new = [one for one in new if self._move.to_square in one.squares or not self._board.is_check()]
+        return next((feature for feature in new if not self._is_welcome(feature)), None)
 
     def _distant_loss(self) -> Outcome | None:
         played, best = (outcome_of(self._board, one.line) for one in (self._assessment.played, self._assessment.best))

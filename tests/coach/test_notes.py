@@ -130,6 +130,14 @@ def test_an_only_move_says_what_it_does(probes):
     assert (note.mark, note.text) == ("!", "The only good move, which moves the rook to safety.")
 
 
+def test_a_good_move_says_what_it_attacks(probes):
+    board = chess.Board("r2qkb1r/pp2nppp/2n1p3/2ppP1B1/8/2PP1Q1P/PP3PP1/RN2KB1R b KQkq - 0 8")
+    line = variation(board, "Qc7 d4", 50)
+    assert (
+        _Writer(probes).note(0, board, Assessment(line, line)).text == "Good: it attacks the pawn on e5 a second time."
+    )
+
+
 def test_a_hint_keeps_the_better_move_back(probes):
     board = chess.Board("4k3/8/8/2b5/8/8/5R1P/7K b - - 0 1")
     assessment = Assessment(variation(board, "Bxf2", 300), variation(board, "Kd7 Rf5", -200))
