@@ -11,7 +11,7 @@ from marla.resources import shipped
 
 PEERS_FILE = shipped("maxims") / "peers.json"
 LOWEST, MIDDLE, HIGHEST = 800, 1500, 2200  # the ratings that were measured
-SIGNIFICANCE = 0.01  # one way. It is strict because a card makes a dozen comparisons
+SIGNIFICANCE = 0.004  # one way. It is strict because a card makes a dozen comparisons
 
 Standing = Literal["worse", "better", "usual"]
 

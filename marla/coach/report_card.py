@@ -13,7 +13,7 @@ import chess
 from marla.coach.analysis import AssessedGame, Sides
 from marla.coach.assessment import MARK_NAMES
 from marla.coach.counting import ALL, CONVERSION, PHASES, WON, Topic
-from marla.coach.peers import HIGHEST, LOWEST, SIGNIFICANCE, Comparison, Standing, compared, compared_games, peer_rates
+from marla.coach.peers import HIGHEST, LOWEST, Comparison, Standing, compared, compared_games, peer_rates
 from marla.coach.tally import OPENING, Group, Position, Tally, Total
 from marla.errors import InputError
 from marla.games.pgn import Game
@@ -25,6 +25,7 @@ from marla.text import capitalized, counted, excerpt, listed
 ENOUGH_GAMES = 20
 SEVERAL_GAMES = 3
 GAMES_FOR_A_TREND = 5  # in each half
+TREND_SIGNIFICANCE = 0.025  # each way. It is a single comparison
 LEAST_TO_TRAIN, MOST_TO_TRAIN = 2, 3
 MOST_EXAMPLES = 3
 MOST_OPENINGS = 8
@@ -314,7 +315,7 @@ def _trend(days: dict[str, Group]) -> Section:
     count, share = early.count + late.count, late.chances / (early.chances + late.chances)
     error = math.sqrt(peer_rates()[str(ALL)].dispersion * count * share * (1 - share))
     excess = late.count - count * share
-    if abs(excess) <= NormalDist().inv_cdf(1 - SIGNIFICANCE) * error:
+    if abs(excess) <= NormalDist().inv_cdf(1 - TREND_SIGNIFICANCE) * error:
         return Section("trend", "Trend", lines, "No change in clear mistakes beyond what chance would give.")
     return Section("trend", "Trend", lines, f"Clear mistakes have become {'commoner' if excess > 0 else 'rarer'}.")
 
