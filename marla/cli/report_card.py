@@ -14,7 +14,7 @@ def print_card(card: ReportCard) -> None:
         heading(f"{place}. {line.title}")
         paragraph(line.evidence, "   ")
         for position in line.examples:
-            paragraph(f"Game {position.game}, {position.title}: {position.text}", "   - ")
+            paragraph(f"Game {position.game} ({position.title}), move {position.move_number}: {position.text}", "   - ")
             say(f"     {position.fen}")
     heading("The figures")
     paragraph(" ".join(card.summary))

@@ -37,6 +37,10 @@ class Position:
     loss: float = 0.0
     is_marked: bool = False  # by the notes, which search deeper than the count does
 
+    @property
+    def move_number(self) -> int:
+        return chess.Board(self.fen).fullmove_number
+
     def as_json(self) -> dict[str, Any]:
         return {"game": self.game, "ply": self.ply, "move": self.move, "fen": self.fen, "text": self.text}
 

@@ -93,6 +93,7 @@ def test_without_ratings_nothing_is_compared(card, annotate):
     assert "no rating" in prose
     assert "peers" not in prose
     assert "1: 3. Ng5?" in prose
+    assert "Game 1 (Pupil - Rival), move 3: Ng5" in prose
 
 
 def test_the_peers_are_those_of_the_players_rating(card):
