@@ -25,6 +25,7 @@ from marla.text import listed
 
 QUICK = Limits(nodes=12_000)
 """The first look of the usual search. Any other limits give one look, as they stand."""
+THREAT_SEARCH = Limits(nodes=4_000)
 MOST_MOVES_NAMED = 4
 _CHANCES = {Harm.MISSES_MATE: "a mate", Harm.MISSES_MATERIAL: "a chance to win material", Harm.MISSES_DRAW: "a draw"}
 
@@ -76,7 +77,7 @@ class Coach:
         best = Review(self._judge, [turn], limits, deepens=limits == QUICK).searched(turn)
         move = move or (best.move if position.rank(best.move) == 1 else position.ranked[0].move)
         assessment = with_whole_lines(self._judge, board, self._assessed(turn, move, limits))
-        threat = assessment.threat or threat_in(self._judge, board, assessment, QUICK)
+        threat = assessment.threat or threat_in(self._judge, board, assessment, THREAT_SEARCH)
         return Explanation(self.book, position, replace(assessment, threat=threat))
 
     def account_for(self, board: chess.Board, choice: Choice) -> Explanation:

@@ -124,7 +124,7 @@ class Review:
         is_sacrifice = gives_up_material(turn.board, verdict.played.move)
         if not turn.losses:
             return is_thorough or is_sacrifice or bool(verdict.mark) or verdict.loss >= SUSPECT_LOSS
-        if is_thorough and is_sacrifice:
+        if is_thorough and is_sacrifice and not verdict.is_best:
             return True
         least, most = CLOSE_LOSSES
         if verdict.loss < least or verdict.best.mate or verdict.played.mate:
