@@ -6,12 +6,12 @@ from functools import cached_property
 import chess
 
 from marla.coach.assessment import Assessment
-from marla.coach.consequences import Consequence, Harm, consequence_of
+from marla.coach.consequences import Consequence, consequence_of
 from marla.coach.judge import OWN_SEARCH, Judge, Sources
 from marla.coach.lines import Change, changes, settled
-from marla.coach.phrasing import cited, harm_done, joined, quoted
+from marla.coach.notes import reason_for
+from marla.coach.phrasing import quoted
 from marla.coach.position import AdvisedPosition
-from marla.coach.relevance import relevant_reasons
 from marla.coach.review import Review, Turn, with_whole_lines
 from marla.coach.tactics import threat_in
 from marla.games.words import after
@@ -27,7 +27,6 @@ QUICK = Limits(nodes=12_000)
 """The first look of the usual search. Any other limits give one look, as they stand."""
 THREAT_SEARCH = Limits(nodes=4_000)
 MOST_MOVES_NAMED = 4
-_CHANCES = {Harm.MISSES_MATE: "a mate", Harm.MISSES_MATERIAL: "a chance to win material", Harm.MISSES_DRAW: "a draw"}
 
 
 @dataclass(frozen=True)
@@ -89,12 +88,7 @@ class Coach:
         assessment = self._assessed(Turn(board), move, QUICK)
         if assessment.mark not in ("?", "??"):
             return None
-        consequence = consequence_of(self.book, board, assessment)
-        if consequence.is_missed_chance:
-            return f"{board.san(move)} misses {_CHANCES[consequence.harm]}."
-        broken = relevant_reasons(AdvisedPosition(self._probes, board), assessment, consequence).broken
-        reasons = "".join(f" It breaks {cited(reason)}." for reason in broken[:1])
-        return f"{board.san(move)} {joined(harm_done(board, assessment, consequence))}{reasons}"
+        return reason_for(self._probes, board, assessment, hinting=True)
 
     def fate_of(self, maxim: Entry, board: chess.Board, move: chess.Move) -> str:
         """What became of a maxim's advice when this move was chosen."""
