@@ -1,5 +1,6 @@
 """MARLA's side of a game: its rulebook, which may be taught between moves, and its choices."""
 
+import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -10,10 +11,14 @@ import chess
 
 from marla.coach.coach import Coach
 from marla.coach.judge import OWN_SEARCH, EngineError, Sources
+from marla.coach.lines import settled
+from marla.coach.phrasing import quoted
+from marla.games.book import OpeningBook
+from marla.games.words import line_sans, line_text
 from marla.interactive.events import Event, Notice, Paraphrased, Taught
 from marla.interactive.game import Game
 from marla.interactive.rulebooks import name_rulebook
-from marla.player.choice import Choice
+from marla.player.choice import BrokenRule, Choice
 from marla.player.limits import Limits
 from marla.player.player import Player
 from marla.player.timekeeper import Timekeeper
@@ -22,6 +27,11 @@ from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
 
 DRAW_LIMITS = Limits(nodes=30_000)
+REPERTOIRE_DEPTH = 4
+"""A move of the repertoire is searched only so that `why` has a line to show."""
+USUAL_OBEY = 150
+MOST_PLIES_SHOWN = 6
+MOST_PAWNS_SHOWN = 20
 Answer = TypeVar("Answer")
 
 
@@ -31,6 +41,28 @@ class Decision:
     choice: Choice
     coach: Coach
     """The coach with the rulebook as it was at the time."""
+
+    def excuses(self) -> list[str]:
+        """Why each rule that the move breaks was not followed."""
+        return [_excuse(self.board, rule) for rule in self.choice.broken_rules]
+
+
+def _excuse(board: chess.Board, rule: BrokenRule) -> str:
+    keeping, best = rule.keeping, rule.best
+    pawns = (best.centipawns - keeping.centipawns) / 100
+    if keeping.mate is not None and keeping.mate < 0:
+        line, cost = keeping.line, "get it mated"
+    else:
+        line = _to_the_last_capture(board, keeping.line[:MOST_PLIES_SHOWN])
+        cost = f"cost about {pawns:.1f} pawns" if pawns <= MOST_PAWNS_SHOWN else "throw the game away"
+        if best.mate is not None and best.mate > 0:
+            cost = f"miss mate in {best.mate}"
+    return f"MARLA did not follow {quoted(rule.maxim)}: {line_text(board, line)} would {cost}."
+
+
+def _to_the_last_capture(board: chess.Board, line: list[chess.Move]) -> list[chess.Move]:
+    captures = [plies for plies, san in enumerate(line_sans(board, line), 1) if "x" in san]
+    return settled(board, line[: max([2, *captures])])
 
 
 class Opponent:
@@ -43,12 +75,14 @@ class Opponent:
         trust: int,
         opening_book: bool | None,
         sources: Sources = OWN_SEARCH,
+        obey: int = USUAL_OBEY,
+        repertoire: OpeningBook | None = None,
     ) -> None:
         self._game, self._seconds, self._opening_book = game, seconds, opening_book
-        self._path = rulebook
+        self._path, self._repertoire = rulebook, repertoire
         book = self._with_lessons(Rulebook.load(self._path))
         name_rulebook(game, rulebook)
-        self._player = Player(book, level=game.level, trust=trust, own_book=self._uses_opening_book(book))
+        self._player = Player(book, level=game.level, trust=trust, obey=obey, own_book=self._uses_opening_book(book))
         self.coach = Coach(book, sources)
         self.decisions: dict[int, Decision] = {}
         """MARLA's decisions, by the number of plies played before each."""
@@ -61,10 +95,14 @@ class Opponent:
 
     def timekeeper(self) -> Timekeeper:
         clock = self._game.clock()
-        return Timekeeper(Limits(clock=clock) if clock else Limits(seconds=self._seconds))
+        limits = Limits(clock=clock) if clock else Limits(seconds=self._seconds)
+        if self._repertoire and (move := self._repertoire.choose(self._game.board, random.Random())):
+            limits = replace(limits, depth=REPERTOIRE_DEPTH, moves=(move,))
+        return Timekeeper(limits)
 
     def decide(self, board: chess.Board, timekeeper: Timekeeper) -> Decision:
-        return Decision(board, self._player.think(board, timekeeper), self.coach)
+        choice = self._player.think(board, timekeeper)
+        return Decision(board, replace(choice, source="book") if timekeeper.limits.moves else choice, self.coach)
 
     def consult(self, question: Callable[[Coach], Answer]) -> Answer:
         """If the coach's engine fails, the game goes on without it."""

@@ -151,8 +151,11 @@ class GameSession(Session):
             yield from self._board()
         yield from played
         maxims, self._opponent.new_maxims = self._opponent.new_maxims, []
+        yield from map(e.Notice, decision.excuses())
+        excused = {rule.maxim for rule in decision.choice.broken_rules}
         for maxim in maxims:
-            yield e.Notice(decision.coach.fate_of(maxim, decision.board, decision.choice.move))
+            if maxim not in excused:
+                yield e.Notice(decision.coach.fate_of(maxim, decision.board, decision.choice.move))
 
     # Commands
 

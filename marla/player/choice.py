@@ -6,6 +6,7 @@ from typing import Literal
 import chess
 
 from marla.errors import InputError
+from marla.rulebook.entry import Entry
 
 Source = Literal["search", "book", "tablebase"]
 Bound = Literal["exact", "at most", "at least"]
@@ -46,6 +47,16 @@ class Branch:
 
 
 @dataclass(frozen=True)
+class BrokenRule:
+    """An `always` or `never` of the user's own that would have cost more than `obey`."""
+
+    maxim: Entry
+    keeping: Variation
+    """The best line that keeps the rule."""
+    best: Variation
+
+
+@dataclass(frozen=True)
 class Choice(Variation):
     """The best variation, and how it was found."""
 
@@ -56,3 +67,4 @@ class Choice(Variation):
     deepest_ply: int
     source: Source
     tree: list[Branch]
+    broken_rules: tuple[BrokenRule, ...] = ()

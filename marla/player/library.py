@@ -7,7 +7,7 @@ import chess
 
 from marla.games.book import OpeningBook
 from marla.games.tablebases import DOUBTFUL, Tablebases
-from marla.player.choice import Source
+from marla.player.choice import BrokenRule, Source
 from marla.player.settings import Settings
 from marla.player.timekeeper import Timekeeper
 
@@ -24,6 +24,7 @@ class RootMoves:
     bonuses: dict[chess.Move, int] = field(default_factory=dict)
     ranks: dict[chess.Move, int] = field(default_factory=dict)
     """What the tablebases say of each move."""
+    broken_rules: tuple[BrokenRule, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -41,15 +42,21 @@ class Library:
             tablebases = Tablebases(settings.syzygy_path) if settings.syzygy_path else None
         return Library(settings, book, tablebases)
 
-    def root_moves(self, board: chess.Board, moves: list[chess.Move], timekeeper: Timekeeper) -> RootMoves:
+    def from_tablebases(self, board: chess.Board, moves: list[chess.Move], timekeeper: Timekeeper) -> RootMoves | None:
         lines = self.settings.lines
         if self.tablebases and (ranks := self.tablebases.ranks(board, moves, lines, timekeeper.allows_probing)):
             timekeeper.begin_thinking()
             return RootMoves(_contenders(ranks, lines), "tablebase", ranks=ranks)
-        is_analysis = timekeeper.is_infinite or timekeeper.limits.mate or lines > 1
+        return None
+
+    def from_book(
+        self, board: chess.Board, moves: list[chess.Move], favored: list[chess.Move], timekeeper: Timekeeper
+    ) -> RootMoves:
+        """Only one of the `favored` is played at once."""
+        is_analysis = timekeeper.is_infinite or timekeeper.limits.mate or self.settings.lines > 1
         if is_analysis or not (self.book and self.settings.own_book):
             return RootMoves(moves)
-        if move := self.book.choose(board, random.Random(), among=moves):
+        if move := self.book.choose(board, random.Random(), among=favored):
             return RootMoves([move], "book")
         return RootMoves(moves, bonuses=self.book.bonuses(board))
 

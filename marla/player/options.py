@@ -50,6 +50,7 @@ PLAYER_OPTIONS = tuple(
         "Advice": "advice",
         "Width": "width",
         "Trust": "trust",
+        "Obey": "obey",
     }.items()
 )
 

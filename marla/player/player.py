@@ -15,8 +15,9 @@ from marla.kernel.search.searcher import HashTable, Searcher
 from marla.parallel import usable_cores
 from marla.player.choice import Choice, GameOverError
 from marla.player.levels import LEVELS
-from marla.player.library import Library
+from marla.player.library import Library, RootMoves
 from marla.player.limits import Clock, Limits
+from marla.player.obedience import LEAST_NODES, OwnAdvice, RuleKeeper, Ruling, own_advice, own_weights
 from marla.player.prediction import Prediction, Predictor
 from marla.player.prover import MateProver
 from marla.player.search import IterativeDeepening, Progress
@@ -25,6 +26,10 @@ from marla.player.timekeeper import Timekeeper
 from marla.probability import softmax
 from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
+
+OWN_SHARE_OF_TRUST = 0.9
+"""What the user's own maxims command, once they tell moves apart by `FULL_OWN_WEIGHT`: a hint's starting weight."""
+FULL_OWN_WEIGHT = 1.5
 
 
 class Player:
@@ -37,6 +42,7 @@ class Player:
         self._lock = threading.RLock()
         self._timekeeper: Timekeeper | None = None
         self._predictor: Predictor | None = None
+        self._rule_keeper: RuleKeeper | None = None
         self._rulebook, self._maxim_numbers = rulebook, _maxim_numbers(rulebook)
         self._settings = Settings(**settings)
         self._library = Library().changed_to(self._settings)
@@ -70,7 +76,7 @@ class Player:
                 table = HashTable(settings.hash_megabytes)
                 self._searchers = _searchers(rulebook, settings, table)
                 self._rulebook, self._maxim_numbers = rulebook, _maxim_numbers(rulebook)
-                self._table, self._predictor = table, None
+                self._table, self._predictor, self._rule_keeper = table, None, None
             self._settings, self._library = settings, library
 
     def new_game(self) -> None:
@@ -148,8 +154,6 @@ class Player:
         timekeeper.begin(settings.overhead_milliseconds / 1000)
         # Threads that share a core only keep each other waiting.
         searchers = self._searchers[: usable_cores()]
-        if nodes := _least(timekeeper.limits.nodes, level.nodes):
-            timekeeper.control.stop_after(math.ceil(nodes / len(searchers)))
         width = _least(settings.width, level.width) or 0
         trust = max(settings.trust, level.trust)
         hurried = timekeeper.is_short and not trust
@@ -158,17 +162,50 @@ class Player:
         if not weights:
             raise GameOverError(board.is_check())
         moves = _allowed(list(weights), timekeeper.limits.moves)
-        root_moves = self._library.root_moves(board, moves, timekeeper)
-        trusted = trust_bonuses(weights, trust)
-        bonuses = {move: trusted[move] + root_moves.bonuses.get(move, 0) for move in root_moves.moves}
-        root_moves = dataclasses.replace(root_moves, bonuses=bonuses)
+        root_moves = self._root_moves(board, moves, weights, trust, timekeeper)
+        if nodes := _least(timekeeper.limits.nodes, level.nodes):
+            timekeeper.control.stop_after(math.ceil(nodes / len(searchers)))
         for searcher in searchers:
-            searcher.set_root_moves(bonuses)
+            searcher.set_root_moves(root_moves.bonuses)
             searcher.set_horizon(level.horizon)
         self._table.grow_older()
         is_selective = width or settings.cutoff is not None
         prover = None if is_selective else MateProver(self._searchers[0], root_moves.moves, timekeeper.limits)
         return IterativeDeepening(searchers, timekeeper, settings.lines, root_moves, prover)
+
+    def _root_moves(
+        self,
+        board: chess.Board,
+        moves: list[chess.Move],
+        weights: dict[chess.Move, float],
+        trust: int,
+        timekeeper: Timekeeper,
+    ) -> RootMoves:
+        """The tablebases have the first word, then the user's own maxims, and then the book."""
+        are_shipped = {maxim.file.shipped for maxim in self._rulebook.maxims} if trust or self._settings.obey else set()
+        advice = own_advice(self._rulebook, board) if self._settings.advice and False in are_shipped else {}
+        ranked = self._library.from_tablebases(board, moves, timekeeper)
+        ruling = self._ruling(board, ranked.moves if ranked else moves, advice, timekeeper)
+        moves, bonuses = ruling.moves, trust_bonuses(weights, trust)
+        favored = moves
+        if trust and advice and True in are_shipped:
+            own = own_weights({move: advice[move] for move in moves})
+            bonuses = _favoring(own, bonuses, trust)
+            # A selective search always tries its first move, even one that is beyond its width.
+            moves = sorted(moves, key=own.__getitem__, reverse=True)
+            favored = [move for move in moves if own[move] == own[moves[0]]]
+        found = ranked or self._library.from_book(board, moves, favored, timekeeper)
+        moves = found.moves if found.source == "book" else moves
+        bonuses = {move: bonuses[move] + found.bonuses.get(move, 0) for move in moves}
+        return dataclasses.replace(found, moves=moves, bonuses=bonuses, broken_rules=ruling.broken)
+
+    def _ruling(self, board: chess.Board, moves: list[chess.Move], advice: OwnAdvice, timekeeper: Timekeeper) -> Ruling:
+        obey, level, limits = self._settings.obey, LEVELS[self._settings.level], timekeeper.limits
+        if not (obey and advice):
+            return Ruling(moves)
+        self._rule_keeper = self._rule_keeper or RuleKeeper(self._rulebook)
+        nodes = LEAST_NODES if level.depth or limits.depth else _least(limits.nodes, level.nodes)
+        return self._rule_keeper.ruling(board, {move: advice[move] for move in moves}, obey, timekeeper, nodes)
 
 
 def _allowed(legal: list[chess.Move], asked: tuple[chess.Move, ...]) -> list[chess.Move]:
@@ -183,6 +220,15 @@ def trust_bonuses(weights: dict[chess.Move, float], trust: int) -> dict[chess.Mo
     least, most = min(probabilities), max(probabilities)
     scale = trust / (most - least) if least < most else 0
     return {move: round(scale * (share - least)) for move, share in zip(weights, probabilities, strict=True)}
+
+
+def _favoring(own: dict[chess.Move, float], bonuses: dict[chess.Move, int], trust: int) -> dict[chess.Move, int]:
+    """Gives most of `trust` to the user's own maxims, which the many shipped ones would otherwise drown."""
+    least, spread = min(own.values()), max(own.values()) - min(own.values())
+    if not spread:
+        return bonuses
+    share = OWN_SHARE_OF_TRUST * min(1, spread / FULL_OWN_WEIGHT)
+    return {move: round(share * trust * (own[move] - least) / spread + (1 - share) * bonuses[move]) for move in own}
 
 
 def _searchers(rulebook: Rulebook, settings: Settings, table: HashTable) -> list[Searcher]:

@@ -72,6 +72,7 @@ class IterativeDeepening:
             deepest_ply=self._searchers[0].deepest_ply,
             source=self._root_moves.source,
             tree=self._tree,
+            broken_rules=self._root_moves.broken_rules,
         )
 
     @contextlib.contextmanager

@@ -17,6 +17,7 @@ RANGES = {
     "level": (1, FULL_STRENGTH),
     "width": (0, MOST_MOVES),
     "trust": (0, 1000),
+    "obey": (0, 10_000),
 }
 
 
@@ -43,6 +44,8 @@ class Settings:
     syzygy_path: str = ""
     margins: Mapping[str, int] = field(default_factory=dict)
     """Changes to the table in `marla.kernel.search.margins`, for tuning."""
+    obey: int = 0
+    """The most centipawns to give up in order to follow an `always` or `never` of the user's own."""
 
     def __post_init__(self) -> None:
         for name, (least, most) in RANGES.items():

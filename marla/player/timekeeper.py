@@ -18,6 +18,7 @@ class TimeTuning:
     MAXIMUM_RATIO = 4.5  # of a move's maximum time to its optimum
     MOST_OF_CLOCK = 0.5  # the largest share of the clock for one move
     PROBING_SHARE = 0.6  # of the maximum time, what the tablebases may take
+    COSTING_SHARE = 0.2  # of a move's time, after which the search for what a rule costs starts no iteration
     SHORT_SECONDS = 0.04  # with less, asking the whole rulebook at the root would take over a fiftieth of the time
     # The optimum is scaled by three factors: the best move's share of the nodes, its stability, and a falling score.
     EFFORT_BASE, EFFORT_SLOPE = 1.9, 1.45
@@ -105,6 +106,11 @@ class Timekeeper:
         with self._lock:
             most = math.inf if self._pondering else TimeTuning.PROBING_SHARE * self._allowance.maximum
             return not self.control.stopped and self.control.elapsed() < self._clock_started + most
+
+    def allows_costing(self) -> bool:
+        with self._lock:
+            usual = min(self._allowance.optimum, self._allowance.maximum)
+            return self.control.elapsed() < TimeTuning.COSTING_SHARE * usual
 
     def begin_thinking(self) -> None:
         """Time spent in the tablebases is not taken from the search's optimum time. The deadline stands."""

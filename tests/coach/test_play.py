@@ -186,3 +186,18 @@ def test_everything_fits_sixty_columns(play, monkeypatch):
     monkeypatch.setenv("COLUMNS", "60")
     lines = play("help", "e4", "why", "why Qh5", "hint", "Bxf7").stdout.splitlines()
     assert max(len(line) for line in lines if "saved in" not in line) <= 60
+
+
+def test_marla_says_why_it_broke_a_rule(play):
+    result = play("teach Sortie: Always play Qh5", "Nf3", fen="1. e4 e5")
+    assert result.moves[-1] != "d8h4"
+    assert 'MARLA did not follow "Sortie": 2... Qh4 3. Nxh4 would cost about' in result.prose
+    assert "outweighed" not in result.prose
+
+
+@pytest.mark.parametrize(
+    ("typed", "replies"), [(("e4", "d4"), ["a7a5", "a8a6"]), (("d4", "c4"), ["h7h5", "h8h6"]), (("d4",), ["h7h5"])]
+)
+def test_a_repertoire_is_played_with_its_variations(play, folder, typed, replies):
+    (folder / "lines.pgn").write_text("1. e4 (1. d4 h5 (1... g5?) 2. c4 Rh6) 1... a5 2. d4 Ra6 *")
+    assert play(*typed, options=["--repertoire", "lines.pgn", "--book"]).moves[1::2] == replies

@@ -41,6 +41,15 @@ class ColorChoice(click.Choice[str]):
     help="With no clock, MARLA thinks for at most S seconds. The default is 2.",
 )
 @setting_option("--trust", "trust", 30, "MARLA gives up at most N centipawns to follow its advice. The default is 30.")
+@setting_option(
+    "--obey", "obey", 150, 'MARLA gives up at most N centipawns to follow your "always" or "never". The default is 150.'
+)
+@click.option(
+    "--repertoire",
+    type=click.Path(readable=False),
+    metavar="PGN",
+    help="MARLA plays the moves of these games and their variations for as long as it can.",
+)
 @click.option(
     "--book/--no-book",
     "opening_book",
@@ -60,6 +69,8 @@ def command(
     clock: str | None,
     seconds: float,
     trust: int,
+    obey: int,
+    repertoire: str | None,
     opening_book: bool | None,
     engine_path: str | None,
     syzygy_path: str | None,
@@ -76,7 +87,10 @@ def command(
       marla play --resume
     """
     import random
+    from contextlib import ExitStack
 
+    from marla.cli.games import GameReader
+    from marla.cli.output import note
     from marla.cli.prompt import play
     from marla.coach.judge import opened_sources
     from marla.games.positions import read_position
@@ -101,6 +115,22 @@ def command(
     game.level = level or game.level
     game.coached = game.coached if coach is None else coach
     rulebook = locate(rulebook_name) if rulebook_name else rulebook_of(game, resume)
-    with opened_sources(engine_path, syzygy_path) as sources:
-        opponent = Opponent(game, rulebook, seconds=seconds, trust=trust, opening_book=opening_book, sources=sources)
+    with ExitStack() as opened:
+        lines = None
+        if repertoire is not None:
+            from marla.interactive.repertoire import opened_repertoire
+
+            lines, unread = opened.enter_context(opened_repertoire(GameReader([repertoire])))
+            if unread:
+                note(f"Variations that were cut short at an illegal or unclear move: {unread:,}.")
+        opponent = Opponent(
+            game,
+            rulebook,
+            seconds=seconds,
+            trust=trust,
+            opening_book=opening_book,
+            sources=opened.enter_context(opened_sources(engine_path, syzygy_path)),
+            obey=obey,
+            repertoire=lines,
+        )
         play(GameSession(game, opponent, autosave))

@@ -121,6 +121,8 @@ class Engine:
         return "{} wdl {} {} {}".format(score, *chances_in(board, variation, source))
 
     def _explain(self, choice: Choice) -> None:
+        for rule in choice.broken_rules:
+            inform(f"not followed: {rule.maxim.title} ({' '.join(map(str, rule.keeping.line))} costs more than Obey)")
         if choice.source != "search":
             inform(f"{choice.move} is from the {choice.source}")
         elif self._player.settings.advice:
