@@ -69,6 +69,8 @@ def _render_teaching(event: e.Event) -> None:
     match event:
         case e.Taught(change):
             teaching.report_change(change, illustrated=False)
+        case e.Reworded(rewording):
+            teaching.print_rewording(rewording)
         case e.Undone(change):
             for sentence in change.added:
                 say(f"Took back: {one_line(sentence.text)}")

@@ -49,9 +49,9 @@ def play(session: "GameSession") -> None:
 
 
 def converse(dialogue: Dialogue) -> None:
-    from marla.cli.line_editor import LineEditor
+    from marla.cli.dialogue_editor import DialogueEditor
 
-    editor = LineEditor(dialogue, history=_history_file())
+    editor = DialogueEditor(dialogue, _history_file())
     say(f"Teaching {dialogue.destination.path}, which has {inventory(dialogue.book)}.")
     say('Type a sentence, or "help". Each is saved as soon as it is understood.')
     with suppress(EOFError):

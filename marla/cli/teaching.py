@@ -1,12 +1,14 @@
 """Prints what was taught, for the commands and the dialogue alike."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import chess
 
 from marla.cli.board import print_board
 from marla.cli.output import note, say
 from marla.games.words import side_name
+from marla.interactive.lessons import Refusal, Rewording
+from marla.interactive.page import Line
 from marla.interactive.teaching import NOUNS, entries_of, warnings_on
 from marla.language.syntax.sentences import Definition, Forget, Sentence
 from marla.rulebook.checking import Findings, left_out
@@ -14,6 +16,7 @@ from marla.rulebook.editing import Change
 from marla.rulebook.entry import Entry
 from marla.rulebook.illustration import CPU_SECONDS, Illustration, illustrate
 from marla.rulebook.names import key_of, one_line, title_of
+from marla.text import capitalized, counted
 
 MOST_ILLUSTRATED = 3
 
@@ -36,6 +39,43 @@ def report_change(change: Change, *, illustrated: bool = True) -> None:
         for maxim in maxims:
             say()
             print_illustration(maxim, *illustrate(book, maxim, CPU_SECONDS / len(maxims)))
+
+
+def print_rewording(rewording: Rewording, write: Callable[[str], None] = say) -> None:
+    write(f"You said: {rewording.said}")
+    for sentence in rewording.sentences:
+        write(f"  Taken as: {sentence}")
+    for remark in rewording.remarks:
+        write(f"  {capitalized(remark)}")
+
+
+def report_page(change: Change | None, lines: Sequence[Line]) -> None:
+    for line in lines:
+        say(f"{line.number:>3}  {line.said}")
+        for words in _fate(line):
+            say(f"       {words}")
+    taken = sum(isinstance(line.outcome, Rewording) for line in lines)
+    left = sum(isinstance(line.outcome, Refusal) for line in lines)
+    if change:
+        for warning in warnings_on(change):
+            note(f"Warning: {warning}")
+        for sentence in change.replaced.values():
+            say(f"Replaced: {one_line(sentence.text)}")
+        say(f"\nTook {taken} of {counted(taken + left, 'sentence')} into {change.book.path}.")
+        if left:
+            say('The rest are comments there, marked "Not taken". To accept an offer, give it to `marla teach`.')
+
+
+def _fate(line: Line) -> list[str]:
+    match line.outcome:
+        case Rewording(_, sentences, remarks):
+            taken = ["Taken."] if line.is_as_said else [f"Taken as: {sentence}" for sentence in sentences]
+            return [*taken, *map(capitalized, remarks)]
+        case Refusal(_, problem, offers):
+            return [f"NOT TAKEN: {problem.message}", *(f"You could say: {offer}" for offer in offers)]
+        case heading if heading.governs:
+            return ["A heading, which holds for the lines under it."]
+    return ["A heading, kept only as a comment."]
 
 
 def print_findings(findings: Findings) -> None:

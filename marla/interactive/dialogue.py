@@ -11,6 +11,7 @@ from marla.errors import InputError
 from marla.games.notation import parse_move
 from marla.games.positions import read_position
 from marla.interactive import events as e
+from marla.interactive import lessons
 from marla.interactive.events import Command, Event
 from marla.interactive.session import Completion, Search, Session, beginning_with, next_words
 from marla.interactive.teaching import entries_of, matching
@@ -20,6 +21,7 @@ from marla.rulebook.book import Rulebook
 from marla.rulebook.checking import check
 from marla.rulebook.entry import Entry
 from marla.rulebook.illustration import Illustration, illustrate
+from marla.text import listed
 
 COMMANDS = {
     "try": Command("TEXT", "try a phrase, a condition or a sentence on the board, and teach nothing"),
@@ -68,6 +70,8 @@ class Dialogue(Session):
         self._flipped = False
         self._board_chosen = False
         self._changes: list[editing.Change] = []
+        self.offers: dict[str, lessons.Rewording] = {}
+        """By the key that accepts each. They stand until the next line."""
 
     def completions(self, text: str) -> list[Completion]:
         """Offers what the grammar allows next, or a command, or after `show` and `forget` a name."""
@@ -78,6 +82,27 @@ class Dialogue(Session):
             options = [] if space else beginning_with(first, COMMANDS)
             options += next_words(self.book, rest if first.lower() == "try" and space else text)
         return [Completion(_cased_like(text[len(text) - typed :], option), typed) for option, typed in options]
+
+    def _dispatch(self, line: str) -> Iterator[Event]:
+        offers, self.offers = self.offers, {} if line else self.offers
+        if offer := offers.get(line.removesuffix(".")):
+            yield from self._learn(editing.teach(self.destination, [offer.text]))
+        elif line.isdecimal():
+            self.offers = offers
+            raise InputError("There is no offer with that number.")
+        else:
+            try:
+                yield from super()._dispatch(line)
+            except lessons.NotTaken as error:
+                yield from self._offer(error)
+
+    def _offer(self, error: lessons.NotTaken) -> Iterator[Event]:
+        offers = [lessons.Rewording(each.said, (offer,)) for each in error.refusals for offer in each.offers]
+        self.offers = {str(number): offer for number, offer in enumerate(offers, 1)}
+        yield e.Refused(error)
+        if offers:
+            keys = listed(self.offers, "or")
+            yield e.Notice(f"Nothing was saved. Press {keys} to teach that sentence, or say it another way.")
 
     def _split(self, line: str) -> tuple[str, str]:
         if not (command := _COMMAND.fullmatch(line)):
@@ -97,13 +122,22 @@ class Dialogue(Session):
         if not text.endswith(".") and (answer := ask()):
             yield from answer
             return
+        texts = [_EXAMPLE_HERE.sub(f'Example: In "{self.board.fen()}", ', text)]
         try:
-            change = editing.teach(self.destination, [_EXAMPLE_HERE.sub(f'Example: In "{self.board.fen()}", ', text)])
+            change = editing.teach(self.destination, texts)
         except LanguageError:
-            if not (answer := ask()):
-                raise
-            yield from answer
-            return
+            if answer := ask():
+                yield from answer
+                return
+            texts, rewordings = self._in_strict_words(texts)
+            change = editing.teach(self.destination, texts)
+            yield from map(e.Reworded, rewordings)
+        yield from self._learn(change)
+
+    def _in_strict_words(self, texts: list[str]) -> tuple[list[str], list[lessons.Rewording]]:
+        return lessons.Interpreter(self.destination.text(), self.destination.path, texts).in_strict_words(texts)
+
+    def _learn(self, change: editing.Change) -> Iterator[Event]:
         yield self._record(change)
         for entry in list(entries_of(change).values())[-1:]:
             yield from self._demonstrate(self.book, entry)
@@ -124,7 +158,13 @@ class Dialogue(Session):
         try:
             trial = self.book.with_sentences(editing.finished(text))
         except LanguageError as error:
-            raise self._furthest_mistake(text, error) from None
+            try:
+                [strict], rewordings = self._in_strict_words([text])
+            except lessons.NotTaken as refused:
+                furthest = self._furthest_mistake(text, error)
+                raise (refused if furthest is error else furthest) from None
+            trial = self.book.with_sentences(strict)
+            yield from map(e.Reworded, rewordings)
         for entry in trial.contents.entries:
             if entry.own:
                 yield e.Paraphrased(entry)

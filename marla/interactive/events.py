@@ -11,6 +11,7 @@ import chess
 
 if TYPE_CHECKING:
     from marla.coach.coach import Explanation
+    from marla.interactive.lessons import Rewording
     from marla.rulebook.book import Rulebook
     from marla.rulebook.checking import Findings
     from marla.rulebook.editing import Change
@@ -114,6 +115,10 @@ class GameClosed(Event):
 
 class Taught(Event):
     change: Change
+
+
+class Reworded(Event):
+    rewording: Rewording
 
 
 class Undone(Event):

@@ -1,8 +1,9 @@
 """What a change to a rulebook amounts to, as data and as JSON."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from marla.interactive.lessons import Refusal, Rewording
 from marla.language.problems import Problem
 from marla.language.syntax.sentences import Example, Sentence, StartingWeight
 from marla.rulebook.book import Rulebook
@@ -23,6 +24,16 @@ def change_as_json(change: Change) -> dict[str, Any]:
         "removed": [one_line(sentence.text) for sentence in [*change.removed, *change.replaced.values()]],
         "warnings": list(map(problem_as_json, warnings_on(change))),
     }
+
+
+def rewording_as_json(rewording: Rewording) -> dict[str, Any]:
+    return {"said": rewording.said, "sentences": rewording.sentences, "remarks": rewording.remarks}
+
+
+def refusals_as_json(refusals: Sequence[Refusal]) -> dict[str, Any]:
+    """`offers` are those for the first sentence that was not taken."""
+    each = [problem_as_json(one.problem) | {"said": one.said, "offers": one.offers} for one in refusals]
+    return {"not_taken": each, "offers": refusals[0].offers if refusals else []}
 
 
 def entries_of(change: Change) -> dict[Sentence, Entry]:

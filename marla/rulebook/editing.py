@@ -256,7 +256,7 @@ class _Draft:
 
     def _new_text(self) -> str:
         changes = dict.fromkeys(self._removed, "") | {
-            old: layout.as_written(new) for new, old in self._replaced.items()
+            old: layout.own_words_above(new) + layout.as_written(new) for new, old in self._replaced.items()
         }
         text = layout.rewritten(self._text, changes)
         at_the_end = set(self._new) - self._replaced.keys()

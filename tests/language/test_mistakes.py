@@ -31,7 +31,7 @@ def test_every_bad_sentence_is_reported_on_its_line(case):
         ("^Atack a pawn.", 'did you mean "attack"?'),
         ("If you have a rook, move it ^safly.", 'did you mean "safely"?'),
         ("Move a rook to an open ^flie.", 'did you mean "open file"?'),
-        ("Move a rook to^.", 'What could come next is a verb such as "move" or "capture"; a man or a place'),
+        ("Move a rook to^.", 'What could come next is a verb such as "move" or "capture"; or a man or a place'),
         ("Move a rook ^gracefully.", "is not a known word"),
         ("Move a knight to ^e9.", "there is no square"),
         ("Castle early\n^Never move your king.", "Is a full stop missing"),

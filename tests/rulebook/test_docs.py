@@ -49,6 +49,6 @@ def test_every_example_runs_as_shown(page):
         elif kind == "pycon":
             test = doctest.DocTestParser().get_doctest(block, {}, page, page, 0)
             assert not doctest.DocTestRunner(optionflags=FLAGS).run(test).failed
-        else:
+        elif kind != "text":
             assert kind in ("maxims", "weights")
             Rulebook.load(Path(name).with_suffix(".maxims")) if name else Rulebook.parse(block)

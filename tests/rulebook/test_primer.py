@@ -25,7 +25,9 @@ def test_each_maxim_is_short_and_has_a_name_a_reason_and_an_example(primer):
 
 
 def test_no_maxim_is_a_table_of_squares(primer):
-    axes = {maxim.name: [axis.measure for advice in maxim.note.advice for axis in advice.axes] for maxim in primer.maxims}
+    axes = {
+        maxim.name: [axis.measure for advice in maxim.note.advice for axis in advice.axes] for maxim in primer.maxims
+    }
     assert [name for name, measures in axes.items() if any(each.endswith("square") for each in measures)] == []
 
 

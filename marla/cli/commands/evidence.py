@@ -1,12 +1,15 @@
 """`marla evidence`: do masters follow this maxim?"""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from marla.cli.games import games_arguments
 from marla.cli.options import jobs_option, json_option, rulebook_option, selection_options
-from marla.cli.output import print_json, progress_bar
+from marla.cli.output import note, print_json, progress_bar
+
+if TYPE_CHECKING:
+    from marla.rulebook.book import Rulebook
 
 
 @click.command("evidence")
@@ -40,13 +43,28 @@ def command(sentence: str, examples: int, sample: int, as_json: bool, **options:
     """
     from marla.cli import evidence_report
     from marla.cli.learning import Study
+    from marla.language.problems import LanguageError
     from marla.learning.evidence import prepare_evidence, weigh_evidence
 
     study = Study(**options)
-    evidence = prepare_evidence(study.book, sentence)
+    try:
+        evidence = prepare_evidence(study.book, sentence)
+    except LanguageError:
+        evidence = prepare_evidence(study.book, _in_strict_words(sentence, study.book))
     with study.threads() as executor, progress_bar() as progress:
         weigh_evidence(evidence, study.examples, examples, executor, progress, sample)
     if as_json:
         print_json(evidence_report.as_data(evidence) | {"skipped": study.reader.skipped})
     else:
         evidence_report.show(evidence)
+
+
+def _in_strict_words(text: str, book: "Rulebook") -> str:
+    from marla.cli.teaching import print_rewording
+    from marla.interactive.lessons import Interpreter
+
+    rulebook = "\n".join(sentence.text for sentence in book.contents.root.sentences)
+    [strict], rewordings = Interpreter(rulebook, book.path, [text]).in_strict_words([text])
+    for rewording in rewordings:
+        print_rewording(rewording, note)
+    return strict

@@ -29,7 +29,7 @@ SUMMARIES = [
 ]
 WORTH_NAMING = ("asset", "liability", ",", ")", "unless", "than", "then")
 MOST_WORDS_LISTED = 8
-MOST_SUMMARIES = 3
+MOST_SUMMARIES = 2
 CLOSE_ENOUGH = 0.745
 SURELY_CLOSE = 0.8
 OFF_THE_BOARD = re.compile(r"[a-z]\d\d?")
@@ -55,6 +55,11 @@ def unreadable(
     else:
         message += _advice(words, token, stuck.expected, vocabulary)
     return Mistake(message, token.start)
+
+
+def without_what_could_follow(message: str) -> str:
+    """For a teacher who is offered whole sentences instead."""
+    return re.sub(r' What could come next is (?:"[^"]*"|[^".])*\.', "", message)
 
 
 def _unfinished(words: Sequence[Word], rule: str, expected: frozenset[str]) -> str:
@@ -110,7 +115,7 @@ def _unknown(
         return f"{shown} has no meaning in a sentence."
     if longer := _names_beginning(token, expected, vocabulary):
         return f"{shown} is known only as the start of {longer}."
-    return f"{shown} is not a known word. If it names a chess idea, define it first."
+    return f"{shown} is not a known word."
 
 
 def _names_beginning(token: Token, expected: frozenset[str] | None, vocabulary: Vocabulary) -> str:
@@ -143,9 +148,16 @@ def _likeness(word: str, known: str) -> float:
     """From 0 to 1. A slip of the fingers seldom changes the first letter, and often swaps two."""
     if abs(len(word) - len(known)) > 3 or stem(word) == stem(known) or not known.isalpha():
         return 0
-    ratio = max(SequenceMatcher(None, each, known).ratio() for each in {word, stem(word)})
+    ratio = max(_ratio_of_a_slip(each, known) for each in {word, stem(word)})
     is_shuffled = len(word) > 2 and sorted(known) in (sorted(word), sorted(stem(word))) and ratio > 0.6
     return max(ratio, 0.85) if is_shuffled else ratio - 0.06 * (word[0] != known[0])
+
+
+def _ratio_of_a_slip(word: str, known: str) -> float:
+    """Words that differ in more than a letter, or two in long ones, are different words."""
+    matcher, longest = SequenceMatcher(None, word, known), max(len(word), len(known))
+    differing = longest - sum(block.size for block in matcher.get_matching_blocks())
+    return matcher.ratio() if differing <= 1 + (longest > 8) else 0
 
 
 def _known_names(expected: frozenset[str] | None, vocabulary: Vocabulary) -> Iterable[tuple[str, bool]]:

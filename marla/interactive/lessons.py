@@ -1,0 +1,141 @@
+"""Teaching in plain English: what the strict reader refuses goes to the forgiving one, and then gets offers."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from marla.language.plain import Understanding, understand
+from marla.language.problems import LanguageError, Problem
+from marla.language.syntax.mistakes import without_what_could_follow
+from marla.language.syntax.sentences import Definition, Include, Sentence, split
+from marla.rulebook import editing, layout
+from marla.rulebook.includes import SourceFile, gather
+from marla.rulebook.names import Names, one_line
+from marla.rulebook.notebook import Notebook
+
+MOST_REFUSALS_WITH_OFFERS = 100
+# A full stop that ends no sentence: in "e.g.", after a list's number, or after a move's.
+_FALSE_STOP = re.compile(r"\b(?:e\.g|i\.e|vs|cf)\.\s|\b[ei]\.[ge]\.|^\d+\.\s|\b\d\d?\.\s?[KQRBN]?x?[a-h][1-8]|\.\.")
+
+
+@dataclass(frozen=True)
+class Rewording:
+    said: str
+    sentences: tuple[str, ...]
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        """As it is saved."""
+        return "\n".join(layout.under_own_words(self.said, sentence) for sentence in self.sentences)
+
+
+@dataclass(frozen=True)
+class Refusal:
+    said: str
+    problem: Problem
+    offers: Sequence[str]
+
+
+class NotTaken(LanguageError):
+    def __init__(self, refusals: Sequence[Refusal]) -> None:
+        super().__init__(refusal.problem for refusal in refusals)
+        self.refusals = refusals
+
+    def __str__(self) -> str:
+        lines: list[str] = []
+        number = 0
+        for refusal in self.refusals:
+            lines.append(str(refusal.problem))
+            lines += ["You could say:"] * bool(refusal.offers)
+            lines += [f"  {each}. {offer}" for each, offer in enumerate(refusal.offers, number + 1)]
+            number += len(refusal.offers)
+        return "\n".join(lines)
+
+
+class Interpreter:
+    """Reads with a rulebook's terms, and with those among the new texts that can be read."""
+
+    def __init__(self, rulebook: str, path: Path | None, texts: Iterable[str] = ()) -> None:
+        old = split(rulebook, str(path or ""))
+        new = [sentence for text in texts for sentence in split(editing.finished(text))]
+        new = [sentence for sentence in new if isinstance(sentence.directive, Definition | Include)]
+        self._refused = 0
+        while True:
+            keys = {sentence.directive.key for sentence in new if isinstance(sentence.directive, Definition)}
+            kept = [each for each in old if not (isinstance(each.directive, Definition) and each.directive.key in keys)]
+            names = Names(gather(SourceFile(path, kept + new))[0])
+            self.reader = Notebook(names, None, []).reader
+            self._names = {key for kind, key in names.standing if kind == "name"}
+            if len(sound := [sentence for sentence in new if not self.mistake_in(sentence)]) == len(new):
+                return
+            new = sound
+
+    def mistake_in(self, sentence: Sentence) -> Problem | None:
+        """What the strict reader says against it."""
+        try:
+            if not sentence.is_remark:
+                self.reader.read(sentence)
+        except LanguageError as error:
+            return error.problems[0]
+        return None
+
+    def understand(self, text: str) -> Understanding:
+        return understand(one_line(text), self.reader)
+
+    def refusal(self, said: str, problem: Problem, candidates: Iterable[str] = ()) -> Refusal:
+        from marla.interactive.offers import offers_for
+
+        self._refused += 1
+        has_offers = self._refused <= MOST_REFUSALS_WITH_OFFERS
+        offers = offers_for(one_line(said), candidates, self.reader, self._names) if has_offers else []
+        return Refusal(one_line(said), replace(problem, message=without_what_could_follow(problem.message)), offers)
+
+    def in_strict_words(self, texts: Sequence[str]) -> tuple[list[str], list[Rewording]]:
+        """The texts, with each sentence that the strict reader refuses reworded. Raises NotTaken."""
+        strict, rewordings, refusals = [], [], []
+        for number, text in enumerate(texts, 1):
+            changes: dict[Sentence, str] = {}
+            for pieces in _as_people_end_them(split(editing.finished(text), f"sentence {number}" * (len(texts) > 1))):
+                if not (problem := next(filter(None, map(self.mistake_in, pieces)), None)):
+                    continue
+                said = "".join(" " * piece.source[piece.start - 1].isspace() + piece.text for piece in pieces)
+                said = re.sub(r"(?<=[!?])\.$", "", one_line(said))
+                understanding = self.understand(said)
+                if understanding.sentences:
+                    rewordings.append(Rewording(said, understanding.sentences, understanding.remarks))
+                    apart = "\n" * (pieces[0].column > 1)
+                    changes |= dict.fromkeys(pieces, "") | {pieces[0]: apart + rewordings[-1].text}
+                else:
+                    shown = replace(problem, source_line=re.sub(r"(?<=[!?])\.$", "", problem.source_line))
+                    refusals.append(self.refusal(said, shown, understanding.candidates))
+            strict.append(layout.rewritten(editing.finished(text), changes))
+        if refusals:
+            raise NotTaken(refusals)
+        return strict, rewordings
+
+
+def teach(destination: editing.Destination, texts: Sequence[str]) -> tuple[editing.Change, list[Rewording]]:
+    """Adds all the sentences, or raises LanguageError and adds none."""
+    with suppress(LanguageError):
+        return editing.teach(destination, texts), []
+    strict, rewordings = Interpreter(destination.text(), destination.path, texts).in_strict_words(texts)
+    return editing.teach(destination, strict), rewordings
+
+
+def is_false_stop(text: str, at: int) -> bool:
+    start = max(0, at - 4)
+    found = (_FALSE_STOP.match(text, each) for each in range(start, at + 1))
+    return any(each and each.end() > at and not text.endswith("move ", 0, each.start()) for each in found)
+
+
+def _as_people_end_them(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
+    groups: list[list[Sentence]] = []
+    for sentence in sentences:
+        if groups and is_false_stop(sentence.source, groups[-1][-1].end - 1):
+            groups[-1].append(sentence)
+        else:
+            groups.append([sentence])
+    return groups

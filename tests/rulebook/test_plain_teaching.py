@@ -1,0 +1,164 @@
+"""Teaching in one's own words: rewording, offers, and pages of notes."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+import pexpect
+import pytest
+
+from marla import Rulebook
+from marla.interactive import lessons
+from marla.interactive.lessons import Interpreter
+from marla.interactive.offers import offers_for
+from marla.language.plain import Understanding
+from tests.rulebook.helpers import write
+
+TERMS = "Include the standard terms.\n"
+TEACH = ("teach", "-r", "mine.maxims")
+
+
+@pytest.fixture
+def path():
+    return write("mine.maxims", "")
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Interpreter(TERMS, None).reader
+
+
+@pytest.fixture
+def understanding(monkeypatch):
+    """Stands in for the forgiving reader, so that these tests do not depend on what it knows."""
+    known = {
+        "Tuck him away!": Understanding(("Safe: Castle.",), ('set aside "him"',)),
+        "Scarper, e.g. after 1. e4.": Understanding(("Safe: Always castle.",)),
+        "Scram.": Understanding(candidates=("Castle kingside.", "Move a teapot.", "Castle queenside.")),
+    }
+    monkeypatch.setattr(lessons, "understand", lambda text, _: known.get(text, Understanding()))
+
+
+def sentences_of(path):
+    return [line for line in path.read_text().splitlines() if line and not line.startswith(("#", "Include"))]
+
+
+def test_own_words_stand_above_the_strict_sentence_and_go_with_it(run, path, understanding):
+    output = run(*TEACH, "Tuck him away!", "Recapture.")
+    assert "Taken as: Safe: Castle." in output and 'Set aside "him"' in output
+    assert path.read_text() == "# In your words: Tuck him away!\nSafe: Castle.\nRecapture.\n"
+    run(*TEACH, "Scarper, e.g. after 1. e4.")
+    assert path.read_text() == "# In your words: Scarper, e.g. after 1. e4.\nSafe: Always castle.\nRecapture.\n"
+    run("forget", *TEACH[1:], "Safe")
+    assert path.read_text() == "Recapture.\n"
+
+
+def test_a_sentence_that_is_not_taken_gets_offers_that_read(run, path, understanding):
+    report = json.loads(run(*TEACH, "Tuck him away!", "Scram.", "--json", status=1))
+    assert report["offers"] == ["Castle kingside.", "Castle queenside."] and path.read_text() == ""
+    output = run(*TEACH, "Scram.", status=1)
+    assert "2. Castle queenside." in output and "could come next" not in output and "define" not in output
+
+
+def test_the_dialogue_takes_an_offer_by_its_number_and_only_at_once(run, path, understanding):
+    run(*TEACH, typed="Scram.\n7\n2\nScram.\nboard\n1\n", status=1)
+    assert path.read_text() == "# In your words: Scram.\nCastle queenside.\n"
+
+
+def test_one_key_accepts_an_offer(path):
+    environment = os.environ | {"TERM": "xterm"}
+    terminal = pexpect.spawn(sys.executable, ["-m", "marla", *TEACH], env=environment, encoding="utf-8", timeout=60)
+    for prompt, keys in [("teach>", "Move a knigth to h3.\r"), ("Press 1", ""), ("teach>", "1"), ("Learned", "")]:
+        terminal.expect_exact(prompt)
+        terminal.send(keys)
+    terminal.close(force=True)
+    assert sentences_of(path) == ["Move a knight to h3."]
+
+
+@pytest.mark.parametrize(
+    ("said", "offered"),
+    [
+        ("Advance a pased pwan.", "Advance a passed pawn."),
+        ("Swap pieces whenever you feel cramped.", "Trade when cramped:"),
+        ("Knights on the rim are grim.", "A knight on the rim is dim:"),
+        ("When ahead, exchange pieces, not pawns.", "Trade when ahead:"),
+    ],
+)
+def test_offers_are_repairs_and_the_primers_nearest(reader, said, offered):
+    offers = offers_for(said, [], reader)
+    assert len(offers) <= 3 and any(offer.startswith(offered) for offer in offers)
+
+
+@pytest.mark.parametrize("said", ["Shake hands first.", "Move a teapot.", "Manage your time.", "Never trade queens!"])
+def test_nothing_is_offered_rather_than_something_unrelated_or_opposite(reader, said):
+    assert offers_for(said, [], reader) == []
+
+
+def test_an_offer_does_not_displace_an_included_maxim(reader):
+    offers = offers_for("Swap pieces whenever you feel cramped.", [], reader, {"trade when cramped"})
+    assert offers[0].startswith("If you are cramped")
+
+
+def test_another_word_is_not_taken_for_a_misspelling():
+    with pytest.raises(ValueError, match='"initiative" is not a known word'):
+        Rulebook.parse("A piece is inactive if it is on a1.\nMove an initiative piece.")
+
+
+@pytest.mark.parametrize(
+    ("page", "meant"),
+    [
+        ("Sam's club notes\n\n1. castle\n2) Give check\n\uf0b7\tRecapture", ["Castle.", "Give check.", "Recapture."]),
+        ("- Move a rook to\n  the e-file\n- Move a knight\n  toward e4",
+         ["Move a rook to the e-file.", "Move a knight toward e4."]),
+        ("castle\ngive check", ["Castle.", "Give check."]),
+        ("Never:\n• castle\n• Don't give check\n\nRecapture.", ["Never castle.", "Don't give check.", "Recapture."]),
+        ("NEVER\n\ncastle\n\ngive check", ["Never castle.", "Never give check."]),
+        ("Don’ts\n- castle\nDo's\n- give check", ["Don't castle.", "Give check."]),
+        ("Common mistakes\n- Moving your king", ["Avoid moving your king."]),
+        ("Never: castle\nShelter: Give check", ["Never castle.", "Shelter: Give check."]),
+        ("Endgame:\nDo:\n- promote\nDon't:\n- castle\nTactics:\n- give check",
+         ["In the endgame, promote.", "In the endgame, don't castle.", "Give check."]),
+        ("OPENING\n- castle\n\nNever:\n- give check", ["In the opening, castle.", "Never give check."]),
+        ("# Endgame\n## Pawns\n- promote\n# Tips\n- castle", ["In the endgame, promote.", "Castle."]),
+        ("- If you are in check:\n    - capture\n- castle", ["If you are in check, capture.", "Castle."]),
+        ("Move a rook to:\na) e1\nb) the d-file", ["Move a rook to e1.", "Move a rook to the d-file."]),
+        ("Castle.\n\nRook endings\n- give check", ["Castle.", "In rook endings, give check."]),
+        ("A dud is a knight on a1\nMove a dud", ["A dud is a knight on a1.", "Move a dud."]),
+    ],
+)  # fmt: skip
+def test_a_page_as_it_is_typed(run, page, meant):
+    path = write("mine.maxims", TERMS * any(word in page.lower() for word in ("opening", "endgame", "endings")))
+    Path("notes.txt").write_bytes(page.replace("\n", "\r\n").encode("utf-16"))
+    run(*TEACH, "--from", "notes.txt")
+    assert sentences_of(path) == meant
+
+
+@pytest.mark.parametrize(
+    "doubtful",
+    [
+        "With little time\n- give check",
+        "Never:\n- always give check",
+        "Never:\npromote\n\ngive check",
+        "Gambits:\n- give check",
+    ],
+)
+def test_a_line_whose_heading_is_in_doubt_is_not_taken(run, path, doubtful):
+    report = json.loads(run(*TEACH, "--from", "-", "--json", typed=f"Castle.\n\n{doubtful}"))
+    assert len(report["not_taken"]) == 1 and not any("check" in line for line in sentences_of(path))
+
+
+def test_a_page_loses_no_line_and_may_be_taught_twice(run, path):
+    page = "Sam’s notes\n- Go: castle\n- Shake hands\n- Go: give check\n- Move a knigth to h3"
+    for _ in range(2):
+        output = run(*TEACH, "--from", "-", typed=page)
+        assert "You could say: Move a knight to h3." in output
+        saved = path.read_text(encoding="utf-8")
+        assert [saved.count(line.removeprefix("- ")) for line in page.split("\n")] == [1] * 5
+    assert len(Rulebook.load(path).maxims) == 1
+
+
+def test_a_page_of_which_nothing_is_taken_writes_nothing(run, path):
+    for page in ("Shake hands.", "", "Castle. " * 10_000):
+        run(*TEACH, "--from", "-", typed=page, status=1)
+    assert path.read_text() == ""
