@@ -7,12 +7,12 @@ from dataclasses import dataclass
 _GRADES = {
     "Never": r"\bnever(?: ever)?\b",
     "Try not to": r"\btry not to\b|\btry to avoid\b",
-    "Don't": r"\bdon'?ts?\b|\b(?:do|should|must) not\b|\bnot to do\b|\b(?:should|must)n't\b|\bavoid\b"
-    r"|\b(?:mistakes?|errors?|blunders|bad habits|pitfalls)(?: to avoid)?\b",
+    "Avoid": r"\b(?:mistakes?|errors?|blunders|bad habits|pitfalls)(?: to avoid)?\b",
+    "Don't": r"\bdon'?ts?\b|\b(?:do|should|must) not\b|\bnot to do\b|\b(?:should|must)n't\b|\bavoid\b",
     "Always": r"\balways\b",
     "Prefer to": r"\btry to\b|\bprefer(?: to)?\b",
 }
-_WARNINGS = ("Never", "Try not to", "Don't")
+_WARNINGS = ("Never", "Try not to", "Avoid", "Don't")
 _PHASES = {
     "opening": r"\bopenings?\b",
     "middlegame": r"\bmiddle[ -]?games?\b",
@@ -25,6 +25,9 @@ juniors key king kings knight knights lesson list material maxims misc miscellan
 pawn pawns piece pieces play principles queen queens remember reminders rook rooks rules safety should some strategy
 structure students summary tactics ten the these things this tips to top trades trading week what you"""
 _TOPIC_WORDS = frozenset(_TOPICS.split())
+_COMMAND = re.compile(r"(?:never|always|don't|do not|avoid|try(?: not)? to(?: avoid)?|prefer)\b(.*)")
+_POINTERS = frozenset(("do", "ever", "following", "in", "the", "these", "things", "this", "to"))
+_GERUND = re.compile(r"(?!bring\b|swing\b|king\b)\w+ing\b", re.IGNORECASE)
 _CONDITION = re.compile(r"(?:if|when|whenever|while|once|as|with|in|against|after|before)\b", re.IGNORECASE)
 _SITUATION = re.compile(r"\b(?:if|when|against|as|white|black|ahead|behind|positions?|not|no|bad|wrong|worst|stop)\b")
 _NEGATIVE = re.compile(r"(?:never|don['’]?t|do not|avoid|try not|no)\b", re.IGNORECASE)
@@ -60,6 +63,9 @@ def heading_of(text: str, *, is_title: bool = False) -> Heading:
     grades = [grade for grade, pattern in _GRADES.items() if re.search(pattern, rest)]
     phases = [phase for phase, pattern in _PHASES.items() if re.search(pattern, rest)]
     grade = grades[0] if grades else ""
+    command = _COMMAND.fullmatch(re.sub("|".join(_PHASES.values()), "", rest))
+    if command and not _POINTERS.issuperset(command[1].split()):  # "Avoid trades" is advice in itself
+        return Heading(text, is_unclear=True)
     rest = re.sub("|".join([_GRADES.get(grade, "$"), *_PHASES.values()]), "", rest)
     words = set(re.findall(r"[^\W\d_][\w']*", rest))
     is_kind_of_phase = phases and words & {"rook", "pawn", "queen", "knight", "bishop", "king", "piece"}
@@ -84,12 +90,13 @@ def guesses_at(heading: Heading) -> list[Heading]:
 def is_topic(text: str) -> bool:
     """Whether the words are no advice, and can only be a heading."""
     heading = heading_of(text)
-    has_verb = heading.grade and re.search(r"(?i)\b(?:play|trading)\b", text)
-    return not (heading.is_unclear or heading.condition or has_verb or text.endswith((".", ",")))
+    return not (heading.is_unclear or heading.condition or text.endswith((".", ",")))
 
 
 def is_in_doubt(line: str, headings: Sequence[Heading]) -> bool:
-    """Whether a warning stands over a line that has a grade of its own, so that either could be meant."""
+    """Whether a line under a warning could as well be the remedy as the fault."""
+    if any(heading.grade == "Avoid" for heading in headings):
+        return not (_GERUND.match(line) or _NEGATIVE.match(line))
     has_grade = _GRADED.match(line) or (_ANY_NEGATION.search(line) and not _NEGATIVE.match(line))
     return bool(has_grade) and any(heading.warns for heading in headings)
 
@@ -103,7 +110,7 @@ def wordings(line: str, headings: Sequence[Heading]) -> list[str]:
         opening = re.match(r"(?i)(?:if|when|whenever|in|with)\b[^,]*,\s*", line)
         start = opening[0] if opening else ""
         advice = _uncapitalized(line[len(start) :])
-        is_gerund = re.match(r"(?!bring\b|swing\b)\w+ing\b", advice)
+        is_gerund = _GERUND.match(advice)
         grades = ["Avoid"] if is_gerund and grade in _WARNINGS else [grade] + ["Avoid"] * (grade == "Don't")
         lines = [f"{start}{each.lower() if start else each} {advice}" for each in grades]
     for heading in reversed(headings):

@@ -10,7 +10,8 @@ WRAPPED_WIDTH = 60  # a shorter line was ended by its writer
 MOST_WORDS_IN_A_HEADING = 8
 MOST_NESTED = 8
 _BULLET = re.compile(
-    r"""(?: [•◦▪▫■□●○‣⁃·§➢➤►→✓✔☐☑\uf000-\uf0ff] \s* | [-*+–—>]+ \s+ | -(?=[A-Za-z]) | o \s+ | \[[ xX]?\] \s*
+    r"""(?: [•◦▪▫■□●○‣⁃·§➢➤►→✓✔☐☑\uf000-\uf0ff] \s* | [-*+–—>]+ \s+ | -(?=[A-Za-z]) | o \s+
+          | (?:…|\.\.\.) (?![KQRBN]?x?[a-h][1-8]|O-O) \s* | \[[ xX]?\] \s*
           | \(? \d{1,3} (?:\.\d+)* [.)] (?!\d) \s* | \d{1,3} (?:\.\d+)* (?:\t|\s[-–:]\s) \s*
           | \(? (?:[A-Za-z]|[ivx]+|[IVX]+) [.)] \s+ | (?i:(?:rule|tip)\s)? \#\d+ [.:)]? \s* )+""",
     re.VERBOSE,
@@ -91,7 +92,7 @@ def _is_heading(
         return False
     opens_list = following.indent > paragraph.indent or (following.is_bulleted and not paragraph.is_bulleted)
     if is_topic(text):
-        return opens_list or not paragraph.is_bulleted
+        return opens_list or not paragraph.is_bulleted or heading_of(text).governs
     stands_out = opens_list or (not paragraph.is_bulleted and (is_first or text.isupper() or text.istitle()))
     opens_block = paragraph.follows_gap and not (following.follows_gap or paragraph.is_bulleted or text.split()[3:])
     return (stands_out or opens_block) and text[-1] not in ".!" and not is_advice(text)

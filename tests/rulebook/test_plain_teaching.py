@@ -116,6 +116,8 @@ def test_another_word_is_not_taken_for_a_misspelling():
         ("NEVER\n\ncastle\n\ngive check", ["Never castle.", "Never give check."]),
         ("Don’ts\n- castle\nDo's\n- give check", ["Don't castle.", "Give check."]),
         ("Common mistakes\n- Moving your king", ["Avoid moving your king."]),
+        ("- Castle\n- Never\n- give check", ["Castle.", "Never give check."]),
+        ("Never...\n...castle", ["Never castle."]),
         ("Never: castle\nShelter: Give check", ["Never castle.", "Shelter: Give check."]),
         ("Endgame:\nDo:\n- promote\nDon't:\n- castle\nTactics:\n- give check",
          ["In the endgame, promote.", "In the endgame, don't castle.", "Give check."]),
@@ -140,6 +142,8 @@ def test_a_page_as_it_is_typed(run, page, meant):
         "With little time\n- give check",
         "Never:\n- always give check",
         "Never:\npromote\n\ngive check",
+        "Blunders\n- give check",
+        "Avoid blunders\n- give check",
         "Gambits:\n- give check",
     ],
 )
