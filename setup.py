@@ -91,7 +91,7 @@ if __name__ == "__main__":
         package_dir={"marla": "marla"} | {f"marla.{folder}": folder for folder in DATA_FOLDERS},
         package_data={
             "": ["py.typed", "*.pyi", "*.html", "*.css", "*.js"],
-            "marla.grammars": ["*.lark"],
+            "marla.grammars": ["*.lark", "*.words"],
             "marla.maxims": ["**/*.maxims", "**/*.weights", "*.bin", "*.json"],
             "marla.training": ["sample.pgn.zst"],
         },

@@ -1,10 +1,22 @@
 """Chooses among the strict sentences that a plain one could mean."""
 
+import re
+from contextlib import suppress
 from dataclasses import dataclass
 
+from marla.language.plain.search import Frame, Search
+from marla.language.plain.strict import Strict
+from marla.language.plain.wordlists import reworded, words
 from marla.language.problems import LanguageError
 from marla.language.reader import Reader
-from marla.language.syntax.sentences import Sentence
+from marla.language.syntax.sentences import Definition, split
+
+MOST_CHARACTERS = 400
+MOST_CANDIDATES = 3
+DEAREST_OFFER = 7
+TYPOGRAPHY = str.maketrans("’‘ʼ´`‐‑“”„", "'''''--   ", '"*\u200b\ufeff')
+NAMED = re.compile(r"((?:[\w'-]+ ){0,3}[\w'-]+): (.+)")
+BULLET = re.compile(r"^(?:[-–—•·▪◦‣>]+|\(?\d{1,3}[.)](?! ?[KQRBN]?[a-h][1-8]))\s*")
 
 
 @dataclass(frozen=True)
@@ -15,18 +27,104 @@ class Understanding:
 
 
 def understand(text: str, reader: Reader) -> Understanding:
-    """What one sentence of plain English says."""
-    try:
-        reading = reader.read(Sentence(text))
-    except LanguageError:
+    """What one sentence of plain English says. One that the strict reader takes without a warning is left as it is."""
+    strict = Strict(reader)
+    if _reads_as_it_is(text, reader, strict):
+        return Understanding((text.strip(),))
+    if len(text) > MOST_CHARACTERS:
         return Understanding()
-    return Understanding(candidates=(text,)) if reading.warnings else Understanding((text,))
+    plain = _cleaned(text)
+    if split(f"{plain}.")[0].directive and _reads_as_it_is(f"{plain}.", reader, strict):
+        return Understanding((f"{plain}.",))
+    return _sure(plain, strict) or _sure_with_name(plain, strict) or _offers(plain, strict)
+
+
+def _cleaned(text: str) -> str:
+    """Without its bullet and its last mark, and with a heading that is part of the advice joined to it."""
+    plain = BULLET.sub("", " ".join(text.translate(TYPOGRAPHY).split())).rstrip(".!;,… ")
+    plain = words("^(?:the )?($PHASE) ?[:—–]").sub(r"in the \1,", plain)
+    return words("^(never|don't|do not|avoid|always) ?:").sub(r"\1", plain)
+
+
+def _sure(plain: str, strict: Strict) -> Understanding | None:
+    options = Search(strict, loosely=False).options(plain, Frame())
+    if not options or options[0].cost:
+        return None
+    sentences, remarks = tuple(dict.fromkeys(map(strict.paraphrase, options[0].sentences))), options[0].remarks
+    if not words("prefer to|try not to").search(" ".join(sentences)):  # a valuation has no grade
+        remarks = tuple(remark.replace("is read as a grade", "is set aside") for remark in remarks)
+    return Understanding(sentences, tuple(dict.fromkeys(remarks)))
+
+
+def _sure_with_name(plain: str, strict: Strict) -> Understanding | None:
+    named = NAMED.fullmatch(plain)
+    if not named or words("$NEGATIVE|$IF|$PHASE|$CIRCUMSTANCE|white|black|ahead|behind").search(named[1]):
+        return None
+    if (found := _sure(named[2], strict)) and strict.warnings(first := f"{named[1]}: {found.sentences[0]}") == 0:
+        return Understanding((first, *found.sentences[1:]), found.remarks)
+    return None
+
+
+def _offers(plain: str, strict: Strict) -> Understanding:
+    candidates: list[str] = []
+    for option in Search(strict, loosely=True).options(plain, Frame()):
+        if option.cost <= DEAREST_OFFER:
+            joined = _joined(option.sentences)
+            sentences = [joined] if joined and strict.warnings(joined) == 0 else option.sentences
+            candidates += map(strict.paraphrase, sentences)
+    return Understanding(candidates=tuple(dict.fromkeys(candidates))[:MOST_CANDIDATES])
+
+
+def _reads_as_it_is(text: str, reader: Reader, strict: Strict) -> bool:
+    with suppress(LanguageError):
+        sentences = split(text)
+        if len(sentences) != 1 or (sentence := sentences[0]).is_remark:
+            return False
+        if (
+            not sentence.directive
+            and words("$CHOICE").search(text[sentence.body : sentence.body_end])
+            and not sentence.name
+        ):
+            return False
+        if isinstance(sentence.directive, Definition) and words("$NO_NAME").search(text[: sentence.directive.body]):
+            return False
+        # The strict reader is slow to refuse an unknown word, since it looks for what was meant.
+        if (
+            sentence.directive
+            or len(text) > MOST_CHARACTERS
+            or not strict.unknown(sentence.text[sentence.body : sentence.body_end])
+        ):
+            return not reader.read(sentence).warnings
+    return False
+
+
+def _joined(sentences: tuple[str, ...]) -> str | None:
+    """Several maxims as one, if that cannot change what a condition or a reason covers."""
+    setting = re.match(r"(?:(?:If|When|In|Unless) [^,]*, )?", sentences[0])
+    opening = setting[0] if setting else ""
+    advice = [sentence.removeprefix(opening)[:-1] for sentence in sentences if sentence.startswith(opening)]
+    if len(advice) < len(sentences) or re.search(r"(?i)\b(if|when|unless|because|in|early|it)\b", " ".join(advice)):
+        return None
+    return opening + ", and ".join([advice[0], *(part[0].lower() + part[1:] for part in advice[1:])]) + "."
 
 
 def understand_condition(text: str, reader: Reader) -> str | None:
     """The condition in words that the strict reader takes, if it is sure of any."""
+    if _is_condition(text, reader):
+        return text
+    if len(text) > MOST_CHARACTERS:
+        return None
+    plain = " ".join(text.translate(TYPOGRAPHY).split()).rstrip(".!? ")
+    if not re.match(r"(?i)(if|when|whenever|with|in) ", plain):
+        plain = f"if {plain}"
+    plain = re.sub(r"(?i)^(if|when) ", "", reworded(plain, "words", "conditions"))
+    wordings = (plain, re.sub(r"(?i)^in ", "it is ", plain), re.sub(r"(?i)^with ", "you have ", plain))
+    return next((wording for wording in wordings if _is_condition(wording, reader)), None)
+
+
+def _is_condition(text: str, reader: Reader) -> bool:
     try:
         reader.condition(text)
     except LanguageError:
-        return None
-    return text
+        return False
+    return True

@@ -1,0 +1,61 @@
+"""The word lists of grammars/plain.words."""
+
+import re
+from functools import cache
+
+from marla.language.syntax.words import gerunds
+from marla.resources import shipped
+
+
+@cache
+def _sections() -> dict[str, list[str]]:
+    sections: dict[str, list[str]] = {}
+    lines: list[str] = []
+    for line in (shipped("grammars") / "plain.words").read_text(encoding="utf-8").splitlines():
+        if heading := re.fullmatch(r"\[([A-Za-z_ ]+)\]", line):
+            lines = sections[heading[1]] = []
+        elif line and not line.startswith("#"):
+            lines.append(line)
+    return sections
+
+
+def _expanded(pattern: str) -> str:
+    return re.sub(r"\$([A-Z_]+)", lambda name: f"(?:{_expanded('|'.join(_sections()[name[1]]))})", pattern)
+
+
+@cache
+def words(pattern: str) -> re.Pattern[str]:
+    """A pattern that may name classes, and that neither starts nor ends inside a word."""
+    edge = r"(?!(?<=\w)[\w']|(?<=\w)-\w|(?<=\w[-'])\w)"
+    return re.compile(f"{edge}(?:{_expanded(pattern)}){edge}", re.IGNORECASE)
+
+
+def tidy(text: str) -> str:
+    """Without the spaces and commas that are left where words were taken out."""
+    return re.sub(r"(?: ?,)+", ",", " ".join(text.split())).strip(" ,")
+
+
+def reworded(text: str, *lists: str) -> str:
+    for name in lists:
+        for rule in _sections()[name]:
+            pattern, _, replacement = rule.partition(" =>")
+            text = tidy(words(pattern).sub(replacement.strip().replace(r"\x20", " "), text))
+    return text
+
+
+@cache
+def _verbs_by_gerund() -> dict[str, str]:
+    return {
+        form: verb
+        for verb in "|".join(_sections()["GOAL"] + _sections()["ACTION"]).split("|")
+        for form in gerunds(verb)
+    }
+
+
+def imperative(text: str) -> str:
+    """`do trading pawns` is `trade pawns`, and `avoid trading pawns` is `don't trade pawns`."""
+    found = re.match(r"(always )?(do|(usually )?avoid) (\w+ing)\b", text)
+    if not found or found[4] not in _verbs_by_gerund():
+        return text
+    grade = (found[1] or "") if found[2] == "do" else "never " if found[1] else "try not to " if found[3] else "don't "
+    return grade + _verbs_by_gerund()[found[4]] + text[found.end() :]

@@ -1,0 +1,116 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from marla import Rulebook
+from marla.language.plain import understand, understand_condition
+from marla.language.reader import Reader
+from marla.language.syntax.sentences import split
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "plain-english.md").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Rulebook.load("terms").contents.notebook.reader
+
+
+def paraphrases(sentences, reader):
+    return [reader.read(sentence).paraphrase for sentence in split(" ".join(sentences))]
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        *re.findall(r"^\| `(.+)` \| `(.+)` \|$", MANUAL, re.MULTILINE),
+        ("3. Connect the rooks!", "Connect the rooks."),
+        ("Never: trade queens!", "Never trade queens."),
+        ("Endgame: activate your king!", "In the endgame, activate your king."),
+        ("It's usually a mistake to trade a bishop for a knight", "Try not to trade a bishop for a knight."),
+        ("Early queen moves should be avoided.", "If it is early, don't move a queen."),
+        ("Free your game by exchanging pieces.", "If you are cramped, trade pieces."),
+        ("Trade pieces to relieve a cramped position.", "If you are cramped, trade pieces."),
+        ("Castle (but not when the queens are off)", "Castle unless the queens are off."),
+        ("Trade queens - it makes the win easier.", "Trade queens, because it makes the win easier."),
+        ("The best square for a knight is an outpost.", "Move a knight to an outpost."),
+        ("Isolated pawns are weak: avoid them!", "An isolated pawn is a liability. Avoid isolated pawns."),
+        (
+            "Knights are better than bishops when the position is closed.",
+            "In a closed position, a knight is an asset. In a closed position, a bishop is a liability.",
+        ),
+        (
+            "In the opening, develop quickly and castle; in the endgame, activate your king!",
+            "In the opening, develop. In the opening, castle. In the endgame, activate your king.",
+        ),
+    ],
+)
+def test_plain_advice_is_taken_as_meant(said, meant, reader):
+    assert paraphrases(understand(said, reader).sentences, reader) == paraphrases([meant], reader)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Don't trade queens just because you are bored.",
+        "It is not necessary to castle!",
+        "Don't always recapture!",
+        "Trade queens only if it helps your plan.",
+        "Trade pieces, because it wins, but not if you are cramped!",
+        "Should you trade queens?",
+        "Don't develop your queen quickly.",
+        "When your opponent is sleepy, sacrifice a knight and give check.",
+        "Trade queens and castle when your opponent is sleepy.",
+        "Common mistake: you trade queens!",
+        "Knights don't love open positions.",
+        "Move at most two pawns in the early stages of the game.",
+        "Push a pawn to cramp your opponent, and to free a bishop.",
+        "",
+        "...",
+        "(((",
+        "castle, and " * 100,
+    ],
+)
+def test_advice_is_not_taken_without_its_point(said, reader):
+    found = understand(said, reader)
+    assert not found.sentences
+    assert len(paraphrases(found.candidates, reader)) == len(found.candidates) <= 3
+
+
+def test_an_unsure_reading_is_offered(reader):
+    found = understand("Avoid making too many pawn moves in the opening.", reader)
+    assert not found.sentences
+    assert found.candidates[0] == "If it is the opening, try not to move a pawn."
+
+
+def test_an_exact_sentence_is_left_as_it_is(reader):
+    for said in ("Rooks belong on open files.", "Run: Advance a passed pawn.", "A runner is a passed pawn."):
+        assert understand(said, reader).sentences == (said,)
+
+
+def test_what_is_not_compiled_is_reported(reader):
+    remarks = " ".join(understand("First of all, castle quickly, since the center will open.", reader).remarks)
+    assert all(words in remarks for words in ("First of all", "quickly", "the center will open"))
+
+
+def test_a_name_is_kept(reader):
+    found = understand("Tidy up: you should generally connect your rooks", reader)
+    assert found.sentences == ("Tidy up: Prefer to connect the rooks.",)
+
+
+def test_your_own_term_goes_before_a_synonym():
+    reader = Reader(split("A column is a file with no pawn on it."))
+    assert understand("Put a rook on a column!", reader).sentences == ("Move a rook to a column.",)
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [
+        ("you are in check", "you are in check"),
+        ("when your position is cramped", "you are cramped"),
+        ("you have a lead in development!", "you lead in development"),
+        ("your opponent is sleepy", None),
+    ],
+)
+def test_conditions(said, meant, reader):
+    assert understand_condition(said, reader) == meant
