@@ -4,6 +4,7 @@ import chess
 import pytest
 
 from marla import Player, Rulebook
+from marla.language.plain import understand
 from marla.language.plain.repertoire import repertoire_plan
 from tests.player.rulebooks import MATERIAL
 
@@ -21,7 +22,8 @@ from tests.player.rulebooks import MATERIAL
     ],
 )
 def test_the_moves_are_played_in_order(text, game):
-    book = Rulebook.parse(f"{MATERIAL}{repertoire_plan(text)}")
+    (plan,) = understand(text, Rulebook.parse(MATERIAL).contents.notebook.reader).sentences
+    book = Rulebook.parse(MATERIAL + plan)
     player, board = Player(book, obey=150, own_book=True, level=3, hash_megabytes=1), chess.Board()
     side = len(game.split()) % 2 == 1
     for move in game.split():

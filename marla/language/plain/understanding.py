@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 
+from marla.language.plain.repertoire import repertoire_plan
 from marla.language.plain.search import Frame, Search
 from marla.language.plain.strict import Strict
 from marla.language.plain.wordlists import reworded, words
@@ -36,6 +37,8 @@ def understand(text: str, reader: Reader) -> Understanding:
     plain = _cleaned(text)
     if split(f"{plain}.")[0].directive and _reads_as_it_is(f"{plain}.", reader, strict):
         return Understanding((f"{plain}.",))
+    if (plan := repertoire_plan(plain)) and _reads_as_it_is(plan, reader, strict):
+        return Understanding((plan,))
     return _sure(plain, strict) or _sure_with_name(plain, strict) or _offers(plain, strict)
 
 
