@@ -35,7 +35,7 @@ class Frame:
     soft: bool = False
 
     def around(self, advice: str) -> str:
-        text = " ".join([", ".join([*self.before, advice]), *self.after])
+        text = " ".join([", ".join([*dict.fromkeys(self.before), advice]), *self.after])
         return f"{text[:1].upper()}{text[1:]}."
 
 
@@ -70,7 +70,7 @@ class Search:
                         found[option.sentences] = option
                     if not option.cost:
                         break
-                ranked = sorted(found.values(), key=lambda option: option.cost)
+                ranked = sorted(found.values(), key=lambda option: (option.cost, -_compiled(option)))
                 self._found[text, frame] = ranked[: MOST_KEPT if ranked and ranked[0].cost else 1]
         return self._found[text, frame]
 
@@ -94,7 +94,7 @@ class Search:
             yield from self._shortened(text, frame)
 
     def _whole(self, text: str, frame: Frame) -> Iterator[Option]:
-        if has("because(?! you can$)|[:;]", text):
+        if has("because(?! you can$)|[:;]|$TWO_CLAUSES", text):
             return
         text, remarks = lowered(text), []
         negative = has("$NEGATIVE", text)
@@ -227,10 +227,11 @@ class Search:
             return
         means, cost = _with_noun(re.sub(r"^early (\w+ing)", r"\1 early", cut.right), cut.left)
         advice = _in_standard_words(f"do {reworded(means, 'words')}")
-        if (condition := reworded(lowered(cut.left), "purposes")) != lowered(cut.left):
+        aim = re.sub(r"^(always )?(try to )?", "", lowered(cut.left))
+        if (condition := reworded(aim, "purposes")) != aim:
             yield from (option.plus(cost) for option in self._conditioned(advice, condition, frame, leads=True))
-        cost += UNSURE * (has("$IF|$SETTING|$THEIR|$CIRCUMSTANCE", cut.left) or not has("^$GOAL", cut.left))
-        yield from self._because(advice, f"the aim is to {lowered(cut.left)}", frame, cost)
+        cost += UNSURE * (has("$IF|$SETTING|$THEIR|$CIRCUMSTANCE", cut.left) or not has("^$GOAL", aim))
+        yield from self._because(advice, f"the aim is to {aim}", frame, cost)
 
     def _leading(self, cut: Cut, frame: Frame) -> Iterator[Option]:
         yield from self._conditioned(cut.right, cut.left, frame, leads=True)
@@ -299,6 +300,11 @@ def _in_standard_words(advice: str) -> str:
     """Twice over, since a verb may only come to light once the words that lead up to it are gone."""
     advice = reworded(advice, "words", "advice")
     return reworded(imperative(advice), "advice") if imperative(advice) != advice else advice
+
+
+def _compiled(option: Option) -> int:
+    """How much of it is advice: of two that stray alike, the longer has kept more."""
+    return sum(len(sentence.partition(", because ")[0]) for sentence in option.sentences)
 
 
 def _changes(said: str, wording: str) -> list[str]:

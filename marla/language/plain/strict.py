@@ -2,6 +2,7 @@
 
 from marla.language.problems import LanguageError
 from marla.language.reader import Reader
+from marla.language.syntax.earley import grammar
 from marla.language.syntax.lexer import tokens_of
 from marla.language.syntax.sentences import split
 from marla.language.syntax.words import scan, stems
@@ -37,13 +38,22 @@ class Strict:
         reason = f", because {sentence.because}" if sentence.because else ""
         return f"{self._paraphrases[text[: sentence.body_end] + '.'].removesuffix('.')}{reason}."
 
+    def _is_stuck(self, text: str) -> bool:
+        """Whether it cannot be parsed. The strict reader would say so too, after a slow search for what was meant."""
+        tokens = tokens_of(scan(text), self._reader.vocabulary)
+        if not all(token.classes for token in tokens):
+            return True
+        stuck = grammar(self._reader._cache).parse([token.classes for token in tokens], "statement")
+        # Where it sticks at a name of several words, the strict reader goes on to try a shorter name.
+        return isinstance(stuck, int) and all(len(token.words) == 1 for token in tokens[: stuck + 1][-2:])
+
     def warnings(self, text: str) -> int | None:
         """How many warnings a maxim or a valuation gets, or None if the text is not one."""
         if text not in self._warnings:
             sentences = split(text)
             if self.spent or len(sentences) != 1 or (sentence := sentences[0]).directive:
                 return None
-            if self.unknown(text[sentence.body : sentence.body_end]):
+            if self._is_stuck(text[sentence.body : sentence.body_end]):
                 return None
             try:
                 reading = self._reader.read(sentence)
