@@ -98,7 +98,7 @@ class Definitions:
 
 
 def end_of(sentence: Sentence) -> int:
-    if not sentence.finished:
+    if sentence.needs_full_stop and not sentence.finished:
         raise Mistake("a sentence ends with a full stop", len(sentence.text))
     return sentence.body_end
 

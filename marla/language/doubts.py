@@ -5,11 +5,23 @@ from collections.abc import Iterator
 from marla.language import meaning as m
 from marla.language.impossibility import is_impossible
 from marla.language.lowering.statements import Meaning
-from marla.language.meaning import STRENGTH, Side
+from marla.language.meaning import STRENGTH, Kind, Side
 from marla.language.problems import Doubt
 from marla.language.syntax import lexicon
 from marla.language.syntax.relations import noun_of
-from marla.language.syntax.tree import Action, Connective, MotifBody, Phrase, Pronoun, Statement, Term, With, walk
+from marla.language.syntax.tree import (
+    Action,
+    Connective,
+    Facing,
+    MotifBody,
+    Phrase,
+    Pronoun,
+    Statement,
+    Term,
+    With,
+    walk,
+)
+from marla.language.syntax.vocabulary import role_of
 
 
 def doubts(source: Statement | Term | MotifBody, meaning: Meaning | m.Motif | None) -> list[Doubt]:
@@ -21,6 +33,7 @@ def doubts(source: Statement | Term | MotifBody, meaning: Meaning | m.Motif | No
         found = [
             *source.doubts,
             *_of_words(source),
+            *_of_men_and_places(source),
             *_of_riders(source),
             *_of_pronouns(source),
             *_never(source, meaning),
@@ -34,6 +47,44 @@ def _of_words(tree: object) -> Iterator[Doubt]:
             yield Doubt(
                 'a trade is even, and these men are not. For any such capture, write "capture ... with ..."', node.at
             )
+
+
+def _of_men_and_places(statement: Statement) -> Iterator[Doubt]:
+    for node in walk(statement):
+        if isinstance(node, Action):
+            yield from _of_sides(node)
+            yield from _of_rooks_in_the_center(node)
+        elif isinstance(node, Phrase) and _is_the_square_ahead(node):
+            message = 'this is every such square on the file. For the next one alone, put "directly" before it'
+            yield Doubt(message, node.qualifiers[0].at)
+
+
+def _of_sides(action: Action) -> Iterator[Doubt]:
+    if isinstance(action.verb, Term) and role_of(action.verb) is lexicon.Role.ANY:
+        for man in action.operands:
+            if man.category.is_man and man.known_side is None and not (man.is_pronoun or man.referent):
+                yield Doubt(f'this is a {noun_of(man.category)} of either side. Say "enemy" or "your"', man.at)
+    for modifier in action.modifiers:
+        man_taken = modifier.operand if modifier.name == "for" and action.verb is not lexicon.VERBS["trade"] else None
+        if man_taken and man_taken.side_is_implied and (man_taken.adjectives or isinstance(man_taken.head, Term)):
+            message = f"this is read as capturing an enemy {noun_of(man_taken.category)}"
+            yield Doubt(f'{message}. For one that you get, write "while creating" in place of "for"', man_taken.at)
+
+
+def _of_rooks_in_the_center(action: Action) -> Iterator[Doubt]:
+    if role_of(action.verb) is lexicon.Role.MOVER and [man.category.kinds for man in action.operands] == [{Kind.ROOK}]:
+        for place in (each.operand for each in action.modifiers if each.name in ("to", "lands_on") and each.operand):
+            if isinstance(place.head, Term) and place.head.definition.key == "center":
+                yield Doubt('this is only the squares of the center. For its files, write "a central file"', place.at)
+
+
+def _is_the_square_ahead(phrase: Phrase) -> bool:
+    if phrase.head is not lexicon.SQUARE or phrase.determiner != "the" or phrase.plural or phrase.adjectives:
+        return False
+    match phrase.qualifiers:
+        case [Facing(directions=("ahead",) | ("behind",), directly=False, files="", negated=False)]:
+            return True
+    return False
 
 
 def _is_uneven(trade: Action) -> bool:

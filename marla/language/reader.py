@@ -4,13 +4,14 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from marla.language import meaning as m
 from marla.language.building.conditions import ConditionBuilder
 from marla.language.building.statements import StatementBuilder
 from marla.language.definitions import Definitions, end_of
+from marla.language.headed import build_statement
 from marla.language.lowering.logic import Context
 from marla.language.lowering.statements import Meaning, StatementLowering
 from marla.language.motifs import CombinationLowering, build_combination, resolve_combination
@@ -79,12 +80,14 @@ class Reader:
                 return self._definition(sentence, sentence.directive)
             if isinstance(sentence.directive, Motif):
                 return self._motif(sentence, sentence.directive)
-            node = self._parse_statement(sentence)
-            builder, resolver = StatementBuilder(), StatementResolver()
-            statement = builder.statement(node)
-            builder.strategies.finish()
-            resolver.statement(statement)
-            return Reading(sentence, statement, StatementLowering().statement(statement), frozenset(resolver.terms))
+            check_template(sentence)
+            try:
+                return self._statement(sentence, build_statement(sentence, self._parser))
+            except Mistake:
+                if not (sentence.heading and sentence.heading.setting and sentence.name == sentence.heading.words):
+                    raise
+            # A name that only looks like a condition: "When it is attacked: Move your queen."
+            return self._statement(sentence, build_statement(replace(sentence, heading=None), self._parser))
 
     def phrase(self, text: str) -> m.Select:
         with _reporting(Sentence(text)):
@@ -117,6 +120,12 @@ class Reader:
 
         return completions(text, self._parser)
 
+    def _statement(self, sentence: Sentence, statement: Statement) -> Reading:
+        end_of(sentence)
+        resolver = StatementResolver()
+        resolver.statement(statement)
+        return Reading(sentence, statement, StatementLowering().statement(statement), frozenset(resolver.terms))
+
     def _definition(self, sentence: Sentence, head: Definition) -> Reading:
         term = self.vocabulary.terms.get(head.key)
         if term is None or term.sentence != sentence:
@@ -134,12 +143,6 @@ class Reader:
         opening = re.sub(r"(?i)( an?)? combinations? in which$", "", " ".join(sentence.text[: head.body].split()))
         meaning = m.Motif(tuple(CombinationLowering().combination(combination) for combination in combinations))
         return Reading(sentence, MotifBody(opening, combinations, builder.nouns.doubts), meaning, frozenset(terms))
-
-    def _parse_statement(self, sentence: Sentence) -> Node:
-        check_template(sentence)
-        node = self._parser.parse(sentence.text, "statement", sentence.body, sentence.body_end)
-        end_of(sentence)
-        return node
 
     def _parse(self, text: str, rule: str) -> Node:
         return self._parser.parse(text, rule, 0, len(text.rstrip().removesuffix(".")))

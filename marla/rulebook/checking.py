@@ -7,6 +7,7 @@ from pathlib import Path
 
 from marla.language.problems import LanguageError, Problem
 from marla.language.syntax.sentences import Example, split, term_key
+from marla.rulebook import slips
 from marla.rulebook.book import Rulebook
 from marla.rulebook.circles import circles
 from marla.rulebook.contents import Contents
@@ -68,6 +69,8 @@ def check(book: Rulebook) -> Findings:
         entry for entry in theirs if (entry.own or not entry.file.shipped) and _is_unused(book, entry)
     ]
     for file in book.contents.files:
+        if not file.shipped:
+            findings.warnings += slips.of_file(book.contents, file)
         if file.path and not file.shipped:
             findings.warnings += book.weights.unused_parts(weights_path(file.path))
     if book.path:
@@ -96,6 +99,7 @@ def doubts(book: Rulebook, entries: Iterable[Entry]) -> list[Problem]:
     for entry in doubted:
         if entry.note.doubtful:
             problems += book.contents.reading(entry).warnings
+        problems += slips.of_entry(book.contents, entry)
         problems += map(entry.source.problem, _clashes(entry, said))
     return problems
 
@@ -114,7 +118,11 @@ def _clashes(entry: Entry, said: dict[tuple[str, int], Entry]) -> list[str]:
 def _never_firing(book: Rulebook, entries: list[Entry]) -> list[Problem]:
     silent, games = silent_maxims(book, [entry for entry in entries if entry.note.kind == "maxim"])
     message = f"this fires in none of {games:,} master games. If it is only rare, give it an Example"
-    return [maxim.source.problem(message) for maxim in silent if not maxim.note.doubtful]
+    return [maxim.source.problem(message) for maxim in silent if not _is_known_never_to_fire(book, maxim)]
+
+
+def _is_known_never_to_fire(book: Rulebook, maxim: Entry) -> bool:
+    return maxim.note.doubtful and any("never fire" in each.message for each in book.contents.reading(maxim).warnings)
 
 
 def _is_unused(book: Rulebook, entry: Entry) -> bool:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from copy import copy as shallow_copy
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from marla.errors import InputError
 from marla.language.problems import LanguageError, Problem
-from marla.language.syntax.sentences import Definition, Example, SearchAsks, StartingWeight, term_key
-from marla.language.syntax.words import stems
+from marla.language.syntax.sentences import Definition, Example, SearchAsks, Sentence, StartingWeight, term_key
+from marla.language.syntax.words import scan, stems
 from marla.rulebook import locations
 from marla.rulebook.entry import Entry
 from marla.rulebook.includes import SourceFile, gather
@@ -23,6 +25,9 @@ from marla.text import capitalized, excerpt
 
 if TYPE_CHECKING:
     from marla.language.reader import Reading
+
+LONGEST_TERM = 5  # words
+TITLE_ABOVE = re.compile(r"[^\r\n]*\w[ \t]*+[\r\n]+[A-Z][a-z ]")
 
 
 class Contents:
@@ -40,6 +45,7 @@ class Contents:
         notebook = earlier.notebook if earlier else None
         self.notebook: Notebook = Notebook(self.names, _shelf(root), self._shelves(), notebook)
         self.unreadable: list[Placed] = []  # shipped sentences that are left out, since the user has taken their words
+        self.titles: dict[Placed, Problem] = {}  # each with why it is no sentence
         self._entries = self._read(problems)
         self.remarks = [
             (remark, self._entries[subject]) for remark, subject in self.names.remarks() if subject in self._entries
@@ -123,10 +129,15 @@ class Contents:
                 try:
                     note = self.notebook.note(sentence)
                 except LanguageError as error:
-                    failures[placed] = error.problems
+                    if sentence.may_be_title:
+                        self.titles[placed] = error.problems[0]
+                    else:
+                        failures[placed] = [self._with_cause(problem, sentence) for problem in error.problems]
                     continue
                 name = title_of(sentence) if sentence.directive else sentence.name
                 entries[placed] = Entry(name, one_line(sentence.text), file is self.root, sentence, file, note, copy)
+        for placed in self.titles:
+            self.names.standing.pop(key_of(placed.sentence) or ("", ""), None)
         if failures and self._may_leave_out(failures):
             self.unreadable = [placed for placed in failures if placed.file.shipped]
         for placed in self.unreadable:
@@ -134,6 +145,32 @@ class Contents:
             self.names.standing.pop(key_of(placed.sentence) or ("", ""), None)
         problems += [problem for failure in failures.values() for problem in failure]
         return entries
+
+    def _with_cause(self, problem: Problem, sentence: Sentence) -> Problem:
+        """Adds what the reader of a single sentence cannot know."""
+        if problem.file != sentence.file:
+            return problem
+        if problem.line == sentence.line and TITLE_ABOVE.match(sentence.text, sentence.lead):
+            cause = "If this line is a title, leave a blank line under it. If it is a sentence, give it a full stop."
+        elif term := self._missing_standard_term(problem):
+            cause = f'"{term}" is a standard term: begin the file with "Include the standard terms."'
+        else:
+            return problem
+        return replace(problem, message=f"{problem.message} {cause}")
+
+    def _missing_standard_term(self, problem: Problem) -> str:
+        """The longest that has the word at which the reader stopped, if the rulebook includes none of them."""
+        if any(file.shipped for file in self.files):
+            return ""
+        words = scan(problem.source_line)
+        at = next((index for index, word in enumerate(words) if word.end >= problem.column), len(words))
+        for length in range(LONGEST_TERM, 0, -1):
+            for first in range(max(at - length + 1, 0), min(at, len(words) - length) + 1):
+                run = words[first : first + length]
+                key = "term", " ".join(word.stem for word in run)
+                if self.names.release.had_among_terms(key) and key not in self.names.standing:
+                    return problem.source_line[run[0].start : run[-1].end]
+        return ""
 
     def _may_leave_out(self, broken: Iterable[Placed]) -> bool:
         """A change of terms is a mistake only if it was one in the first release: no file could foresee the rest."""

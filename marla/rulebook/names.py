@@ -2,8 +2,9 @@
 
 import difflib
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from marla.errors import InputError
@@ -84,6 +85,8 @@ class Names:
         # Only a sentence with no name can have company under its key: its own file may say it twice.
         self.standing: dict[Key, list[Placed]] = {}
         self.displaced_by: dict[Key, Placed] = {}  # the sentence that replaced or forgot an included one
+        self.redefined: set[Key] = set()  # the shipped terms that a user's definition replaces
+        self._former: dict[Key, Key] = {}  # for what the first release took for a name, the key of its sentence
         self._remarks: list[Placed] = []
         self._seen: set[Key] = set()
         self._files = files
@@ -117,7 +120,11 @@ class Names:
         return [placed for alike in self.standing.values() for placed in alike]
 
     def find(self, name: str) -> Key | None:
-        return next((key for key in keys_called(name) if key in self.standing), None)
+        return next((key for key in self._keys_called(name) if key in self.standing), None)
+
+    def _keys_called(self, name: str) -> list[Key]:
+        keys = keys_called(name)
+        return [*keys, self._former[keys[0]]] if keys[0] in self._former else keys
 
     def called(self, name: str) -> list[Placed]:
         found = [self.standing[key][0] for key in keys_called(name) if key in self.standing]
@@ -132,7 +139,7 @@ class Names:
         for remark in self._remarks:
             assert isinstance(remark.sentence.directive, Example | StartingWeight | SearchAsks)
             name = remark.sentence.directive.name
-            keys = [key for key in keys_called(name) if key[0] in ("name", "sentence")]
+            keys = [key for key in self._keys_called(name) if key[0] in ("name", "sentence")]
             subject = next((self.standing[key][0] for key in keys if key in self.standing), None)
             if subject and not (subject.file is not remark.file and subject.file.governs(remark.file)):
                 pairs.append((remark, subject))
@@ -146,7 +153,12 @@ class Names:
         # A `Forget` is first of all about what is included, so that a file may forget a name and use it afresh.
         forgets = [Placed(sentence, file) for sentence in file.sentences if isinstance(sentence.directive, Forget)]
         unspent = [forget for forget in forgets if not self._forget(forget)]
+        uses = Counter(name_key(sentence.name) for sentence in file.sentences if sentence.name)
         for sentence in file.sentences:
+            if sentence.name and sentence.former_name not in ("", sentence.name) and uses[name_key(sentence.name)] > 1:
+                sentence = replace(sentence, name=sentence.former_name)  # its title or bullet may tell it apart
+            if not sentence.finished:
+                sentence = replace(sentence, needs_full_stop=False)
             if key := key_of(sentence):
                 self._stand(key, Placed(sentence, file))
             elif isinstance(sentence.directive, Example | StartingWeight | SearchAsks):
@@ -168,6 +180,8 @@ class Names:
 
     def _stand(self, key: Key, placed: Placed) -> None:
         self._seen.add(key)
+        if placed.sentence.former_name not in ("", placed.sentence.name):
+            self._former["name", words_key(placed.sentence.former_name)] = key
         earlier = self.standing.get(key)
         if earlier and earlier[0].file is placed.file:
             if key[0] == "sentence":
@@ -181,6 +195,8 @@ class Names:
             # The new sentence takes its place in its own file, and not the old one's.
             del self.standing[key]
             self.displaced_by[key] = placed
+            if key[0] == "term" and earlier[0].file.shipped and not placed.file.shipped:
+                self.redefined.add(key)
         self.standing[key] = [placed]
 
     def _gives_way(self, key: Key, shipped: Placed, earlier: Placed) -> bool:

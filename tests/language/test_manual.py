@@ -62,7 +62,7 @@ def test_maxims(maxim, moves):
 def test_rulebooks_read_without_a_warning(block):
     book = Rulebook.parse(f"Include the standard terms.\n{block}")
     own = [entry for entry in book.contents.entries if entry.own]
-    assert len(own) == len(split(block))
+    assert len(own) == sum(not sentence.is_remark for sentence in split(block))
     assert [warning for entry in own for warning in book.contents.reading(entry).warnings] == []
 
 

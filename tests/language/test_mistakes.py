@@ -34,7 +34,7 @@ def test_every_bad_sentence_is_reported_on_its_line(case):
         ("Move a rook to^.", 'What could come next is a verb such as "move" or "capture"; or a man or a place'),
         ("Move a rook ^gracefully.", "is not a known word"),
         ("Move a knight to ^e9.", "there is no square"),
-        ("Castle early\n^Never move your king.", "Is a full stop missing"),
+        ("Castle early ^Never move your king.", "Is a full stop missing"),
         ("Move a rook ^& a bishop.", "has no meaning"),
         ("Move a rook ^\x1b[31m.", '"\\x1b"'),
         ("If your queen is attacked^.", "no advice"),

@@ -73,8 +73,8 @@ def test_a_new_sentence_goes_at_the_end(run, path):
 
 def test_an_unfinished_last_sentence_does_not_swallow_a_new_one(run, path):
     write(path, "Move a rook")
-    run("teach", *MINE, "Castle.", status=1)
-    assert path.read_text() == "Move a rook"
+    run("teach", *MINE, "Castle.")
+    assert [maxim.note.paraphrase for maxim in Rulebook.load(path).maxims] == ["Move a rook.", "Castle."]
 
 
 def test_teaching_a_name_again_replaces_it_in_place(run, path):

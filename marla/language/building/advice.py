@@ -3,8 +3,8 @@
 from marla.language.building.attaching import OpenNoun, OpenVerb
 from marla.language.building.conditions import ConditionBuilder
 from marla.language.building.nouns import NOMINALS, adjectives_of
-from marla.language.meaning import Grade, Side
-from marla.language.problems import Mistake
+from marla.language.meaning import Grade, Kind, Side
+from marla.language.problems import Doubt, Mistake
 from marla.language.syntax.lexicon import ALLOW, PREVENT, SAYINGS, VERBS
 from marla.language.syntax.parser import Node
 from marla.language.syntax.tree import (
@@ -116,6 +116,10 @@ class AdviceBuilder:
                 return self._leaving_otherwise(phrase, node.children[1:])
             if phrase.determiner == "a" and not (phrase.plural and phrase.quantity == SOME):
                 return self._leaving_too_few(phrase, node.children[1:])
+            if node.children[1].find("at_home") and not node.children[2:] and Kind.ROOK in phrase.category.kinds:
+                message = "this is now read as leaving you free to castle. The first release warned against that too"
+                self.nouns.doubts.append(Doubt(message, node.children[1].at))
+                return Action(node.at, VERBS["move"], [self._described(phrase, node.children[1:], negated=False)])
             return Action(node.at, VERBS["create"], [self._described(phrase, node.children[1:], negated=True)])
         return Action(
             node.at, VERBS["trade" if phrase.category.is_man or phrase.is_pronoun else "get rid of"], [phrase]
@@ -174,6 +178,9 @@ class AdviceBuilder:
         """`A before B` warns against B while A can be played. Returns that condition."""
         other = self._instead(node.children[0], advice.action)
         if not advice.warns:
+            if _moves_any(advice.action) and _moves_any(other):
+                message = 'this warns even when the first men have moved. For first moves, write "develop" or "unmoved"'
+                self.nouns.doubts.append(Doubt(message, node.at))
             first, advice.action, advice.warns = advice.action, other, True
             return Prospect(node.at, "can", Side.YOU, first)
         if other.verb is not VERBS["castle"] or other.modifiers:
@@ -203,6 +210,11 @@ class AdviceBuilder:
             raise Mistake("there is nothing like this in the advice for it to stand in place of", phrase.at)
         vars(like).update(vars(phrase))
         return action
+
+
+def _moves_any(action: Action) -> bool:
+    is_bare = not action.modifiers and all(man.is_plain and not isinstance(man.head, Term) for man in action.operands)
+    return action.verb in (VERBS["move"], VERBS["advance"]) and is_bare
 
 
 def _as_just_said(node: Node, clauses: list[Condition]) -> Action:

@@ -8,6 +8,7 @@ from marla.language.syntax.parser import Node
 from marla.language.syntax.relations import is_link, is_place, noun_of
 from marla.language.syntax.tree import SOME, Advice, Facing, Phrase, Qualifier, Several, Term, With, mentions_it
 from marla.language.syntax.vocabulary import role_of
+from marla.language.syntax.words import gerund
 
 
 def misattached(qualifier: Qualifier, opener: str, host: OpenNoun, words: OpenWords) -> list[Doubt]:
@@ -58,6 +59,17 @@ def unwarned(node: Node, advice: list[Advice]) -> list[Doubt]:
     if is_bare and advice[1:] and advice[-2].warns:
         return [Doubt('this is advised, and not warned against. To warn against both, write "or" for "and"', node.at)]
     return []
+
+
+def under_without(modifier: Node, verb: OpenVerb, words: OpenWords) -> list[Doubt]:
+    """In `move without capturing so that ...`, the last words only say which captures are left out."""
+    if modifier.name not in ("so_that", "so", "while", "while_not", "purpose", "where"):
+        return []
+    outer = (each for word in words.words if isinstance(word, OpenVerb) for each in word.action.modifiers)
+    if not any(each.name == "while_not" and each.action is verb.action for each in outer):
+        return []
+    doing = gerund(verb.action.verb.name)
+    return [Doubt(f'this is read as part of "without {doing}". For the move itself, put "without" last', modifier.at)]
 
 
 def _name(phrase: Phrase) -> str:

@@ -185,7 +185,7 @@ class NounBuilder:
             case "stronger" | "weaker":
                 phrase.relative = node.name
             case "adjectives":
-                phrase.adjectives += adjectives_of(node)
+                phrase.adjectives += self._adjectives(phrase, node)
             case "squared" | "extreme_value":
                 name = "strongest" if node.find("highest_value") else "weakest"
                 if node.name == "squared":
@@ -194,6 +194,17 @@ class NounBuilder:
             case "SQUARE":
                 square = Phrase(node.at, node.token.senses["SQUARE"])
                 phrase.qualifiers.append(Link(at=node.at, name="on", operands=[square]))
+
+    def _adjectives(self, phrase: Phrase, node: Node) -> list[Qualifier]:
+        """`open and half-open files` are files of either kind."""
+        qualities = adjectives_of(node)
+        last = [word for word in node.walk() if word.name == "ADJECTIVE"][-1]
+        is_listed = qualities[1:] and "and" in last.words_before(1)
+        if not (is_listed and phrase.plural and phrase.quantity in (SOME, EVERY, NO)):
+            return qualities
+        message = 'this is now read as "or". The first release asked for all at once: for that, leave out "and"'
+        self.doubts.append(Doubt(message, node.at))
+        return [Junction(at=node.at, conjunction="or", parts=qualities)]
 
     def join(self, node: Node) -> None:
         """`or` and `and` join the nearest two things of one sort."""

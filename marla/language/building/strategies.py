@@ -4,6 +4,7 @@ from collections.abc import Callable
 from copy import copy
 
 from marla.language.building.attaching import OpenQualifier, OpenVerb
+from marla.language.building.doubts import under_without
 from marla.language.building.nouns import NOMINALS, give_side
 from marla.language.building.qualifiers import QualifierBuilder, add_modifier
 from marla.language.meaning import STRENGTH, Kind, Side
@@ -182,6 +183,7 @@ class StrategyBuilder:
             verb = self.open.verb(_gives_something) or verb
         if verb is None:
             raise Mistake("these words say how a move is made, but there is no verb before them", core.at)
+        self.nouns.doubts += under_without(core, verb, self.open)
         self.open.return_to(verb)
         if core.name != "PARTICLE":
             modifier = Modifier(core.at, core.name)

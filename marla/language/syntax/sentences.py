@@ -1,10 +1,9 @@
 """A rulebook's text to its sentences."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from marla.language.limits import MOST_BYTES, MOST_CHARACTERS, MOST_SENTENCES
+from marla.language.limits import MOST_BYTES, MOST_CHARACTERS
 from marla.language.problems import LanguageError, Problem
 from marla.language.syntax.directives import (
     Definition,
@@ -19,6 +18,8 @@ from marla.language.syntax.directives import (
     name_key,
     term_key,
 )
+from marla.language.syntax.headings import FORBIDS, Heading, heading_of
+from marla.language.syntax.page import Span, spans
 
 __all__ = [
     "Definition",
@@ -34,20 +35,9 @@ __all__ = [
     "term_key",
 ]
 
-# A quotation ends on its own line, unless it is a FEN, so that an unclosed one cannot swallow the next sentence.
-MARKS = re.compile(
-    r"""
-      (?P<quotation> ["“”„] (?: [^"“”„\r\n]{0,4096} | [\w/\s-]{0,200} ) ["“”„] )
-    | (?P<mate> (?<=[a-h][1-8]|=[QRBN]|-[O0]) \# (?=[.,]|\ and\b) )
-    | (?P<black_move> (?<=\s) \.\.\. (?=[KQRBNa-h]x?[a-h1-8]|O-O) )
-    | (?P<comment> \# [^\r\n]* )
-    | (?P<stop> \. (?!maxims\b) (?! (?<=[\d\s]\.) \d ) )
-    """,
-    re.VERBOSE,
-)
 BREAK = re.compile(r"\r\n?|\n")
-VISIBLE = re.compile(r"[^\s\u200b\ufeff]")
 NAME = re.compile(r"""((?:[^:"“”„]|["“”„][^:"“”„]*["“”„])+):""")
+DASHED_NAME = re.compile(r"""([^\s,"“”„]{1,40}(?: [^\s,"“”„]{1,40}){0,5}?)(?: [-–—] | ?[–—] ?)(?=\w)""")
 BECAUSE = re.compile(r",?\s+because\b\s*(?=[^\s.]|\.\.\.)", re.IGNORECASE)
 WIDEST_LINE_SHOWN = 2_000
 
@@ -64,6 +54,13 @@ class Sentence:
     body: int = 0  # where in `text` the words after the name start
     directive: Directive | None = None
     source: str = field(default="", repr=False, compare=False)  # the whole text that it came from
+    heading: Heading | None = None  # `text` begins with it
+    lead: int = 0  # how much of `text` is a copy of a heading, and does not stand at `start`
+    follows: str = ""  # a title or heading that stands over it, and does not bear on it
+    is_item: bool = False  # of a list
+    may_be_title: bool = False  # it is one if it does not read
+    former_name: str = ""  # what the first release took for its name
+    needs_full_stop: bool = field(default=True, compare=False)  # in a rulebook, the layout may end it
 
     @property
     def finished(self) -> bool:
@@ -79,7 +76,7 @@ class Sentence:
     def body_end(self) -> int:
         """Where the words that are compiled end: at the reason, or else at the full stop."""
         found = BECAUSE.search(self.text, self.body)
-        return found.start() if found else len(self.text) - self.finished
+        return found.start() if found else len(_unpunctuated(self.text))
 
     @property
     def is_remark(self) -> bool:
@@ -88,7 +85,8 @@ class Sentence:
 
     def problem(self, message: str, offset: int = 0) -> Problem:
         """A problem at an offset into the sentence's text."""
-        source, at = self.source or self.text, self.start + offset
+        offset = max(offset, self.lead)
+        source, at = self.source or self.text, self.start + offset - self.lead
         line_start = max(source.rfind("\n", 0, at), source.rfind("\r", 0, at)) + 1
         line = BREAK.split(source[line_start : line_start + WIDEST_LINE_SHOWN], maxsplit=1)[0]
         column = at - line_start + 1
@@ -100,41 +98,54 @@ def split(text: str, file: str = "") -> list[Sentence]:
     """Only a text that is too large raises LanguageError. A sentence's own mistakes come out when it is read."""
     if len(text) > MOST_BYTES:
         raise LanguageError([Problem(f"a rulebook may be at most {MOST_BYTES >> 20} MB", file=file)])
-    spans = []
-    for span in _spans(text):
-        spans.append(span)
-        if len(spans) > MOST_SENTENCES:
-            raise LanguageError([Problem(f"a rulebook may have at most {MOST_SENTENCES:,} sentences", file=file)])
     sentences = []
     line, line_start, seen = 1, 0, 0
-    for start, words in spans:
-        for line_break in BREAK.finditer(text, seen, start):
+    for span in spans(text, file):
+        for line_break in BREAK.finditer(text, seen, span.start):
             line, line_start = line + 1, line_break.end()
-        seen = start
-        name, body, directive = _sorted_out(words)
-        column = start - line_start + 1
-        sentences.append(Sentence(words, start, start + len(words), line, column, file, name, body, directive, text))
+        seen = span.start
+        sentences.append(_sentence(span, line, span.start - line_start + 1, file, text))
     return sentences
 
 
-def _spans(text: str) -> Iterator[tuple[int, str]]:
-    """Where each sentence starts, and its text."""
-    pieces: list[str] = []
-    start = taken = 0
-    for mark in MARKS.finditer(text):
-        if mark.lastgroup == "comment":
-            pieces += text[taken : mark.start()], " " * len(mark[0])
-            taken = mark.end()
-        elif mark.lastgroup == "stop":
-            yield from _trimmed(start, "".join(pieces) + text[taken : mark.end()])
-            pieces = []
-            start = taken = mark.end()
-    yield from _trimmed(start, "".join(pieces) + text[taken:])
+def _sentence(span: Span, line: int, column: int, file: str, source: str) -> Sentence:
+    name, body, directive = _sorted_out(span.words)
+    heading, lead = None if directive else span.heading, ""
+    if heading and name and (own := heading_of(name)):  # "Never: ..." under "In the endgame:"
+        settings = " ".join(f"{each.setting}," for each in (heading, own) if each.setting)
+        graded = own if own.grade else heading
+        heading, name = heading_of(f"{settings} {graded.words[len(graded.setting) :].strip(', ')}".strip(", ")), None
+    if heading:
+        lead = f"{heading.words}: "
+        # Anywhere but over a list, a condition may be a name too, and a stored rulebook may use it as one.
+        name = name or (heading.words if span.former_name == heading.words and not heading.grade else None)
+    elif name and not directive:
+        heading = heading_of(name)
+    if heading and heading.forbids and name in (None, heading.words):
+        is_only_a_name = span.former_name == heading.words and FORBIDS.search(span.words, body)
+        name = heading.words if is_only_a_name else None
+    return Sentence(
+        lead + span.words,
+        span.start,
+        span.start + len(span.words),
+        line,
+        column,
+        file,
+        name,
+        len(lead) + body,
+        directive,
+        source,
+        heading,
+        len(lead),
+        span.follows,
+        span.is_item,
+        span.may_be_title,
+        span.former_name,
+    )
 
 
-def _trimmed(start: int, words: str) -> Iterator[tuple[int, str]]:
-    if first := VISIBLE.search(words):
-        yield start + first.start(), words[first.start() :].rstrip()
+def _unpunctuated(text: str) -> str:
+    return text[:-1] if text.endswith(".") else text.rstrip("!")
 
 
 def _sorted_out(text: str) -> tuple[str | None, int, Directive | None]:
@@ -142,10 +153,12 @@ def _sorted_out(text: str) -> tuple[str | None, int, Directive | None]:
         return None, 0, None
     named = NAME.match(text) if ":" in text else None
     name, body = (" ".join(named[1].split()), named.end()) if named else (None, 0)
-    directive = directive_of(text[body:].removesuffix("."), name)
-    if (directive is None or isinstance(directive, Definition)) and (because := BECAUSE.search(text, body)):
+    directive = directive_of(_unpunctuated(text[body:]), name)
+    because = BECAUSE.search(text, body)
+    if (directive is None or isinstance(directive, Definition)) and because:
         directive = directive_of(text[body : because.start()], name)
         directive = directive if isinstance(directive, Definition) else None
-    if not text.endswith(".") and not isinstance(directive, Definition | Motif):
-        return name, body, None
+    dashed = None if named or directive else DASHED_NAME.match(text, 0, because.start() if because else len(text))
+    if dashed and (text[dashed.end()].isupper() or " " not in dashed[1] or heading_of(dashed[1])):
+        return dashed[1], dashed.end(), None
     return name, body, directive

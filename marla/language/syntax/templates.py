@@ -33,13 +33,9 @@ def check_template(sentence: Sentence) -> None:
         return
     text, words = sentence.text[sentence.body : sentence.body_end], scan(sentence.text, sentence.body)
     if sentence.name and name_key(sentence.name) in ("example", "examples"):
-        raise Mistake(
-            EXAMPLE if sentence.finished else "a sentence ends with a full stop", words[0].start if words else 0
-        )
+        raise Mistake(EXAMPLE, words[0].start if words else 0)
     if not words:
         return
-    if not sentence.finished and directive_of(text, sentence.name):
-        raise Mistake("a sentence ends with a full stop", len(sentence.text))
     if sentence.name and words[0].text in ("to", "a", "an") and isinstance(directive_of(text, None), Definition):
         raise Mistake("a definition is known by its term, and takes no name before it", 0)
     if sentence.name and isinstance(directive_of(text, None), Motif):
