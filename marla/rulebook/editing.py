@@ -151,7 +151,9 @@ def finished(text: str) -> str:
     """Gives the last sentence its full stop, ahead of any comment."""
     text = unify_line_ends(text).replace("\ufeff", "")
     last = split(text)[-1:]
-    return layout.rewritten(text, {sentence: f"{sentence.text}." for sentence in last if not sentence.finished})
+    return layout.rewritten(
+        text, {sentence: f"{sentence.text[sentence.lead :]}." for sentence in last if not sentence.finished}
+    )
 
 
 class _Draft:

@@ -57,7 +57,7 @@ def encoded_like(text: str, original: bytes) -> bytes:
 
 def _comments_inside(sentence: Sentence) -> list[str]:
     """A sentence's own text has its comments blanked, so they are where the two differ."""
-    lines = zip(as_written(sentence).split("\n"), sentence.text.split("\n"), strict=False)
+    lines = zip(as_written(sentence).split("\n"), sentence.text[sentence.lead :].split("\n"), strict=False)
     return [written[len(kept.rstrip()) :].strip() for written, kept in lines if written != kept]
 
 

@@ -84,6 +84,8 @@ def _looks_like_advice(text: str) -> bool:
 def _of_definition(contents: Contents, entry: Entry, head: Definition) -> Iterator[str]:
     term, words = excerpt(head.term), head.key.split()
     replaces = ("term", head.key) in contents.names.redefined
+    if replaces:
+        yield f"this replaces the standard meaning of {term}, in every included sentence too"
     if contents.users_of(entry) and not replaces:
         return
     if head.form is Form.ADJECTIVE and PRAISE.fullmatch(head.adjective):

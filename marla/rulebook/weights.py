@@ -235,6 +235,9 @@ class Weights:
         """Finds each entry's subject in the table: by name, else by its very words, else by meaning."""
         by_words = {words_key(subject): subject for subject in table}
         found = {entry: by_words.get(words_key(entry.title)) for entry in entries}
+        for entry in entries:  # the first release took a title or a bullet for part of the name
+            if found[entry] is None and entry.name and entry.source.former_name:
+                found[entry] = by_words.get(words_key(entry.source.former_name))
         unclaimed = sorted(subject for subject in table.keys() - found.values() if subject.endswith("."))
         if unclaimed and None in found.values():
             by_meaning = {self._fingerprint(subject): subject for subject in unclaimed}

@@ -95,6 +95,7 @@ def test_a_page_reads_as_its_clean_form(typed, clean):
         ("## Never\n- Castle.", "forbids nothing"),
         ("Pawns are weak if they can't be defended by pieces.", "only defines"),
         ("You trade down when you're ahead in material.", "only defines"),
+        ("Include the standard terms.\nAn isolani is a pawn on d4.", "replaces the standard meaning"),
     ],
 )
 def test_a_doubtful_page_gets_a_warning(text, says):
@@ -109,6 +110,11 @@ def test_a_condition_over_one_sentence_is_its_name_too():
 def test_a_heading_goes_with_its_only_sentence(text):
     assert rewritten(text, {split(text)[0]: ""}).split()[-1:] == ["Promote."]
     assert "Never" not in rewritten(text, {split(text)[0]: ""})
+
+
+def test_forgetting_an_item_leaves_the_rest_under_their_heading():
+    text = "Never:\n- Castle # mind\n  kingside.\n- Promote.\n"
+    assert said(rewritten(text, {split(text)[0]: ""})) == said("Never promote.")
 
 
 def test_a_tidy_page_gets_none():
