@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
@@ -15,9 +16,12 @@ from marla.coach.lines import settled
 from marla.coach.phrasing import quoted
 from marla.games.book import OpeningBook
 from marla.games.words import line_sans, line_text
-from marla.interactive.events import Event, Notice, Paraphrased, Taught
+from marla.interactive import lessons
+from marla.interactive.events import Event, Notice, Paraphrased, Reworded, Taught
 from marla.interactive.game import Game
 from marla.interactive.rulebooks import name_rulebook
+from marla.language.problems import LanguageError
+from marla.language.syntax.sentences import split
 from marla.player.choice import BrokenRule, Choice
 from marla.player.limits import Limits
 from marla.player.player import Player
@@ -25,6 +29,8 @@ from marla.player.timekeeper import Timekeeper
 from marla.rulebook import editing, locations, policies
 from marla.rulebook.book import Rulebook
 from marla.rulebook.entry import Entry
+from marla.rulebook.includes import rulebook_text
+from marla.rulebook.names import one_line
 
 DRAW_LIMITS = Limits(nodes=30_000)
 REPERTOIRE_DEPTH = 4
@@ -128,18 +134,27 @@ class Opponent:
         known = set(self.book.maxims)
         events: list[Event]
         if locations.is_shipped(self._path):
-            lesson = editing.finished(text)
-            book = self.book.with_sentences(lesson)
+            lesson, book, rewordings = self._read_for_this_game(text)
             self._game.lessons.append(lesson)
             events = [Paraphrased(entry) for entry in book.contents.entries if entry.own]
             events.append(Notice("Learned, for this game only: a shipped rulebook is never changed."))
         else:
-            change = editing.teach(editing.Destination.choose(self._path), [text])
+            change, rewordings = lessons.teach(editing.Destination.choose(self._path), [text])
             book, events = self._with_lessons(change.book), [Taught(change)]
         self._player.configure(book, own_book=False)
         self.new_maxims += [maxim for maxim in book.maxims if maxim not in known]
         self.coach = Coach(book, self.coach.sources)
-        return events
+        return [*map(Reworded, rewordings), *events]
+
+    def _read_for_this_game(self, text: str) -> tuple[str, Rulebook, list[lessons.Rewording]]:
+        """The lesson in strict words, on one line for the game's tag, and the rulebook with it."""
+        lesson = editing.finished(text)
+        with suppress(LanguageError):
+            return lesson, self.book.with_sentences(lesson), []
+        interpreter = lessons.Interpreter(rulebook_text(self._path), self._path, [*self._game.lessons, text])
+        (strict,), rewordings = interpreter.in_strict_words([text])
+        lesson = " ".join(one_line(sentence.text) for sentence in split(strict))
+        return lesson, self.book.with_sentences(lesson), rewordings
 
     def _with_lessons(self, book: Rulebook) -> Rulebook:
         return reduce(Rulebook.with_sentences, self._game.lessons, book)

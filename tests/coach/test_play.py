@@ -201,3 +201,9 @@ def test_marla_says_why_it_broke_a_rule(play):
 def test_a_repertoire_is_played_with_its_variations(play, folder, typed, replies):
     (folder / "lines.pgn").write_text("1. e4 (1. d4 h5 (1... g5?) 2. c4 Rh6) 1... a5 2. d4 Ra6 *")
     assert play(*typed, options=["--repertoire", "lines.pgn", "--book"]).moves[1::2] == replies
+
+
+@pytest.mark.parametrize("options", [[], ["-r", "thesis"]])
+def test_an_opening_is_taught_in_plain_words_and_outlasts_the_sitting(play, run, options):
+    assert play("teach As Black, play the Rim: a5 and h5", "e4", options=options).moves[1] == "a7a5"
+    assert "MARLA plays 2... h5" in run("play", "--resume", typed="d4\n").prose
