@@ -16,6 +16,7 @@ from marla.interactive.events import Command, Event
 from marla.interactive.session import Completion, Search, Session, beginning_with, next_words
 from marla.interactive.teaching import entries_of, matching
 from marla.language.problems import LanguageError
+from marla.language.syntax.sentences import split
 from marla.rulebook import editing
 from marla.rulebook.book import Rulebook
 from marla.rulebook.checking import check
@@ -119,23 +120,13 @@ class Dialogue(Session):
     def _teach_or_ask(self, text: str) -> Iterator[Event]:
         ask = partial(_first_answer, self.book, text.removesuffix("."), self._find_squares, self._test_condition)
         # "A rook is on an open file" could be taken for a definition. With no full stop it is first a question.
-        if not text.endswith(".") and (answer := ask()):
+        if not (text.endswith(".") and _is_strict(self.book, text)) and (answer := ask()):
             yield from answer
             return
         texts = [_EXAMPLE_HERE.sub(f'Example: In "{self.board.fen()}", ', text)]
-        try:
-            change = editing.teach(self.destination, texts)
-        except LanguageError:
-            if answer := ask():
-                yield from answer
-                return
-            texts, rewordings = self._in_strict_words(texts)
-            change = editing.teach(self.destination, texts)
-            yield from map(e.Reworded, rewordings)
+        change, rewordings = lessons.teach(self.destination, texts)
+        yield from map(e.Reworded, rewordings)
         yield from self._learn(change)
-
-    def _in_strict_words(self, texts: list[str]) -> tuple[list[str], list[lessons.Rewording]]:
-        return lessons.Interpreter(self.destination.text(), self.destination.path, texts).in_strict_words(texts)
 
     def _learn(self, change: editing.Change) -> Iterator[Event]:
         yield self._record(change)
@@ -155,16 +146,13 @@ class Dialogue(Session):
         if answer := self._any_answer(self.book, text.removesuffix(".")):
             yield from answer
             return
+        interpreter = lessons.Interpreter(self.destination.text(), self.destination.path, [text])
         try:
-            trial = self.book.with_sentences(editing.finished(text))
+            [strict], rewordings = interpreter.in_strict_words([text])
         except LanguageError as error:
-            try:
-                [strict], rewordings = self._in_strict_words([text])
-            except lessons.NotTaken as refused:
-                furthest = self._furthest_mistake(text, error)
-                raise (refused if furthest is error else furthest) from None
-            trial = self.book.with_sentences(strict)
-            yield from map(e.Reworded, rewordings)
+            raise self._furthest_mistake(text, error) from None
+        trial = self.book.with_sentences(strict)
+        yield from map(e.Reworded, rewordings)
         for entry in trial.contents.entries:
             if entry.own:
                 yield e.Paraphrased(entry)
@@ -268,6 +256,12 @@ class Dialogue(Session):
 
     def _check(self) -> None:
         self.search = Search(partial(check, self.book), lambda findings: [e.Checked(findings)])
+
+
+def _is_strict(book: Rulebook, text: str) -> bool:
+    with suppress(LanguageError):
+        return all(each.is_remark or book.contents.notebook.reader.read(each) for each in split(text))
+    return False
 
 
 def _first_answer(book: Rulebook, text: str, *readings: Callable[[Rulebook, str], Event]) -> list[Event]:

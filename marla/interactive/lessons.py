@@ -99,16 +99,17 @@ class Interpreter:
         for number, text in enumerate(texts, 1):
             changes: dict[Sentence, str] = {}
             for pieces in _as_people_end_them(split(editing.finished(text), f"sentence {number}" * (len(texts) > 1))):
-                if not (problem := next(filter(None, map(self.mistake_in, pieces)), None)):
+                problem = next(filter(None, map(self.mistake_in, pieces)), None)
+                if not (problem or may_mean_otherwise(pieces[0].text)):
                     continue
                 said = "".join(" " * piece.source[piece.start - 1].isspace() + piece.text for piece in pieces)
                 said = re.sub(r"(?<=[!?])\.$", "", one_line(said))
                 understanding = self.understand(said)
-                if understanding.sentences:
+                if understanding.sentences not in ((), (said,)):
                     rewordings.append(Rewording(said, understanding.sentences, understanding.remarks))
                     apart = "\n" * (pieces[0].column > 1)
                     changes |= dict.fromkeys(pieces, "") | {pieces[0]: apart + rewordings[-1].text}
-                else:
+                elif problem:
                     shown = replace(problem, source_line=re.sub(r"(?<=[!?])\.$", "", problem.source_line))
                     refusals.append(self.refusal(said, shown, understanding.candidates))
             strict.append(layout.rewritten(editing.finished(text), changes))
@@ -119,10 +120,18 @@ class Interpreter:
 
 def teach(destination: editing.Destination, texts: Sequence[str]) -> tuple[editing.Change, list[Rewording]]:
     """Adds all the sentences, or raises LanguageError and adds none."""
-    with suppress(LanguageError):
-        return editing.teach(destination, texts), []
+    if not any(map(may_mean_otherwise, texts)):
+        with suppress(LanguageError):
+            return editing.teach(destination, texts), []
     strict, rewordings = Interpreter(destination.text(), destination.path, texts).in_strict_words(texts)
     return editing.teach(destination, strict), rewordings
+
+
+def may_mean_otherwise(text: str) -> bool:
+    """The strict reader takes "open and half-open files" for files that are both, and people mean either."""
+    return any(
+        not (sentence.directive or sentence.name) and re.search(r"\band\b", sentence.text) for sentence in split(text)
+    )
 
 
 def is_false_stop(text: str, at: int) -> bool:

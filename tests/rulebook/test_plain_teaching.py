@@ -66,6 +66,19 @@ def test_the_dialogue_takes_an_offer_by_its_number_and_only_at_once(run, path, u
     assert path.read_text() == "# In your words: Scram.\nCastle queenside.\n"
 
 
+def test_a_choice_that_the_strict_reader_would_take_for_both_is_reworded(run):
+    path = write("mine.maxims", TERMS)
+    assert "Taken as" in run(*TEACH, "Put your rooks on open and half-open files.")
+    assert "open or half-open" in sentences_of(path)[0]
+
+
+def test_find_and_evidence_say_how_they_read_plain_words(run):
+    write("mine.maxims", TERMS)
+    write("games.pgn", "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O Nf6 1-0")
+    assert "Read as: you are cramped" in run("find", *TEACH[1:], "when your position is cramped", "games.pgn")
+    assert "Taken as: Castle." in run("evidence", *TEACH[1:], "Castle!", "games.pgn", "-j", "1")
+
+
 def test_one_key_accepts_an_offer(path):
     environment = os.environ | {"TERM": "xterm"}
     terminal = pexpect.spawn(sys.executable, ["-m", "marla", *TEACH], env=environment, encoding="utf-8", timeout=60)

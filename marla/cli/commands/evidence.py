@@ -43,14 +43,10 @@ def command(sentence: str, examples: int, sample: int, as_json: bool, **options:
     """
     from marla.cli import evidence_report
     from marla.cli.learning import Study
-    from marla.language.problems import LanguageError
     from marla.learning.evidence import prepare_evidence, weigh_evidence
 
     study = Study(**options)
-    try:
-        evidence = prepare_evidence(study.book, sentence)
-    except LanguageError:
-        evidence = prepare_evidence(study.book, _in_strict_words(sentence, study.book))
+    evidence = prepare_evidence(study.book, _in_strict_words(sentence, study.book))
     with study.threads() as executor, progress_bar() as progress:
         weigh_evidence(evidence, study.examples, examples, executor, progress, sample)
     if as_json:
@@ -62,7 +58,10 @@ def command(sentence: str, examples: int, sample: int, as_json: bool, **options:
 def _in_strict_words(text: str, book: "Rulebook") -> str:
     from marla.cli.teaching import print_rewording
     from marla.interactive.lessons import Interpreter
+    from marla.rulebook.names import words_key
 
+    if ("name", words_key(text)) in book.contents.names.standing:
+        return text
     rulebook = "\n".join(sentence.text for sentence in book.contents.root.sentences)
     [strict], rewordings = Interpreter(rulebook, book.path, [text]).in_strict_words([text])
     for rewording in rewordings:
