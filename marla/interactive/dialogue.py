@@ -100,10 +100,8 @@ class Dialogue(Session):
     def _offer(self, error: lessons.NotTaken) -> Iterator[Event]:
         offers = [lessons.Rewording(each.said, (offer,)) for each in error.refusals for offer in each.offers]
         self.offers = {str(number): offer for number, offer in enumerate(offers, 1)}
-        yield e.Refused(error)
-        if offers:
-            keys = listed(self.offers, "or")
-            yield e.Notice(f"Nothing was saved. Press {keys} to teach that sentence, or say it another way.")
+        how = f"Nothing was saved. Press {listed(self.offers, 'or')} to teach that sentence, or say it another way."
+        yield e.Refused(lessons.NotTaken(error.refusals, how))
 
     def _split(self, line: str) -> tuple[str, str]:
         if not (command := _COMMAND.fullmatch(line)):

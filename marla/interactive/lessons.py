@@ -40,9 +40,9 @@ class Refusal:
 
 
 class NotTaken(LanguageError):
-    def __init__(self, refusals: Sequence[Refusal]) -> None:
+    def __init__(self, refusals: Sequence[Refusal], how_to_accept: str = "") -> None:
         super().__init__(refusal.problem for refusal in refusals)
-        self.refusals = refusals
+        self.refusals, self._how_to_accept = refusals, how_to_accept
 
     def __str__(self) -> str:
         lines: list[str] = []
@@ -52,7 +52,7 @@ class NotTaken(LanguageError):
             lines += ["You could say:"] * bool(refusal.offers)
             lines += [f"  {each}. {offer}" for each, offer in enumerate(refusal.offers, number + 1)]
             number += len(refusal.offers)
-        return "\n".join(lines)
+        return "\n".join(lines + [self._how_to_accept] * bool(number and self._how_to_accept))
 
 
 class Interpreter:

@@ -79,7 +79,10 @@ def offers_for(text: str, candidates: Iterable[str], reader: Reader, names: Cont
         return []
     seen: set[str] = set()
     offers = []
-    for offer in map(one_line, chain(candidates, _respelled(text, reader), _from_the_primer(text, names))):
+    repairs, guesses = list(islice(_respelled(text, reader), 1)), list(candidates)
+    # The reader's guesses leave a misspelled word out. They never take the last place from the primer.
+    first, others = (repairs + guesses[:1], []) if repairs else (guesses[:2], guesses[2:])
+    for offer in map(one_line, chain(first, _from_the_primer(text, names), others)):
         if (meaning := _paraphrase(offer, reader)) and meaning not in seen:
             seen.add(meaning)
             offers.append(offer)
@@ -111,9 +114,8 @@ def _respelled(text: str, reader: Reader) -> Iterator[str]:
         repaired = text[:body] + _replaced(text[body:], choice)
         if _paraphrase(repaired, reader):
             yield repaired
-        else:
-            understanding = understand(repaired, reader)
-            yield from [" ".join(understanding.sentences)] if understanding.sentences else understanding.candidates
+        elif sentences := understand(repaired, reader).sentences:
+            yield " ".join(sentences)
 
 
 def _replaced(text: str, words: dict[str, str]) -> str:

@@ -74,7 +74,7 @@ def test_a_choice_that_the_strict_reader_would_take_for_both_is_reworded(run):
 
 def test_find_and_evidence_say_how_they_read_plain_words(run):
     write("mine.maxims", TERMS)
-    write("games.pgn", "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O Nf6 1-0")
+    write("games.pgn", "1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. c3 Nf6 5. d3 d6 6. h3 h6 7. O-O O-O 8. a4 a5 1-0")
     assert "Read as: you are cramped" in run("find", *TEACH[1:], "when your position is cramped", "games.pgn")
     assert "Taken as: Castle." in run("evidence", *TEACH[1:], "Castle!", "games.pgn", "-j", "1")
 
