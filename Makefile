@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNEL_SOURCES := $(shell find marla -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi' -o -name '*.h')
 RULEBOOK_SOURCES := $(shell find maxims grammars marla/language marla/compiler marla/kernel marla/rulebook -name "*.maxims" -o -name "*.lark" -o -name "*.py")
-LIBRARIES := backports boltons chardet chess click filelock jinja2 lark numpy platformdirs prompt_toolkit rich wcwidth
+LIBRARIES := backports boltons chardet chess click filelock jinja2 lark numpy platformdirs prompt_toolkit rapidfuzz rich wcwidth
 
 # Between them, these tests use every dependency.
 LOWEST_TESTS := tests/test_package.py tests/files tests/games/test_unpack.py \

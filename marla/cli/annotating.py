@@ -17,9 +17,10 @@ from marla.cli.output import note, paragraph, progress_bar
 from marla.cli.report_card import print_card
 from marla.coach.analysis import FULL_NODES, Analyst, Sides, nodes_for
 from marla.coach.annotation import AnnotatedGame, JsonReport
-from marla.coach.judge import EngineError, Sources
+from marla.coach.judge import Sources
 from marla.coach.notes import notes_on
 from marla.coach.report_card import ReportCard, ReportCardBuilder, marks_text, sides_of
+from marla.errors import EngineError
 from marla.files import replacing_text
 from marla.rulebook.book import Rulebook
 from marla.rulebook.probes.running import RulebookProbes

@@ -11,7 +11,7 @@ from concurrent.futures import CancelledError
 import chess
 import chess.engine
 
-from marla.coach.judge import EngineError
+from marla.errors import EngineError
 from marla.kernel.search.searcher import MATE_SCORE
 from marla.player.choice import Variation
 from marla.player.limits import Limits

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import chess
 
 from marla.coach.assessment import Source, careful_player, is_drawn, leading_to
-from marla.errors import InputError
 from marla.games.words import after
 from marla.kernel.search.searcher import MATE_SCORE
 from marla.player.choice import Variation
@@ -55,10 +54,6 @@ def opened_sources(engine_path: str | None, syzygy_path: str | None) -> Iterator
 
     with closing(Engine(engine_path)) as engine:
         yield Sources(engine, syzygy_path or "")
-
-
-class EngineError(InputError):
-    """The engine cannot go on. Its process has been ended."""
 
 
 class StoppedError(Exception):

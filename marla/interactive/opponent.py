@@ -11,9 +11,10 @@ from typing import TypeVar
 import chess
 
 from marla.coach.coach import Coach
-from marla.coach.judge import OWN_SEARCH, EngineError, Sources
+from marla.coach.judge import OWN_SEARCH, Sources
 from marla.coach.lines import settled
 from marla.coach.phrasing import quoted
+from marla.errors import EngineError
 from marla.games.book import OpeningBook
 from marla.games.words import line_sans, line_text
 from marla.interactive import lessons

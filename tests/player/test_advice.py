@@ -121,7 +121,7 @@ def test_a_prediction_heeds_both_the_search_and_the_advice():
 def test_the_quick_weights_fit_the_standard_maxims_as_they_now_read():
     book = Rulebook.standard().abridged()
     stored = read_weights(shipped_folder() / QUICK_WEIGHTS)
-    assert {maxim.name: book.weights.by_part(maxim) for maxim in book.maxims} == stored
+    assert {maxim.name: book.weights.possible(maxim) for maxim in book.maxims} == stored
 
 
 def test_the_quick_set_follows_what_is_taught_and_forgotten():

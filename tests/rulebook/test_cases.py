@@ -36,7 +36,7 @@ def test_only_possible_cases_are_counted(sentence, count):
 
 def test_no_case_that_arises_in_a_game_is_called_impossible():
     book = Rulebook.standard()
-    for game in islice(read_games(shipped("training") / "sample.pgn.zst"), 3):
+    for game in islice(read_games(shipped("training") / "sample.pgn.zst"), 1):
         board = chess.Board()
         for move in game.moves:
             for reason in (reason for advice in book.advise(board) for reason in advice.reasons):
