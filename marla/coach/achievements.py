@@ -3,11 +3,11 @@
 import chess
 
 from marla.coach import effects
-from marla.coach.combinations import gives_mate, means, names_a_man, with_article
+from marla.coach.combinations import gives_mate, means, names_a_man, victims, with_article
 from marla.coach.lines import Outcome, outcome_of
 from marla.coach.phrasing import quoted
 from marla.coach.position import MoveReason
-from marla.games.words import man_on, men_on
+from marla.games.words import kind_on, man_on, men_on
 from marla.rulebook.entry import Entry
 from marla.rulebook.motifs import Motif
 
@@ -37,10 +37,18 @@ def gain_words(board: chess.Board, line: list[chess.Move], outcome: Outcome, mot
     if len(line) == len(motifs) == 1 and names_a_man(motifs[0]) and board.is_capture(first):
         return f"takes {man_on(board, first.to_square)}, {with_article(motifs[0])}"
     if not outcome.words:
+        if len(motifs) == 1 and any(move.promotion for move in line[motifs[0].ply :][:1]):
+            return f"forces {with_article(motifs[0])}"
         made = next((move.promotion for move in line[::2] if move.promotion), chess.QUEEN)
         return f"gets a new {chess.piece_name(made)}{means(board, line, motifs)}"
     if motifs:
-        return f"wins {outcome.words}{means(board, line, motifs)}"
+        how, men = means(board, line, motifs), victims(board, line, motifs[0])
+        if len(men) == 1 and men.issubset(board.occupied_co[not board.turn]):
+            # The man is named once: "wins the bishop on d5 with a pin".
+            man, prize = men_on(board, men), f"a {kind_on(board, min(men))}"
+            if outcome.words.startswith(prize) and f" of {man}" in how:
+                return f"wins {man}{outcome.words.removeprefix(prize)}{how.replace(f' of {man}', '')}"
+        return f"wins {outcome.words}{how}"
     taken = chess.SquareSet(outcome_of(board, line).captured & board.occupied_co[not board.turn])
     is_one_man = len(taken) == 1 and (outcome.won + outcome.lost).total() == 1
     is_one_man = is_one_man and all(move.from_square not in taken for move in line)
@@ -49,8 +57,11 @@ def gain_words(board: chess.Board, line: list[chess.Move], outcome: Outcome, mot
         return f"takes back {words}"
     if (checks := effects.checks_in(board, line)) > 1 and 2 * checks >= len(line) - 1:
         return f"wins {words} with a series of checks"
-    if not board.is_capture(first) and (threat := effects.threat_made(board, first)):
-        prize = "it" if words in threat and threat.count(" on ") == 1 else words
+    is_carried_out = any(square in taken for square in effects.threatened_by(board, first))
+    if not board.is_capture(first) and is_carried_out and (threat := effects.threat_made(board, first)):
+        prize = words
+        if is_one_man and chess.square_name(min(taken)) in threat:
+            prize = "it" if len(effects.threatened_by(board, first)) == 1 else "one of them"
         return f"{threat}{',' * (' and ' in threat)} and wins {prize}"
     return f"wins {words}"
 

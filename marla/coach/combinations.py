@@ -28,6 +28,7 @@ def motifs_of(book: Rulebook, board: chess.Board, line: list[chess.Move], shown:
     if mates:
         # Whatever the mating move captures, it is not what the combination was for.
         others = {name: one for name, one in others.items() if names_a_man(one) or one.steps[-1].ply < len(line) - 1}
+        others = {name: one for name, one in others.items() if one.steps[1:] or not one.ply or not names_a_man(one)}
     early = sorted((motif for motif in others.values() if motif.ply <= LAST_PLY_BEGUN), key=_prominence)
     return early[: MOST_MOTIFS - len(mates)] + mates
 
@@ -124,10 +125,17 @@ def _waiting_move(board: chess.Board, capture: chess.Move) -> chess.Move | None:
 
 
 def _is_the_point(board: chess.Board, line: list[chess.Move], motif: Motif) -> bool:
-    if len(motif.steps) > 1 or gives_mate(board, line, motif):
+    if gives_mate(board, line, motif):
         return True
     start, move = after(board, line[: motif.ply]), line[motif.ply]
     men = victims(board, line, motif)
+    if len(motif.steps) > 1:
+        # A check that brings a second attacker on a man has done nothing to the king, which stays where it is.
+        hit, last = played(start, move).attacks(move.to_square), line[motif.steps[-1].ply]
+        is_plain_check = len(men) == 1 and men.issubset(hit & start.kings)
+        is_second_attacker = last.to_square in hit and last.from_square != move.to_square
+        has_fled = any(reply.from_square in men for reply in line[motif.ply + 1 :])
+        return has_fled or not (is_plain_check and is_second_attacker)
     if list(men) == [move.to_square]:
         return not _is_a_trade(start, move)
     is_forcing = start.is_capture(move) or start.gives_check(move) or move.promotion is not None
@@ -169,7 +177,8 @@ def aimed(board: chess.Board, line: Sequence[chess.Move], motif: Motif) -> str:
     """With its men, as in "a fork of the rooks on a8 and e8"."""
     start, name = after(board.copy(stack=False), line[: motif.ply]), with_article(motif)
     men = victims(board, line, motif)
-    if not start.gives_check(line[motif.ply]):
+    is_sheltered = len(men) == 1 and all(move.from_square not in men for move in line) and line[motif.ply + 1 :]
+    if not start.gives_check(line[motif.ply]) or is_sheltered:
         men &= ~start.kings & chess.BB_ALL
     if names_a_man(motif):
         return f"{name}, {men_on(start, men)}" if len(men) == 1 else name

@@ -9,6 +9,7 @@ import chess
 
 from marla.coach.assessment import Assessment, is_drawn
 from marla.coach.combinations import motifs_of, opening_motifs, through, winning_motifs
+from marla.coach.effects import strength_on, threatened_by
 from marla.coach.lines import Change, Outcome, changes, made_short, outcome_of, quiet_outcomes, settled
 from marla.games.words import after
 from marla.player.choice import Variation
@@ -19,6 +20,7 @@ from marla.rulebook.motifs import Motif
 SHORT_LINE, LONG_LINE = 4, 8
 PLIES_TO_WIN_A_PAWN = 6
 PLIES_TO_WIN_A_PIECE = 12
+PLIES_BY_FORCE = 5
 
 # In centipawns lost.
 GRAVE_LOSS = 300  # from which the longer line is shown
@@ -70,7 +72,13 @@ def consequence_of(book: Rulebook, board: chess.Board, assessment: Assessment) -
     is_grave = assessment.centipawns_lost >= GRAVE_LOSS
     if harm is Harm.LOSES_MATERIAL and refutation:
         refutation, allowed = winning_motifs(book, later, reply, len(refutation))
-        found = replace(found, played=_outcome_with(board, found.played, [assessment.played.move, *refutation]))
+        found = replace(
+            found, played=_outcome_with(board, found.played, [assessment.played.move, *refutation], assessment.played)
+        )
+        shown = outcome_of(board, [assessment.played.move, *refutation])
+        if _is_only_pawns(found.played) and shown.net < found.played.net and not _is_only_pawns(shown):
+            # The piece that the motif wins is won back at once.
+            refutation, allowed = found.played.line[1:], []
     elif harm is Harm.ALLOWS_MATE:
         allowed = motifs_of(book, later, reply, len(reply))
     else:
@@ -80,7 +88,7 @@ def consequence_of(book: Rulebook, board: chess.Board, assessment: Assessment) -
         refutation = through(reply, 0, allowed) or refutation
     if harm is Harm.MISSES_MATERIAL:
         better, missed = winning_motifs(book, board, best, len(better))
-        found = replace(found, best=_outcome_with(board, found.best, better))
+        found = replace(found, best=_outcome_with(board, found.best, better, assessment.best))
     elif harm is Harm.MISSES_MATE:
         missed = motifs_of(book, board, best, len(best))
     else:
@@ -90,10 +98,13 @@ def consequence_of(book: Rulebook, board: chess.Board, assessment: Assessment) -
     return replace(found, refutation=refutation, better=better, allowed=allowed, missed=missed)
 
 
-def _outcome_with(board: chess.Board, outcome: Outcome, line: list[chess.Move]) -> Outcome:
-    """That of the line as it will be shown, unless its last exchange is unfinished."""
-    shown = outcome_of(board, line)
-    return shown if shown.net * outcome.net > 0 else outcome
+def _outcome_with(board: chess.Board, outcome: Outcome, line: list[chess.Move], whole: Variation) -> Outcome:
+    """That of the line as it will be shown, less whatever is taken back straight after it."""
+    counts = [outcome_of(board, line)]
+    if whole.line[: len(line)] == line:
+        counts.append(outcome_of(board, _shown(board, whole.line, len(line))))
+    least = min(counts, key=lambda count: count.net * outcome.net)
+    return least if least.net * outcome.net > 0 else outcome
 
 
 def _harm(book: Rulebook, board: chess.Board, assessment: Assessment) -> Consequence:
@@ -111,11 +122,11 @@ def _harm(book: Rulebook, board: chess.Board, assessment: Assessment) -> Consequ
     misses_draw = _is_a_draw(board, assessment.best) and _is_forced_draw(board, lines[1])
     if not (loss or gain or misses_draw):
         loss, gain = _prompt_material(board, lines)
+    loss, gain = (found and made_short(board, found) for found in (loss, gain))
+    loss, gain = (found if found and _comes_by_force(board, found, is_grave) else None for found in (loss, gain))
     if loss and not (gain and gain.net > -loss.net):
-        loss = made_short(board, loss)
         return Consequence(Harm.LOSES_MATERIAL, loss, best, loss.line[1:], better)
     if gain:
-        gain = made_short(board, gain)
         return Consequence(Harm.MISSES_MATERIAL, played, gain, [], gain.line)
     if misses_draw:
         return Consequence(Harm.MISSES_DRAW, played, best, [], lines[1])
@@ -131,6 +142,30 @@ def _harm(book: Rulebook, board: chess.Board, assessment: Assessment) -> Consequ
 def _is_forced(outcome: Outcome | None, assessment: Assessment) -> bool:
     """Material worth much more than the scores differ by was given up by choice, for something in return."""
     return outcome is not None and LEAST_WORTH * abs(outcome.net) <= assessment.centipawns_lost
+
+
+def _comes_by_force(board: chess.Board, outcome: Outcome, is_grave: bool) -> bool:
+    """What changes hands late in a short search's line, or after quiet moves, depends on how the loser replies."""
+    first, line = int(outcome.net < 0), outcome.line
+    turns = [(after(board, line[:ply]), line[ply]) for ply in range(first, len(line), 2)]
+    quiet = [not (at.is_capture(move) or at.gives_check(move) or move.promotion) for at, move in turns]
+    if is_grave and abs(outcome.net) > 1:
+        return sum(quiet) <= 2 or len(line) <= LONG_LINE
+    if turns and _takes_a_piece_that_cannot_leave(turns):
+        return True
+    if abs(outcome.net) == 1 and quiet[:1] == [True]:
+        start, move = turns[0]
+        if not any(outcome.captured & chess.BB_SQUARES[square] for square in threatened_by(start, move)):
+            return False
+    return sum(quiet) <= 1 and 2 * len(turns) - 1 <= PLIES_BY_FORCE + 2 * (abs(outcome.net) > 1)
+
+
+def _takes_a_piece_that_cannot_leave(turns: list[tuple[chess.Board, chess.Move]]) -> bool:
+    """Whether a pawn attacks a piece from the start, and takes it in the end."""
+    (start, _), (end, last) = turns[0], turns[-1]
+    is_still_there = all(at.piece_at(last.to_square) == end.piece_at(last.to_square) for at, _ in turns)
+    is_by_a_pawn = last.from_square in start.pieces(chess.PAWN, start.turn)
+    return is_still_there and is_by_a_pawn and strength_on(end, last.to_square) > 1
 
 
 def _prompt_material(board: chess.Board, lines: Lines) -> tuple[Outcome | None, Outcome | None]:

@@ -84,7 +84,7 @@ def threat_made(board: chess.Board, move: chess.Move) -> str:
     if direct:
         is_again = len(direct) == 1 and len(later.attackers(board.turn, direct[0])) == 2
         is_again = is_again and len(board.attackers(board.turn, direct[0])) == 1
-        is_cornered = len(direct) == 1 and _is_short_of_squares(later, direct[0])
+        is_cornered = len(direct) == 1 and is_short_of_squares(later, direct[0])
         how = " while it is short of squares" if is_cornered else " a second time" * is_again
         parts.append(f"attacks {men_on(later, direct)}{how}")
     if len(parts) == 1 and board.piece_at(move.to_square) and Record(board).exchange(move) > 0:
@@ -94,7 +94,7 @@ def threat_made(board: chess.Board, move: chess.Move) -> str:
     return " and ".join(parts)
 
 
-def _is_short_of_squares(board: chess.Board, square: chess.Square) -> bool:
+def is_short_of_squares(board: chess.Board, square: chess.Square) -> bool:
     if board.piece_type_at(square) == chess.PAWN or board.is_check():
         return False
     record, moves = Record(board), board.generate_legal_moves(chess.BB_SQUARES[square])
@@ -135,7 +135,7 @@ def parry(board: chess.Board, move: chess.Move, blow: chess.Move) -> str:
     """How the move meets an enemy move, if the board shows that."""
     later, target = played(board, move), chess.square_name(blow.to_square)
     if move.to_square == blow.from_square:
-        return f"takes {man_on(board, blow.from_square)}"
+        return f"gets rid of that {kind_on(board, blow.from_square)}"
     if move.to_square in chess.SquareSet.between(blow.from_square, blow.to_square):
         return f"blocks the {kind_on(board, blow.from_square)}'s way to {target}"
     if later.is_legal(blow) and move.from_square != board.king(board.turn):
@@ -144,8 +144,9 @@ def parry(board: chess.Board, move: chess.Move, blow: chess.Move) -> str:
             return f"gives the king a square on {chess.square_name(move.from_square)}"
     if blow.to_square in (move.from_square, move.to_square):
         return ""
-    guards = len(later.attackers(board.turn, blow.to_square))
-    return f"guards {target}" if guards > len(board.attackers(board.turn, blow.to_square)) else ""
+    is_guarded = len(later.attackers(board.turn, blow.to_square)) > len(board.attackers(board.turn, blow.to_square))
+    is_stopped = is_guarded and later.is_legal(blow) and Record(later).exchange(blow) < 0
+    return f"stops {later.san(blow)}" if is_stopped else ""
 
 
 def _was_unsafe(board: chess.Board, reply: chess.Move) -> bool:

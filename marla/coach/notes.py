@@ -7,14 +7,11 @@ import chess
 from marla.coach.achievements import advice, breach
 from marla.coach.analysis import AssessedGame
 from marla.coach.assessment import MARK_NAMES, Assessment, winning_chances
-from marla.coach.consequences import Harm
-from marla.coach.effects import threat_made
-from marla.coach.phrasing import Account, Passage, joined, quoted
+from marla.coach.phrasing import Passage, joined, quoted
 from marla.coach.position import AdvisedPosition
 from marla.coach.praise import merit_of, strength_of
 from marla.coach.reasons import Critic
 from marla.coach.relevance import idea_of, relevant_reasons
-from marla.games.words import move_text
 from marla.player.scores import score_for_white
 from marla.rulebook.entry import Entry
 from marla.rulebook.motifs import Motif
@@ -97,10 +94,10 @@ class _Writer:
         self._faults.add(ply)
         critic = Critic(self._probes, board, assessment)
         account, (broken, kept) = critic.account(), _cited(critic, assessment)
-        if not account.refutation and (critic.consequence.is_missed_chance or threat_made(board, account.better[0])):
+        if account.passages[0].text == "It misses ":
             self._missed[ply] = account.better[0]
             if self._missed.get(ply - 2) == account.better[0]:
-                account, broken, kept = _missed_again(board, critic, assessment), [], []
+                account.passages[0], broken, kept = Passage("It again misses "), [], []
         scores = " to ".join(score_for_white(line, board.turn) for line in (assessment.best, assessment.played))
         kind = MARK_NAMES[assessment.mark]
         verdict = f"Probably {'an' if kind[0] in 'aeiou' else 'a'} {kind}" if assessment.is_unsure else kind.title()
@@ -145,16 +142,6 @@ def _own_breach(broken: list[Entry], said: str) -> str:
     """A coach wants to see their own lesson named. A shipped maxim would only repeat what the note has shown."""
     own = [maxim for maxim in broken if maxim.name and not maxim.file.shipped and quoted(maxim) not in said]
     return "".join(f" {breach(maxim)}." for maxim in own)
-
-
-def _missed_again(board: chess.Board, critic: Critic, assessment: Assessment) -> Account:
-    """A chance that stays on the board is explained once."""
-    consequence, best = critic.consequence, assessment.best.move
-    aims = {Harm.MISSES_MATE: ", to mate", Harm.MISSES_DRAW: ", to draw"}
-    aim = aims.get(consequence.harm, f", to win {consequence.best.words or 'material'}")
-    if not consequence.is_missed_chance:
-        aim = f": it {threat_made(board, best)}"
-    return Account([Passage(move_text(board, best), "better"), Passage(f" was still there{aim}.")], better=[best])
 
 
 def _is_prompted(board: chess.Board, move: chess.Move) -> bool:

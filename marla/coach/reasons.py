@@ -4,11 +4,11 @@ from functools import cached_property
 
 import chess
 
-from marla.coach import effects
+from marla.coach import effects, pressure
 from marla.coach.achievements import advice, breach, gain_words, is_recapture, mate_words
 from marla.coach.assessment import Assessment
-from marla.coach.combinations import MOST_MOTIFS, means, motif_threatened, named, names_a_man, victims
-from marla.coach.consequences import Consequence, Harm, consequence_of
+from marla.coach.combinations import MOST_MOTIFS, means, motif_threatened, named, names_a_man, through, victims
+from marla.coach.consequences import GRAVE_LOSS, Consequence, Harm, consequence_of
 from marla.coach.features import Course, Feature, features_in
 from marla.coach.lines import Outcome, made_short, outcome_of
 from marla.coach.phrasing import Account, Passage, drawing_rule, quoted
@@ -21,9 +21,10 @@ from marla.rulebook.probes.running import RulebookProbes
 from marla.text import listed
 
 LONGEST_MATE_SHOWN = 9  # plies
-LONGEST_LOSS_SHOWN = 10
-PLIES_OF_A_POINT = 7
-PLIES_OF_A_SECOND_LINE = 5
+PLIES_OF_A_MATE_EXPLAINED = 7
+PLIES_OF_A_POINT = 5
+PLIES_OF_A_SECOND_LINE = 3
+PLIES_OF_A_FEATURE = 3
 PLIES_OF_CHECKS = 5
 PLIES_OF_A_SACRIFICE = 3
 MATE_THREAT = 10  # in pawns, when threats are compared
@@ -69,7 +70,7 @@ class Critic:
     def _allowed_mate(self) -> None:
         line, motifs = self.consequence.refutation, self.consequence.allowed
         mate = mate_words(self._later, line, motifs, -(self._assessment.played.mate or 0))
-        cause = self._cause(line) if len(line) <= PLIES_OF_A_POINT or self._ignores(line[0]) else ""
+        cause = self._cause(line) if len(line) <= PLIES_OF_A_MATE_EXPLAINED or self._ignores(line[0]) else ""
         self._say(f"{cause}, and {self._opponent} has {mate}" if cause else f"It allows {mate}")
         self._end_with_reply(line if motifs else line[:LONGEST_MATE_SHOWN], motifs)
 
@@ -85,10 +86,10 @@ class Critic:
 
     def _lost_material(self) -> None:
         line, motifs, outcome = self.consequence.refutation, self.consequence.allowed, self.consequence.played
-        gain = gain_words(self._later, line, outcome, motifs)
+        shown, gain = _in_brief(self._later, line, outcome, motifs)
         cause = self._cause(line)
         self._say(f"{cause}, and {self._opponent} {gain}" if cause else f"{self._opponent} {gain}")
-        self._end_with_reply(line, motifs)
+        self._end_with_reply(shown, motifs)
         if line and not motifs:
             lost = outcome_of(self._later, line).captured & self._later.occupied_co[self._board.turn]
             self._account.crux = chess.SquareSet(lost)
@@ -128,20 +129,26 @@ class Critic:
         line = self._assessment.played.line[1:]
         if self.consequence.allowed:
             return self._allowed_motif(self.consequence.refutation, self.consequence.allowed)
-        if self._best_motifs or not line:
+        if not line:
+            return False
+        if self._man_left(line):
+            return True
+        if self._best_motifs:
             return False
         if motifs := motif_threatened(self._book, self._later, line[0]):
             return self._allowed_motif(line[:1], motifs)
-        if self.consequence.harm is Harm.BAD_TRADE:
+        if self._plain_fault(line):
+            return True
+        if self.consequence.harm is Harm.BAD_TRADE and len(self.consequence.refutation) <= PLIES_OF_A_POINT:
             self._say(f"It gives up {self.consequence.played.trade}")
             self._end_with_reply(self.consequence.refutation, [])
         elif (checks := effects.checks_in(self._later, line[:PLIES_OF_CHECKS])) > 1:
             self._say(f"It lets {self._opponent} chase the king with checks")
             self._end_with_reply(line[: 2 * checks - 1], [])
-        elif self._weight(self._later, line[0]) > max(1, self._weight(self._board, self._best)):
-            return self._allowed_threat(line[0])
-        elif self._weight(self._board, self._best) > 1:
+        elif pressure.is_hard_to_meet(self._board, self._assessment.best.line):
             return False
+        elif self._weight(self._later, line[0]) > 1:
+            return self._allowed_threat(line[0])
         elif conceded := self._conceded():
             words, shown, self._account.crux = conceded
             self._say(f"It {words}")
@@ -151,6 +158,49 @@ class Critic:
             self._end_with_reply(self.consequence.refutation, [])
         else:
             return self._weight(self._later, line[0]) > 0 and self._allowed_threat(line[0])
+        return True
+
+    def _man_left(self, line: list[chess.Move]) -> bool:
+        """A man that is simply taken comes before any finer point."""
+        reply, best = line[0], self._assessment.best.line
+        man = pressure.takes_for_nothing(self._later, reply)
+        played, better = (outcome_of(self._board, moves).net for moves in ([self._move, *line[:2]], best[:3]))
+        if not man or best[1:2] == [reply] or (played >= 0 and played >= better):
+            return False
+        cause, check = self._cause(line), " with check" * self._later.gives_check(reply)
+        self._say(f"{cause}, and {self._opponent} takes" if cause else f"It lets {self._opponent} take")
+        self._say(f" {man}{check}")
+        self._end_with_reply([reply], [])
+        self._account.crux = chess.SquareSet.from_square(reply.to_square)
+        return True
+
+    def _plain_fault(self, line: list[chess.Move]) -> bool:
+        """What the reply sets going, if it does not after the better move too."""
+        board, later, best = self._board, self._later, self._assessment.best
+        other, is_new = after(board, [self._best]), best.line[1:2] != line[:1]
+        if self._weight(later, line[0]) and pressure.is_hard_to_meet(later, line):
+            return self._allowed_threat(line[0])
+        if is_new and pressure.threat_after_trade(later, line):
+            self._say("It allows ")
+            self._reply(line[:3])
+            self._say(f", which {effects.threat_made(after(later, line[:2]), line[2])}.")
+        elif is_new and (words := pressure.undermined(later, line[0])):
+            self._say("It allows ")
+            self._reply(line[:1])
+            self._say(f", which {words}.")
+        elif (run := pressure.pawn_run(later, line)) and not pressure.pawn_run(other, best.line[1:]):
+            self._say(f"It lets {self._opponent} run a pawn toward promotion")
+            self._end_with_reply(run, [])
+        elif is_new and (storm := pressure.pawn_storm(later, line)):
+            self._say(f"It lets {self._opponent} attack the king with a pawn advance")
+            self._end_with_reply(storm, [])
+        elif pressure.trades_queens(board, [self._move, *line]) and not pressure.trades_queens(board, best.line):
+            if best.centipawns > 0 and pressure.is_hard_to_meet(board, best.line):
+                return False
+            self._say(f"It trades queens, into a position that suits {self._opponent} better")
+            self._end_with_reply(line[:1], [])
+        else:
+            return False
         return True
 
     def _weight(self, board: chess.Board, move: chess.Move) -> int:
@@ -203,13 +253,17 @@ class Critic:
         """A feature that the move's line makes worse and the better line does not, and the moves that show it."""
         played, best = self._courses
         old = {feature.key for feature in self._at_first}
+        # A feature that takes long to appear is incidental, and so is any that is far too small for the loss.
+        longest = 1 + (1 if self._assessment.centipawns_lost >= GRAVE_LOSS else PLIES_OF_A_FEATURE)
         for feature in played.lasting:
-            if not self._is_welcome(feature) and feature.key not in best.seen | old:
-                return feature.given, played.leading_to(feature.key), feature.squares
+            is_conceded = not self._is_welcome(feature) and feature.key not in best.seen | old
+            if is_conceded and len(shown := played.leading_to(feature.key)) <= longest:
+                return feature.given, shown, feature.squares
         kept = {feature.key for feature in best.lasting} - played.seen
         for feature in self._at_first:
-            if self._is_welcome(feature) and feature.is_asset and feature.key in kept:
-                return f"gives up {feature.words}", played.leading_to(feature.key, is_there=False), feature.squares
+            is_given_up = self._is_welcome(feature) and feature.is_asset and feature.key in kept
+            if is_given_up and len(shown := played.leading_to(feature.key, is_there=False)) <= longest:
+                return f"gives up {feature.words}", shown, feature.squares
         return None
 
     def _no_fault_of_its_own(self, *, hinting: bool) -> None:
@@ -226,19 +280,32 @@ class Critic:
             return
         reply = self.consequence.refutation[:1]
         if reply and self._later.gives_check(reply[0]) and self._assessment.best.line[1:2] != reply:
-            self._say("It lets the king be checked")
+            self._say(f"It lets {man_on(self._later, reply[0].from_square)} come in with check")
             self._end_with_reply(reply, [])
         elif reply and self._later.is_capture(reply[0]) and Record(self._later).exchange(reply[0]) < 0:
             self._say(f"It lets {self._opponent} sacrifice {man_on(self._later, reply[0].from_square)}")
             self._end_with_reply(self._assessment.played.line[1 : 1 + PLIES_OF_A_SACRIFICE], [])
         elif feature := self._made_by_the_move():
             self._say(f"It {feature.given}.")
+        elif reply and self._leaves_a_threat_standing(reply[0]):
+            self._allowed_threat(reply[0])
         elif loss := self._distant_loss():
-            self._say(f"In the end it costs {loss.words}")
-            self._end_with_reply(loss.line[1:], [])
-        elif warning:
+            self._say(f"In the end it costs {loss.words}, starting with ")
+            self._reply(loss.line[1:2])
+            self._say(".")
+        elif warning and not warning.maxim.file.shipped:
             self._say(f"{breach(warning.maxim)}.")
+        elif reply and not idea_of(self.position, self._best, self._move):
+            self._allowed_idea(reply[0])
         self._better_move()
+
+    def _allowed_idea(self, reply: chess.Move) -> None:
+        if self._assessment.best.line[1:2] == [reply] or self._later.is_capture(reply):
+            return
+        if idea := idea_of(AdvisedPosition(self._probes, self._later), reply):
+            self._say("It allows ")
+            self._reply([reply])
+            self._say(f". {self._opponent}'s idea: {advice(idea)}.")
 
     def _made_by_the_move(self) -> Feature | None:
         other = after(self._board, [self._best])
@@ -248,12 +315,16 @@ class Critic:
         new = [one for one in new if self._move.to_square in one.squares or not self._board.is_check()]
         return next((feature for feature in new if not self._is_welcome(feature)), None)
 
+    def _leaves_a_threat_standing(self, reply: chess.Move) -> bool:
+        return not is_recapture(self._later, reply) and bool(effects.threat_made(self._later, reply))
+
     def _distant_loss(self) -> Outcome | None:
+        """Only a grave loss of score vouches for material that goes so late."""
         played, best = (outcome_of(self._board, one.line) for one in (self._assessment.played, self._assessment.best))
-        if played.net >= min(0, best.net):
+        if played.net >= min(-1, best.net) or self._assessment.centipawns_lost < GRAVE_LOSS:
             return None
         loss = made_short(self._board, played)
-        return loss if loss.words and len(loss.line) <= LONGEST_LOSS_SHOWN else None
+        return loss if loss.words and loss.line[1:] else None
 
     # The better move
 
@@ -266,11 +337,13 @@ class Critic:
             self._say(".")
             return
         self._say("It misses ")
-        self._better(line, motifs)
         if consequence.harm is Harm.MISSES_DRAW:
+            self._better(line, motifs)
             self._say(f", which draws by {drawing_rule(after(board, line))}.")
         else:
-            self._say(f", which {gain_words(board, line, consequence.best, motifs)}.")
+            shown, gain = _in_brief(board, line, consequence.best, motifs)
+            self._better(shown, motifs)
+            self._say(f", which {gain}.")
 
     @cached_property
     def _best_motifs(self) -> tuple[list[chess.Move], list[Motif]] | None:
@@ -283,7 +356,7 @@ class Critic:
         """What the better move achieves on the board, to follow its line."""
         board, best = self._board, self._best
         is_second = bool(self._account.passages)
-        longest = PLIES_OF_A_SECOND_LINE if is_second else PLIES_OF_A_POINT
+        longest = PLIES_OF_A_SECOND_LINE if is_second and not self.consequence.is_missed_chance else PLIES_OF_A_POINT
         room = MOST_MOTIFS - len(self._account.allowed)
         if (moves := self._assessment.best.mate or 0) > 0:
             line = self._assessment.best.line
@@ -295,23 +368,30 @@ class Critic:
         won = self.consequence.best
         if won.net > max(0, self.consequence.played.net) and outcome_of(board, self._assessment.best.line).net > 0:
             line = line if motifs else made_short(board, won).line
-            if len(line) <= longest and (outcome := outcome_of(board, line)).net > 0:
+            is_sure = self.consequence.is_missed_chance or bool(motifs) or len(line) == 1
+            if is_sure and len(line) <= longest and (outcome := outcome_of(board, line)).net > 0:
                 return line, motifs, f", which {gain_words(board, line, outcome, motifs)}"
             if self.consequence.harm is Harm.MISSES_MATERIAL and won.words:
                 return [best], [], f", which goes on to win {won.words}"
         elif motifs and len(line) <= longest and not self._is_tactical:
             return line, motifs, f",{means(board, line, motifs).removeprefix(',')}"
         checks = effects.checks_in(board, self._assessment.best.line[:PLIES_OF_CHECKS])
-        if checks > 1 and self._assessment.best.centipawns >= 0:
+        if checks > 1 and not pressure.takes_for_nothing(board, best) and self._assessment.best.centipawns >= 0:
             return self._assessment.best.line[: 2 * checks - 1], [], ", which chases the king with checks"
-        if threat := effects.threat_made(board, best):
+        if not is_second and (man := pressure.takes_for_nothing(board, best)):
+            return [best], [], f", which takes {man}{' with check' * board.gives_check(best)}"
+        threat = effects.threat_made(board, best)
+        if threat and (
+            not is_second or (not self._is_tactical and pressure.is_hard_to_meet(board, self._assessment.best.line))
+        ):
             return [best], [], f", which {threat}"
         if not self._is_tactical and not is_second:
             played, better = self._courses
             old = {feature.key for feature in self._at_first}
             for feature in better.lasting:
-                if self._is_welcome(feature) and feature.key not in played.seen | old:
-                    return better.leading_to(feature.key), [], f", which {feature.given}"
+                is_gained = self._is_welcome(feature) and feature.is_asset and feature.key not in played.seen | old
+                if is_gained and len(shown := better.leading_to(feature.key)) <= PLIES_OF_A_FEATURE:
+                    return shown, [], f", which {feature.given}"
         return [best], [], ""
 
     @property
@@ -325,8 +405,11 @@ class Critic:
         if not is_a_win and (defense := self._defense() or (not point and self._guard_kept())):
             line, motifs, point = [self._best], [], f", which {defense}"
         idea = None if is_a_win or self._is_tactical else idea_of(self.position, self._best, self._move)
-        if idea and not (point and idea.maxim.file.shipped):
+        if idea and not idea.maxim.file.shipped:
             point += f": {advice(idea)}"
+        elif idea and not (point or self._account.passages):
+            is_check = self._board.gives_check(self._best)
+            point = ", which gains time with a check" if is_check else f". The idea: {advice(idea)}"
         self._say(" Better is " if self._account.passages else "Better is ")
         self._better(line, motifs)
         self._say(f"{point}.")
@@ -353,6 +436,8 @@ class Critic:
         target = line[0].to_square
         guards, left = (after(board, [move]).attackers(board.turn, target) for move in (self._best, self._move))
         is_kept = len(guards) > len(left) and target not in (self._best.from_square, self._move.to_square)
+        other = after(board, [self._best])
+        is_kept = is_kept and other.is_legal(line[0]) and Record(other).exchange(line[0]) < 0
         return f"keeps {chess.square_name(target)} guarded" if is_kept else ""
 
     # Writing
@@ -379,6 +464,17 @@ class Critic:
 
 
 _CHANCES = {Harm.MISSES_MATE: "a mate", Harm.MISSES_MATERIAL: "a chance to win material", Harm.MISSES_DRAW: "a draw"}
+
+
+def _in_brief(
+    board: chess.Board, line: list[chess.Move], outcome: Outcome, motifs: list[Motif]
+) -> tuple[list[chess.Move], str]:
+    """The moves to show of a line that wins material, and what it wins. A reader follows only a few."""
+    gain = gain_words(board, line, outcome, motifs)
+    if len(line) <= PLIES_OF_A_POINT:
+        return line, gain
+    shown = through(line, PLIES_OF_A_POINT if len(line) == PLIES_OF_A_POINT + 1 else PLIES_OF_A_SECOND_LINE, motifs)
+    return shown, gain.replace("wins ", "goes on to win ", 1) if line[len(shown) + 1 :] else gain
 
 
 def _capital(text: str) -> str:

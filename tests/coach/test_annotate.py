@@ -48,10 +48,10 @@ def test_the_idea_of_a_refutation_is_named(notes):
     assert 'The idea is "Royal fork".' in text
 
 
-def test_a_chance_that_stays_on_the_board_is_explained_once(notes):
+def test_a_chance_that_stays_on_the_board_is_missed_again(notes):
     found = notes(game("1. e4 e5 2. Nf3 Nc6 3. Ng5 a6 4. a3 b6"))
     assert "misses 3... Qxg5, which wins the knight on g5" in found["a6"]["text"]
-    assert found["b6"]["text"].endswith("4... Qxg5 was still there, to win a knight.")
+    assert found["b6"]["text"].endswith("It again misses 4... Qxg5, which wins the knight on g5.")
     assert "ignores the threat of Qxg5" in found["a3"]["text"]
 
 

@@ -93,6 +93,52 @@ def test_a_note_names_what_goes_wrong(probes, fen, played, best, motifs, words):
     assert note.motifs == motifs
 
 
+@pytest.mark.parametrize(
+    ("fen", "played", "best", "said", "unsaid"),
+    [
+        (
+            "8/4pb2/3p2kp/1pp1nNp1/p3P1P1/P1PPK2P/1PB5/8 b",
+            "Ba2 Nxe7+ Kf6 Nc8 d5 Nd6 dxe4 Nxe4+ Ke7",
+            "Kf6 Nxh6 Ba2 Nf5 Be6 Nh6 Ng6 d4",
+            "takes the pawn on e7 with check",
+            "be checked",
+        ),
+        (
+            "r1bqk1nr/ppp1bppp/2np4/4P3/2B1P3/5N2/PPP2PPP/RNBQK2R b",
+            "Nxe5 Nxe5 dxe5 Qh5 g6 Qxe5 Nf6 Bh6 Rg8",
+            "Bg4 exd6 Bxd6 h3 Bxf3 Qxf3 Ne5 Qb3",
+            "Qh5, which attacks the pawns on e5 and f7",
+            "misses",
+        ),
+        (
+            "r1b4r/2q2pkp/2p1p1p1/p3PP1P/4p1P1/2Q5/PPP1B3/R3K2R b",
+            "Ba6 f6+ Kg8 Bxa6 Rxa6 Rd1 Rb6",
+            "gxf5 gxf5 Rd8 Qg3+ Kh8 Rg1 f6",
+            "attack the king",
+            "isolated",
+        ),
+        (
+            "r1b2rk1/3nqpp1/2n1p2p/3pP1N1/pppP4/2P3N1/PPBQ1PPP/R4RK1 w",
+            "Nh3 a3 b3 bxc3 Qe3 cxb3 Bxb3 Qb4 Ne2",
+            "Nh7 Rd8 a3 b3 Bb1 Nf8 Nxf8 Rxf8",
+            "undermines the pawn on c3",
+            "wins",
+        ),
+        (
+            "5k2/1b2r1p1/2n1pq1p/3p3B/p1pP2n1/PpP3NN/1P1Q1PPP/4R1K1 b",
+            "Qh4 Qf4+ Qf6 Bxg4 e5 Qxf6+ gxf6",
+            "e5 Bxg4 exd4 Rxe7 dxc3 Qxd5 Nxe7 Qd8+",
+            "the knight on g4",
+            "deflection",
+        ),
+    ],
+)
+def test_the_plain_point_comes_before_a_far_one(probes, fen, played, best, said, unsaid):
+    text = note_on(probes, fen, played, best, loss=200).text
+    assert said in text
+    assert unsaid not in text
+
+
 def test_a_trade_threatens_nothing(probes):
     note = note_on(probes, "r4rk1/1p3ppp/1p2p3/3pn3/1P6/2P5/P2NK1PP/R2R4 b", "Nc4 Nxc4 dxc4 a4", "Rfc8 Rdc1", loss=170)
     assert "b6" not in note.text
