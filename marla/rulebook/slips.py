@@ -20,6 +20,8 @@ MISTAKE = re.compile(r"(?:\w+ )?(?:mistake|blunder|error)s?|bad(?: idea| habit| 
 PHASE = re.compile(r"\b(?:opening|middle ?game|end ?game|ending)(?=s?\b)", re.IGNORECASE)
 RUNS_ON = re.compile(r"[a-z\d][ \t]*+[\r\n]+(In|If|When|Whenever|Unless|With|Before|After|During|Move|Play)\b [a-z]")
 PRAISE = re.compile(r"good|bad|strong(?:er)?|weak(?:er)?|better|best|worse|valuable|useful|useless|powerful|dangerous")
+AS_BLACK = re.compile(r"\b(?:as|you are|you['’]re|playing) black\b", re.IGNORECASE)
+SQUARE = re.compile(r"(?:\b|(?<=[KQRBNx]))([a-h])([1-8])\b")
 LONGEST_TITLE = 6  # words
 
 
@@ -47,6 +49,7 @@ def of_entry(contents: Contents, entry: Entry) -> Iterator[Problem]:
         yield from map(sentence.problem, _of_definition(contents, entry, sentence.directive))
     else:
         yield from map(sentence.problem, _of_what_stands_over(contents, sentence))
+        yield from map(sentence.problem, _of_squares_for_black(sentence))
     if sentence.may_be_title and not sentence.text.endswith((".", "!")) and not sentence.is_item:
         yield sentence.problem("this has no full stop, and is now read as a sentence of its own. A title starts with #")
     if runs_on := RUNS_ON.search(sentence.text, sentence.body, sentence.body_end):
@@ -68,6 +71,19 @@ def _of_what_stands_over(contents: Contents, sentence: Sentence) -> Iterator[str
         yield f"{excerpt(name)} is only a name, since it is no condition that can be read: this always applies"
     if " " in name and not own and ":" not in sentence.text[: sentence.body] and _looks_like_advice(name):
         yield f"{excerpt(name)} is only this sentence's name. If it is advice, end it with a full stop"
+
+
+def _of_squares_for_black(sentence: Sentence) -> Iterator[str]:
+    """Whoever writes for Black alone, of Black's half of the board, seldom means the squares to be mirrored."""
+    advice = sentence.text[: sentence.body_end]
+    if not AS_BLACK.search(advice):
+        return
+    for square in SQUARE.finditer(advice, sentence.body):
+        mirrored = f"{square[1]}{9 - int(square[2])}"
+        if int(square[2]) > 4 and mirrored not in (sentence.because or ""):
+            meaning = f"squares are written as White sees them, so for Black this {square[0]} is {mirrored}"
+            yield f"{meaning}. To mean the board's {square[0]}, write {mirrored}"
+            return
 
 
 def _has_condition(contents: Contents, sentence: Sentence) -> bool:

@@ -163,3 +163,18 @@ def test_a_likely_misreading_gets_a_warning(doubtful, says, clear):
 def test_a_corrected_reading_says_so(sentence, meant):
     assert read(sentence).paraphrase == read(meant).paraphrase
     assert "now read" in read(sentence).warnings[0].message
+
+
+@pytest.mark.parametrize(
+    ("sentence", "says"),
+    [
+        ("As Black, always play c6.", "this c6 is c3"),
+        ("If you are Black, play Nf6.", "this f6 is f3"),
+        ("If you are Black, play Nf3.", None),
+        ("As White, play Bb5.", None),
+        ("If you are Black, play Bb5, because that is the Nimzo-Indian (Bb4).", None),
+    ],
+)
+def test_a_square_written_from_blacks_side_gets_a_warning(sentence, says):
+    warnings = [warning for warning in warnings_of(sentence) if "as White sees them" in warning]
+    assert [says in warning for warning in warnings] == [True] * bool(says)
