@@ -53,8 +53,10 @@ class Recipe:
     def style(self, name: str, pgn: Path) -> Training:
         # Without its weights, a style is the standard rulebook and a few untrained maxims.
         book, games = Rulebook.parse(shipped_path(name).read_text(encoding="utf-8")), style_games(pgn, kept_back=False)
-        own = [maxim for maxim in book.maxims if maxim.own]
-        return self._fit(book, own, games, weights_path(shipped_path(name)), STYLES[name])
+        # The habits' tables stay the masters': one player's games are too few for them.
+        primer = {maxim.name for maxim in Rulebook.load("primer").maxims}
+        fitted = [maxim for maxim in book.maxims if maxim.own or maxim.name in primer]
+        return self._fit(book, fitted, games, weights_path(shipped_path(name)), STYLES[name])
 
     def _fit(
         self, book: Rulebook, entries: Sequence[Entry], games: Iterable[Game], path: Path, player: str | None = None
