@@ -32,8 +32,19 @@ class Pattern:
 
 def templates(book: Rulebook) -> Iterator[tuple[Entry, Definition]]:
     """The shipped templates, and the user's own nouns and conditions of the form "You have ..."."""
+    # A standard term of the same name takes a template's place, and is drawn in its stead.
+    shipped = {
+        sentence.directive.key
+        for file in book.contents.files
+        if file.shipped and file.path and file.path.name == SHIPPED_FILE
+        for sentence in file.sentences
+        if isinstance(sentence.directive, Definition) and sentence.directive.form is Form.NOUN
+    }
     for term in book.terms:
         head = term.source.directive
+        if isinstance(head, Definition) and term.file.shipped and head.key in shipped and not head.takes_object:
+            yield term, head
+            continue
         wanted = not term.file.shipped or (term.file.path and term.file.path.name == SHIPPED_FILE)
         if wanted and isinstance(head, Definition):
             owned = head.form is Form.CLAUSE and head.term.startswith(POSSESSION)
