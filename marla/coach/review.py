@@ -20,6 +20,7 @@ LAST_LOOK = len(LOOKS) - 1
 SUSPECT_LOSS = 0.04  # a move that seems to lose this much gets a second look
 CLOSE_LOSSES = (0.065, 0.13)  # and between these, a third
 DISAGREEMENT = 0.05  # in winning chances, between two searches of the same thing
+CLEARLY_BETTER = 0.65  # winning chances that show a sacrifice's point to have been found
 FEW_MEN = 8
 MOST_SIDE_NODES = 8_000  # for the searches that find a threat or an only move
 LONGEST_LINE = 20
@@ -124,7 +125,7 @@ class Review:
         is_sacrifice = gives_up_material(turn.board, verdict.played.move)
         if not turn.losses:
             return is_thorough or is_sacrifice or bool(verdict.mark) or verdict.loss >= SUSPECT_LOSS
-        if is_thorough and is_sacrifice and not verdict.is_best:
+        if is_thorough and is_sacrifice and not (verdict.is_best and winning_chances(verdict.played) >= CLEARLY_BETTER):
             return True
         least, most = CLOSE_LOSSES
         if verdict.loss < least or verdict.best.mate or verdict.played.mate:
