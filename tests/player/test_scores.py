@@ -108,4 +108,4 @@ def test_a_null_move_in_the_game_passes_the_turn(player):
     board = chess.Board()
     for move in ["e2e4", "0000", "d1h5", "0000", "f1c4", "0000"]:
         board.push_uci(move)
-    assert player.choose(board, depth=3).move.uci() == "h5f7"
+    assert player.choose(board, depth=3).move.uci() in ("h5f7", "c4f7")  # both mate
