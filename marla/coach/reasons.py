@@ -140,7 +140,8 @@ class Critic:
         if self._plain_fault(line):
             return True
         if self.consequence.harm is Harm.BAD_TRADE and len(self.consequence.refutation) <= PLIES_OF_A_POINT:
-            self._say(f"It gives up {self.consequence.played.trade}")
+            is_sacrifice = Record(self._later).exchange(line[0]) < 0
+            self._say("It allows a sacrifice" if is_sacrifice else f"It gives up {self.consequence.played.trade}")
             self._end_with_reply(self.consequence.refutation, [])
         elif (checks := effects.checks_in(self._later, line[:PLIES_OF_CHECKS])) > 1:
             self._say(f"It lets {self._opponent} chase the king with checks")

@@ -222,3 +222,9 @@ def test_the_lines_that_are_written_are_those_that_are_played(probes):
 )
 def test_the_opening_is_named_by_the_games_tags(tags, opening):
     assert opening_of(tags) == opening
+
+
+def test_the_opponents_sacrifice_is_not_called_a_trade(probes):
+    board = chess.Board("rn2kb1r/pp2qppp/2p2n2/4p1B1/2B1P3/1QN5/PPP2PPP/R3K2R b KQkq - 1 9")
+    assessment = Assessment(variation(board, "Qc7", -130), variation(board, "b5 Nxb5 cxb5 Bxb5+ Nbd7", -240))
+    assert "b5 allows a sacrifice: 10. Nxb5" in reason_for(probes, board, assessment)
