@@ -38,18 +38,17 @@ def templates(book: Rulebook) -> Iterator[tuple[Entry, Definition]]:
         for file in book.contents.files
         if file.shipped and file.path and file.path.name == SHIPPED_FILE
         for sentence in file.sentences
-        if isinstance(sentence.directive, Definition) and sentence.directive.form is Form.NOUN
+        if isinstance(sentence.directive, Definition) and _can_be_drawn(sentence.directive)
     }
     for term in book.terms:
         head = term.source.directive
-        if isinstance(head, Definition) and term.file.shipped and head.key in shipped and not head.takes_object:
+        if isinstance(head, Definition) and (head.key in shipped if term.file.shipped else _can_be_drawn(head)):
             yield term, head
-            continue
-        wanted = not term.file.shipped or (term.file.path and term.file.path.name == SHIPPED_FILE)
-        if wanted and isinstance(head, Definition):
-            owned = head.form is Form.CLAUSE and head.term.startswith(POSSESSION)
-            if owned or (head.form is Form.NOUN and not head.takes_object):
-                yield term, head
+
+
+def _can_be_drawn(head: Definition) -> bool:
+    owned = head.form is Form.CLAUSE and head.term.startswith(POSSESSION)
+    return owned or (head.form is Form.NOUN and not head.takes_object)
 
 
 def patterns_in(book: Rulebook, board: chess.Board) -> list[Pattern]:
