@@ -37,7 +37,7 @@ def reference_answer(query, board):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_queries(seed):
     answered = 0
-    for number, board in enumerate(random_boards(seed, 70)):
+    for number, board in enumerate(random_boards(seed, 100)):
         query = Meanings(1000 * seed + number).query()
         try:
             answers = [kernel_answer(query, board, plain) for plain in (False, True)]
@@ -45,7 +45,7 @@ def test_queries(seed):
             continue
         assert answers == [reference_answer(query, board)] * 2, (number, board.fen(), query)
         answered += bool(answers[0])
-    assert answered > 15
+    assert answered > 25
 
 
 def signed_by_kernel(productions, tables, board):

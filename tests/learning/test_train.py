@@ -56,7 +56,7 @@ def test_included_weights_are_freed_only_by_all(run, pgn, rulebook):
 
 
 def test_twenty_games_do_not_spoil_the_standard_rulebook(run, pgn, tmp_path):
-    output, test = tmp_path / "new.maxims", pgn(40, first=100)
+    output, test = tmp_path / "new.maxims", pgn(60, first=100)
     run("train", pgn(20), "-r", "standard", "--all", "-o", output)
     old, new = (run("score", test, "-r", book, "--json") for book in ("standard", output))
     assert new["loss"] < old["loss"] + 0.005
